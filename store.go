@@ -1,20 +1,23 @@
 package storetools
 
 import (
+	"cmp"
 	"context"
+	"log/slog"
 
 	"github.com/storetools/storetools/cart"
 	"github.com/storetools/storetools/cart/checkout"
 	"github.com/storetools/storetools/cart/order"
 	"github.com/storetools/storetools/cart/record"
-	"github.com/storetools/storetools/cart/stock"
 	"github.com/storetools/storetools/catalog"
-	"github.com/storetools/storetools/conversation"
 )
 
-// A Store is what a backend can do. A nil field is an ability that it lacks,
-// and the tools that need that ability are not listed. To mix backends, assign
-// fields before the store is first used.
+// A Store holds what a backend and an app supply, and nothing derived from it.
+// Set its fields in any order before it serves; the library never changes one.
+// Its methods return views over the fields as they are.
+//
+// A nil field is an ability that the store lacks, and the tools that need that
+// ability are not listed. [Ability] says which fields make which.
 type Store struct {
 	Shop catalog.Shop
 
@@ -30,15 +33,14 @@ type Store struct {
 	SizeGuides  catalog.SizeGuides
 	Profile     catalog.Profiler
 
-	// What changes. [Store.Keep] sets these, apart from Carts and Orders where a
-	// platform holds its own.
-	Carts         cart.Backend
-	Shoppers      cart.Shoppers
-	Stock         *stock.Book
-	Orders        order.Finder
-	OrderBook     *order.Book // the orders that are kept in records
-	Conversations *conversation.Desk
-	Records       record.DB // the database that Keep was given
+	// Records holds sessions, checkouts, conversations and queues. It also holds
+	// whatever the fields below it leave to it.
+	Records record.DB
+
+	// What the app or its platform keeps itself. Nil leaves it to Records.
+	Carts    cart.Backend
+	Shoppers cart.Shoppers
+	Orders   order.Finder
 
 	// These are the app's to set. Without Payments, or without Shipping for
 	// physical goods, an agent hands each checkout over to the shop's own page.
@@ -49,52 +51,16 @@ type Store struct {
 	// MaxQuantity is the most units that a cart line holds. Zero means 10,000.
 	MaxQuantity int
 
-	keptCarts cart.Backend // the last that Keep made
+	// Logger receives the failures that no caller hears of. Nil means [slog.Default].
+	Logger *slog.Logger
 }
 
-// Keep makes db the home of everything in the store that changes. Call it once
-// Shop and the catalog's fields are set. Calling it again switches to another
-// database, and copies nothing.
-//
-// If the store has carts of its own, as on Shopify, it also sells by itself:
-// carts, stock, checkouts and orders then stay with it.
-func (s *Store) Keep(db record.DB) {
-	s.Records = db
-	s.Conversations = conversation.NewDesk(db, s.Shop.ID)
-	s.Shoppers = cart.NewShoppers(db, s.Shop.ID)
-	if s.Products == nil || s.Carts != nil && s.Carts != s.keptCarts {
-		return
-	}
-	s.Stock = stock.NewBook(db, s.Shop.ID, s.Products)
-	s.Products = s.Stock.Products()
-	s.Search = s.Stock.Searcher(s.Search)
-	s.Recommender = s.Stock.Recommender(s.Recommender)
-	s.Carts = cart.NewBackend(db, &s.Shop, s.Products)
-	s.keptCarts = s.Carts
+// Keep makes db the home of everything in the store that changes: it sets
+// Records. Nothing is copied from the database that was there before.
+func (s *Store) Keep(db record.DB) { s.Records = db }
 
-	book := order.NewBook(db, &s.Shop)
-	if s.Orders == nil || s.Orders == order.Finder(s.OrderBook) {
-		s.Orders = book
-	}
-	s.OrderBook = book
-}
-
-// CartService returns the cart rules over the store's carts.
-func (s *Store) CartService() *cart.Service {
-	return &cart.Service{Carts: s.Carts, Products: s.Products, Shoppers: s.Shoppers, MaxQuantity: s.MaxQuantity}
-}
-
-// CheckoutService returns the checkout rules over the store, or nil if the store
-// sells by itself and keeps no orders in records.
-func (s *Store) CheckoutService() *checkout.Service {
-	if s.Records == nil || s.Stock == nil || s.OrderBook == nil || s.Carts == nil {
-		return nil
-	}
-	return &checkout.Service{
-		Records: s.Records, Shop: &s.Shop, Carts: s.CartService(), Stock: s.Stock, Orders: s.OrderBook,
-		Discounts: s.Discounts, Shipping: s.Shipping, Tax: s.Tax, Payments: s.Payments,
-	}
-}
+// Log returns the store's logger, which is never nil.
+func (s *Store) Log() *slog.Logger { return cmp.Or(s.Logger, slog.Default()) }
 
 // A Source gives a tool set its store: a [*Store] for one, or a [PickFunc] for
 // one of many.

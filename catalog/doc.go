@@ -1,7 +1,7 @@
 // Package catalog describes what a store sells and knows: money, products,
 // collections, discounts, size guides and documents.
 //
-//	p, err := store.Products.Product(ctx, "trail-jacket")
+//	p, err := store.Catalog().Product(ctx, "trail-jacket")
 //	if err != nil {
 //		return err
 //	}

@@ -19,7 +19,7 @@ func ExampleFind() {
 		log.Fatal(err)
 	}
 	for _, ref := range []string{"Trail Jacket", "https://acme.example/products/trail-jacket?variant=14"} {
-		p, v, err := catalog.Find(ctx, store.Products, &store.Shop, ref)
+		p, v, err := catalog.Find(ctx, store.Catalog(), &store.Shop, ref)
 		if err != nil {
 			log.Fatal(err)
 		}
@@ -36,7 +36,7 @@ func ExampleQuery() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	page, err := store.Products.ListProducts(ctx, catalog.Query{
+	page, err := store.Catalog().ListProducts(ctx, catalog.Query{
 		Collection: "kitchen",
 		Filter:     catalog.Filter{Availability: catalog.InStock, MaxPrice: new(int64(4000))},
 		Sort:       catalog.PriceAscending,

@@ -136,7 +136,7 @@ func FuzzFind(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, ref, pattern string) {
 		shop := &catalog.Shop{Paths: catalog.Paths{Product: pattern}}
-		p, v, err := catalog.Find(t.Context(), store.Products, shop, ref)
+		p, v, err := catalog.Find(t.Context(), store.Catalog(), shop, ref)
 		if err != nil && !errors.Is(err, catalog.ErrNotFound) || v != nil && p.Variant(v.ID) != v {
 			t.Errorf("Find(%q) = %v, %v, %v", ref, p, v, err)
 		}

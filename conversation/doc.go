@@ -1,7 +1,7 @@
 // Package conversation holds a store's support chats: messages, notes, tags, the
 // team, and the settings that a support bot works under.
 //
-//	desk := store.Conversations
+//	desk := store.Conversations()
 //	c, err := desk.Start(ctx, conversation.Conversation{
 //		Customer: conversation.Customer{Email: "ada@example.com"},
 //	})

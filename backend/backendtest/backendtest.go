@@ -42,12 +42,12 @@ var abilities = []struct {
 	{"Recommender", func(s *storetools.Store) bool { return s.Recommender != nil }, recommenderChecks},
 	{"Knowledge", func(s *storetools.Store) bool { return s.Knowledge != nil }, knowledgeChecks},
 	{"Discounts", func(s *storetools.Store) bool { return s.Discounts != nil }, discountChecks},
-	{"Carts", func(s *storetools.Store) bool { return s.Carts != nil }, cartChecks},
-	{"Shoppers", func(s *storetools.Store) bool { return s.Carts != nil && s.Shoppers != nil }, shopperChecks},
-	{"Stock", func(s *storetools.Store) bool { return s.Stock != nil }, stockChecks},
-	{"OrderBook", func(s *storetools.Store) bool { return s.OrderBook != nil }, orderChecks},
+	{"Carts", func(s *storetools.Store) bool { return s.Can(storetools.Carts) }, cartChecks},
+	{"Shoppers", func(s *storetools.Store) bool { return s.Can(storetools.Sessions) }, shopperChecks},
+	{"Stock", func(s *storetools.Store) bool { return s.Stock() != nil }, stockChecks},
+	{"OrderBook", func(s *storetools.Store) bool { return s.OrderBook() != nil }, orderChecks},
 	{"Checkout", func(s *storetools.Store) bool { return s.CheckoutService() != nil }, checkoutChecks},
-	{"Conversations", func(s *storetools.Store) bool { return s.Conversations != nil && s.Records != nil }, conversationChecks},
+	{"Conversations", func(s *storetools.Store) bool { return s.Conversations() != nil && s.Records != nil }, conversationChecks},
 }
 
 // Run checks every ability of a backend, each promise in a subtest. For each it

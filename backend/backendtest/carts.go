@@ -163,16 +163,16 @@ func checkStaleCart(t *testing.T, s *storetools.Store) {
 
 func checkSetStock(t *testing.T, s *storetools.Store) {
 	pan, hat := variantID(t, s, "iron-pan", 0), variantID(t, s, "sun-hat", 0)
-	if err := errors.Join(s.Stock.Set(t.Context(), pan, 0), s.Stock.Set(t.Context(), hat, 2)); err != nil {
+	if err := errors.Join(s.Stock().Set(t.Context(), pan, 0), s.Stock().Set(t.Context(), hat, 2)); err != nil {
 		t.Fatal(err)
 	}
 	soldOut := catalog.Filter{Availability: catalog.OutOfStock, MaxPrice: new(int64(5000))}
 	equal(t, "sold out", []string{"iron-pan"}, list(t, s, catalog.Query{Filter: soldOut}))
-	equal(t, "the pan is available", false, must(s.Products.Product(t.Context(), "iron-pan"))(t).Available())
+	equal(t, "the pan is available", false, must(s.Catalog().Product(t.Context(), "iron-pan"))(t).Available())
 	if s.Search != nil {
-		equal(t, "the pan is available in a search", false, must(s.Search.Search(t.Context(), "pan", 1))(t).Products[0].Available())
+		equal(t, "the pan is available in a search", false, must(s.SiteSearch().Search(t.Context(), "pan", 1))(t).Products[0].Available())
 	}
 	c := must(s.CartService().Edit(t.Context(), "", cart.Add(cart.Entry{VariantID: hat, Quantity: 3})))(t)
 	equal(t, "lines", []string{"2 Sun Hat $38.00"}, lines(c))
-	notFound(t, "stock of an untracked variant", s.Stock.Set(t.Context(), variantID(t, s, "wool-hat", 0), 1))
+	notFound(t, "stock of an untracked variant", s.Stock().Set(t.Context(), variantID(t, s, "wool-hat", 0), 1))
 }

@@ -66,7 +66,7 @@ func (k till) sold(n int) {
 	k.t.Helper()
 	ctx := k.t.Context()
 	charges, orders := must(k.gateway.Charged(ctx))(k.t), must(k.Orders.History(ctx, order.Query{Shopper: "ada"}))(k.t)
-	left := *must(k.store.Products.Product(ctx, "iron-pan"))(k.t).Variants[0].Stock
+	left := *must(k.store.Catalog().Product(ctx, "iron-pan"))(k.t).Variants[0].Stock
 	equal(k.t, "charges, orders and units taken", []int{n, n, n}, []int{len(charges), len(orders), 1 - left})
 }
 
@@ -140,7 +140,7 @@ func checkOneCheckoutPerCart(t *testing.T, s *storetools.Store) {
 }
 
 func checkImportOrders(t *testing.T, s *storetools.Store) {
-	ctx, book := t.Context(), s.OrderBook
+	ctx, book := t.Context(), s.OrderBook()
 	together(t, 5, func(int) error {
 		return book.Import(ctx, order.Order{Number: "#2000", Shopper: "bob"}, order.Order{Number: "web-7", Shopper: "bob"})
 	})
@@ -171,10 +171,10 @@ func checkOrderHistory(t *testing.T, s *storetools.Store) {
 	for n := 1; n <= 9; n++ {
 		orders = append(orders, order.Order{Number: fmt.Sprint(n), Shopper: "ada", Placed: day(n)})
 	}
-	equal(t, "error of Import", nil, s.OrderBook.Import(t.Context(), orders...))
+	equal(t, "error of Import", nil, s.OrderBook().Import(t.Context(), orders...))
 	q := order.Query{Shopper: "ada", From: day(2), To: day(9), Limit: 2, Keep: func(o *order.Order) bool { return o.Placed.Day()%3 == 2 }}
 	var pages []string
-	for page := must(s.OrderBook.History(t.Context(), q))(t); len(page) > 0; page = must(s.OrderBook.History(t.Context(), q))(t) {
+	for page := must(s.OrderBook().History(t.Context(), q))(t); len(page) > 0; page = must(s.OrderBook().History(t.Context(), q))(t) {
 		for _, o := range page {
 			pages, q.After = append(pages, o.Number), o.Cursor()
 		}

@@ -18,15 +18,15 @@ var collectionChecks = []check{
 		equal(t, "collections", []string{"hats: Hats", "kitchen: Kitchen", "outerwear: Outerwear"}, got)
 	}},
 	{"Products", func(t *testing.T, s *storetools.Store) {
-		page := must(s.Products.ListProducts(t.Context(), catalog.Query{Collection: "kitchen", Sort: catalog.Newest, Limit: 2}))(t)
+		page := must(s.Catalog().ListProducts(t.Context(), catalog.Query{Collection: "kitchen", Sort: catalog.Newest, Limit: 2}))(t)
 		equal(t, "products", []string{"чайник", "iron-pan"}, handles(page.Products))
 		if !page.More || page.Collection == nil || page.Collection.Title != "Kitchen" {
 			t.Errorf("got more %v and collection %v, want true and Kitchen", page.More, page.Collection)
 		}
 		equal(t, "text within a collection", []string{"iron-pan"}, list(t, s, catalog.Query{Collection: "kitchen", Text: "pan"}))
 		equal(t, "text outside it", nil, list(t, s, catalog.Query{Collection: "kitchen", Text: "jacket"}))
-		equal(t, "membership", []string{"hats"}, must(s.Products.Product(t.Context(), "wool-hat"))(t).Collections)
-		_, err := s.Products.ListProducts(t.Context(), catalog.Query{Collection: "shoes", Limit: 1})
+		equal(t, "membership", []string{"hats"}, must(s.Catalog().Product(t.Context(), "wool-hat"))(t).Collections)
+		_, err := s.Catalog().ListProducts(t.Context(), catalog.Query{Collection: "shoes", Limit: 1})
 		notFound(t, "an unknown collection", err)
 	}},
 }
@@ -34,7 +34,7 @@ var collectionChecks = []check{
 var searchChecks = []check{
 	{"Kinds", func(t *testing.T, s *storetools.Store) {
 		titles := func(text string, limit int) (got []string) {
-			r := must(s.Search.Search(t.Context(), text, limit))(t)
+			r := must(s.SiteSearch().Search(t.Context(), text, limit))(t)
 			for _, p := range r.Products {
 				got = append(got, "product "+p.Title)
 			}
@@ -59,13 +59,13 @@ var searchChecks = []check{
 
 var recommenderChecks = []check{
 	{"Others", func(t *testing.T, s *storetools.Store) {
-		if got := handles(must(s.Recommender.Recommend(t.Context(), "wool-hat", catalog.Similar))(t)); !slices.Contains(got, "sun-hat") || slices.Contains(got, "wool-hat") {
+		if got := handles(must(s.Recommendations().Recommend(t.Context(), "wool-hat", catalog.Similar))(t)); !slices.Contains(got, "sun-hat") || slices.Contains(got, "wool-hat") {
 			t.Errorf("similar to wool-hat: got %q, want sun-hat and not itself", got)
 		}
-		if got := handles(must(s.Recommender.Recommend(t.Context(), "wool-hat", catalog.Complementary))(t)); slices.Contains(got, "wool-hat") {
+		if got := handles(must(s.Recommendations().Recommend(t.Context(), "wool-hat", catalog.Complementary))(t)); slices.Contains(got, "wool-hat") {
 			t.Errorf("wool-hat complements itself: %q", got)
 		}
-		_, err := s.Recommender.Recommend(t.Context(), "no-such-thing", catalog.Similar)
+		_, err := s.Recommendations().Recommend(t.Context(), "no-such-thing", catalog.Similar)
 		notFound(t, "an unknown product", err)
 	}},
 }

@@ -23,7 +23,7 @@ func said(text string) conversation.Message {
 }
 
 func checkConcurrentMessages(t *testing.T, s *storetools.Store) {
-	desk, ctx := s.Conversations, t.Context()
+	desk, ctx := s.Conversations(), t.Context()
 	id := must(desk.Start(ctx, conversation.Conversation{}))(t).ID
 	together(t, 20, func(i int) error {
 		_, err := desk.Post(ctx, id, said(fmt.Sprint("é\x00", i)))
@@ -40,7 +40,7 @@ func checkConcurrentMessages(t *testing.T, s *storetools.Store) {
 func checkOneStart(t *testing.T, s *storetools.Store) {
 	var started atomic.Int32
 	together(t, 8, func(int) error {
-		_, err := s.Conversations.Start(t.Context(), conversation.Conversation{ID: "1"}, said("Hello"))
+		_, err := s.Conversations().Start(t.Context(), conversation.Conversation{ID: "1"}, said("Hello"))
 		if errors.Is(err, conversation.ErrExists) {
 			return nil
 		}
@@ -48,11 +48,11 @@ func checkOneStart(t *testing.T, s *storetools.Store) {
 		return err
 	})
 	equal(t, "starts that took effect", 1, started.Load())
-	equal(t, "messages", 1, len(must(s.Conversations.Messages(t.Context(), "1"))(t)))
+	equal(t, "messages", 1, len(must(s.Conversations().Messages(t.Context(), "1"))(t)))
 }
 
 func checkConversationPages(t *testing.T, s *storetools.Store) {
-	desk, ctx := s.Conversations, t.Context()
+	desk, ctx := s.Conversations(), t.Context()
 	// With equal times the ids decide, in byte order whatever a database's collation.
 	ids := []string{"10", "9", "B", "Z", "_x", "a", "b"}
 	for _, id := range ids {
@@ -84,15 +84,15 @@ func conversationIDs(page *conversation.Page) []string {
 
 func checkOtherShop(t *testing.T, s *storetools.Store) {
 	ctx := t.Context()
-	id := must(s.Conversations.Start(ctx, conversation.Conversation{}, said("Hello")))(t).ID
+	id := must(s.Conversations().Start(ctx, conversation.Conversation{}, said("Hello")))(t).ID
 	other := conversation.NewDesk(s.Records, s.Shop.ID+"2")
 	if err := other.Remove(ctx, id); !errors.Is(err, conversation.ErrOtherShop) {
 		t.Errorf("removing another shop's conversation: got %v, want conversation.ErrOtherShop", err)
 	}
 	equal(t, "the other shop's list", nil, conversationIDs(must(other.List(ctx, conversation.Query{}))(t)))
-	if err := s.Conversations.Remove(ctx, id); err != nil {
+	if err := s.Conversations().Remove(ctx, id); err != nil {
 		t.Fatal(err)
 	}
-	_, err := s.Conversations.Messages(ctx, id)
+	_, err := s.Conversations().Messages(ctx, id)
 	notFound(t, "a removed conversation", err)
 }

@@ -16,7 +16,7 @@ func ExampleData() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	p, err := store.Products.Product(ctx, "wool-hat")
+	p, err := store.Catalog().Product(ctx, "wool-hat")
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -32,13 +32,13 @@ func handles(products []*catalog.Product) []string {
 func list(t *testing.T, s *storetools.Store, q catalog.Query) []string {
 	t.Helper()
 	q.Limit = 20
-	return handles(must(s.Products.ListProducts(t.Context(), q))(t).Products)
+	return handles(must(s.Catalog().ListProducts(t.Context(), q))(t).Products)
 }
 
 // variantID returns the store's own id for a product's nth variant.
 func variantID(t *testing.T, s *storetools.Store, handle string, n int) string {
 	t.Helper()
-	return must(s.Products.Product(t.Context(), handle))(t).Variants[n].ID
+	return must(s.Catalog().Product(t.Context(), handle))(t).Variants[n].ID
 }
 
 func checkProduct(t *testing.T, s *storetools.Store) {
@@ -56,26 +56,26 @@ func checkProduct(t *testing.T, s *storetools.Store) {
 		return all
 	}
 	for _, want := range Data().Products {
-		got := must(s.Products.Product(t.Context(), want.Handle))(t)
+		got := must(s.Catalog().Product(t.Context(), want.Handle))(t)
 		equal(t, "product by handle", facts(want), facts(got))
-		equal(t, "product by id", facts(want), facts(must(s.Products.Product(t.Context(), got.ID))(t)))
+		equal(t, "product by id", facts(want), facts(must(s.Catalog().Product(t.Context(), got.ID))(t)))
 	}
 	for _, unknown := range []string{"no-such-thing", "gid://shopify/Product/999", "gid://shopify/Product/x y", `" OR ""="`} {
-		_, err := s.Products.Product(t.Context(), unknown)
+		_, err := s.Catalog().Product(t.Context(), unknown)
 		notFound(t, unknown, err)
 	}
-	equal(t, "currency", "USD", must(s.Products.Currency(t.Context()))(t))
+	equal(t, "currency", "USD", must(s.Catalog().Currency(t.Context()))(t))
 }
 
 func checkItems(t *testing.T, s *storetools.Store) {
 	purple, hat := variantID(t, s, "trail-jacket", 3), catalog.ShortID(variantID(t, s, "wool-hat", 0))
-	productID := must(s.Products.Product(t.Context(), "wool-hat"))(t).ID
+	productID := must(s.Catalog().Product(t.Context(), "wool-hat"))(t).ID
 	got := map[string]string{}
-	for id, it := range must(s.Products.Items(t.Context(), []string{purple, hat, purple, productID, "gid://shopify/ProductVariant/999", "junk", ""}))(t) {
+	for id, it := range must(s.Catalog().Items(t.Context(), []string{purple, hat, purple, productID, "gid://shopify/ProductVariant/999", "junk", ""}))(t) {
 		got[id] = it.Name() + " " + it.Variant.Price.String()
 	}
 	equal(t, "items", map[string]string{purple: "Trail Jacket (Purple / M) $125.00", hat: "Wool Hat $24.00"}, got)
-	equal(t, "items for no ids", 0, len(must(s.Products.Items(t.Context(), nil))(t)))
+	equal(t, "items for no ids", 0, len(must(s.Catalog().Items(t.Context(), nil))(t)))
 }
 
 func checkSort(t *testing.T, s *storetools.Store) {
@@ -144,7 +144,7 @@ func checkPaging(t *testing.T, s *storetools.Store) {
 		q := catalog.Query{Sort: catalog.PriceAscending, Filter: filter, Limit: 2}
 		want := list(t, s, q)
 		for ; q.Offset <= len(want)+2; q.Offset += q.Limit {
-			page := must(s.Products.ListProducts(t.Context(), q))(t)
+			page := must(s.Catalog().ListProducts(t.Context(), q))(t)
 			equal(t, "page", want[min(q.Offset, len(want)):min(q.Offset+q.Limit, len(want))], handles(page.Products))
 			equal(t, "more", q.Offset+q.Limit < len(want), page.More)
 		}
@@ -156,17 +156,17 @@ func checkBrief(t *testing.T, s *storetools.Store) {
 		low, high := p.PriceRange()
 		return []any{p.ID, p.Title, p.Options, p.Image().URL, low, high, p.VariantCount(), p.Available(), p.DefaultVariant().ID}
 	}
-	page := must(s.Products.ListProducts(t.Context(), catalog.Query{Limit: 20, Brief: true}))(t)
+	page := must(s.Catalog().ListProducts(t.Context(), catalog.Query{Limit: 20, Brief: true}))(t)
 	equal(t, "products", len(Data().Products), len(page.Products))
 	for _, p := range page.Products {
-		equal(t, "a brief product against the whole one", card(must(s.Products.Product(t.Context(), p.ID))(t)), card(p))
+		equal(t, "a brief product against the whole one", card(must(s.Catalog().Product(t.Context(), p.ID))(t)), card(p))
 	}
 }
 
 func checkCancellation(t *testing.T, s *storetools.Store) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := s.Products.ListProducts(ctx, catalog.Query{Limit: 1}); !errors.Is(err, context.Canceled) {
+	if _, err := s.Catalog().ListProducts(ctx, catalog.Query{Limit: 1}); !errors.Is(err, context.Canceled) {
 		t.Errorf("with a canceled context, got error %v", err)
 	}
 }

@@ -27,7 +27,7 @@ func ExampleNew() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	found, err := store.Search.Search(context.Background(), "creme dishes", 5)
+	found, err := store.SiteSearch().Search(context.Background(), "creme dishes", 5)
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -46,7 +46,7 @@ func ExampleCatalog_Put() {
 	if err := products.Put(&catalog.Product{Title: "Wool Hat", Variants: []catalog.Variant{{Price: catalog.Money{Amount: 2400}}}}); err != nil {
 		log.Fatal(err)
 	}
-	hat, err := store.Products.Product(context.Background(), "wool-hat")
+	hat, err := store.Catalog().Product(context.Background(), "wool-hat")
 	fmt.Println(hat.Variants[0].Price, err)
 	// Output: $24.00 <nil>
 }
@@ -143,7 +143,7 @@ func TestSimilarToAProductAloneInItsType(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	similar, err := store.Recommender.Recommend(t.Context(), "iron-pan", catalog.Similar)
+	similar, err := store.Recommendations().Recommend(t.Context(), "iron-pan", catalog.Similar)
 	if err != nil || len(similar) != 2 || similar[0].Handle != "cafe-mug" {
 		t.Errorf("got %v, %v; want the rest of its collection, the mug first", similar, err)
 	}

@@ -81,15 +81,15 @@ func TestOrders(t *testing.T) {
 	}
 	shop.AddOrders(want, order.Order{Number: "10011"}, order.Order{Number: "EU1001-A"})
 	for _, number := range []string{"1001", " #1001"} {
-		equal(t, number, &want, must(store.Orders.OrderByNumber(t.Context(), number))(t))
+		equal(t, number, &want, must(store.OrderFinder().OrderByNumber(t.Context(), number))(t))
 	}
 	equal(t, "requests, none of them cached", "Orders Orders", sent(shop))
-	equal(t, "a name with letters", "EU1001-A", must(store.Orders.OrderByNumber(t.Context(), "eu1001-a"))(t).Number)
-	equal(t, "by tracking number", &want, must(store.Orders.OrderByTracking(t.Context(), "1z999aa1"))(t))
+	equal(t, "a name with letters", "EU1001-A", must(store.OrderFinder().OrderByNumber(t.Context(), "eu1001-a"))(t).Number)
+	equal(t, "by tracking number", &want, must(store.OrderFinder().OrderByTracking(t.Context(), "1z999aa1"))(t))
 
 	for _, unknown := range []string{"100", "", "#", "*", `" OR name:"1001`, `1001\`, "1Z"} {
-		_, byNumber := store.Orders.OrderByNumber(t.Context(), unknown)
-		_, byTracking := store.Orders.OrderByTracking(t.Context(), unknown)
+		_, byNumber := store.OrderFinder().OrderByNumber(t.Context(), unknown)
+		_, byTracking := store.OrderFinder().OrderByTracking(t.Context(), unknown)
 		if !errors.Is(byNumber, catalog.ErrNotFound) || !errors.Is(byTracking, catalog.ErrNotFound) {
 			t.Errorf("%q: got errors %v and %v, want catalog.ErrNotFound", unknown, byNumber, byTracking)
 		}
@@ -101,7 +101,7 @@ func TestOrders(t *testing.T) {
 		order.Delivered: {arrived}, order.Canceled: nil, order.Refunded: {arrived},
 	} {
 		shop.AddOrders(order.Order{Number: "S-" + string(status), Placed: day(1), Status: status, Shipments: shipments})
-		equal(t, "status", status, must(store.Orders.OrderByNumber(t.Context(), "S-"+string(status)))(t).Status)
+		equal(t, "status", status, must(store.OrderFinder().OrderByNumber(t.Context(), "S-"+string(status)))(t).Status)
 	}
 }
 
@@ -110,9 +110,9 @@ func TestTrackingLooksOnlySoFarBack(t *testing.T) {
 	for i := range 1001 {
 		shop.AddOrders(order.Order{Number: fmt.Sprint(1000 + i), Shipments: []order.Shipment{{TrackingNumber: fmt.Sprint("T", i)}}})
 	}
-	equal(t, "the last within reach", "1001", must(store.Orders.OrderByTracking(t.Context(), "T1"))(t).Number)
+	equal(t, "the last within reach", "1001", must(store.OrderFinder().OrderByTracking(t.Context(), "T1"))(t).Number)
 	shop.Requests()
-	_, err := store.Orders.OrderByTracking(t.Context(), "T0")
+	_, err := store.OrderFinder().OrderByTracking(t.Context(), "T0")
 	failsWith(t, err, "too_broad", "by its number")
 	equal(t, "requests for a second guess", "", sent(shop))
 }
@@ -123,6 +123,6 @@ func TestAdminAccess(t *testing.T) {
 	failsWith(t, err, "unauthorized", "Options.AdminToken")
 
 	shop.Set(fakeshopify.Rules{Denied: []string{"orders"}})
-	_, err = store.Orders.OrderByNumber(t.Context(), "1001")
+	_, err = store.OrderFinder().OrderByNumber(t.Context(), "1001")
 	failsWith(t, err, "access_denied", "read_orders")
 }

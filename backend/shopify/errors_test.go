@@ -36,9 +36,9 @@ func TestLastingFailuresSayWhatToDo(t *testing.T) {
 	} {
 		shop, store := open(t, backendtest.Data())
 		shop.Fail(c.fault)
-		_, err := store.Products.Product(t.Context(), "wool-hat")
+		_, err := store.Catalog().Product(t.Context(), "wool-hat")
 		failsWith(t, err, c.code, c.says)
-		must(store.Products.Product(t.Context(), "wool-hat"))(t)
+		must(store.Catalog().Product(t.Context(), "wool-hat"))(t)
 		equal(t, "one request for the failure, which is not cached", "Product Product", sent(shop))
 	}
 }
@@ -87,7 +87,7 @@ func TestPassingFailuresAreRetried(t *testing.T) {
 			t.Parallel()
 			shop, store := open(t, backendtest.Data())
 			shop.Fail(fault)
-			equal(t, "title", "Wool Hat", must(store.Products.Product(t.Context(), "wool-hat"))(t).Title)
+			equal(t, "title", "Wool Hat", must(store.Catalog().Product(t.Context(), "wool-hat"))(t).Title)
 			equal(t, "requests", "Product Product", sent(shop))
 		})
 	}
@@ -132,7 +132,7 @@ func TestBackoff(t *testing.T) {
 			ctx, cancel := context.WithTimeout(t.Context(), c.deadline)
 			defer cancel()
 			start := time.Now()
-			_, err := store.Products.Currency(ctx)
+			_, err := store.Catalog().Currency(ctx)
 			failsWith(t, err, "throttled", "Try again")
 			if took := time.Since(start); attempts != c.attempts || took < c.least || took > c.most {
 				t.Errorf("%s: %d attempts in %v, want %d in %v to %v", c.reason, attempts, took, c.attempts, c.least, c.most)

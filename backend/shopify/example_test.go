@@ -21,7 +21,7 @@ func ExampleNew() {
 		panic(err)
 	}
 	ctx := catalog.WithBuyer(context.Background(), catalog.Buyer{Country: "CA"})
-	hat, err := store.Products.Product(ctx, "wool-hat")
+	hat, err := store.Catalog().Product(ctx, "wool-hat")
 	if err != nil {
 		panic(err)
 	}

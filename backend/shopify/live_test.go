@@ -27,7 +27,7 @@ func TestLive(t *testing.T) {
 	ctx := t.Context()
 	list := func(q catalog.Query) []*catalog.Product {
 		t.Helper()
-		return must(store.Products.ListProducts(ctx, q))(t).Products
+		return must(store.Catalog().ListProducts(ctx, q))(t).Products
 	}
 	mayLack := func(_ any, err error) {
 		t.Helper()
@@ -40,11 +40,11 @@ func TestLive(t *testing.T) {
 	if len(cards) == 0 {
 		t.Fatal("the shop has no products on sale")
 	}
-	p := must(store.Products.Product(ctx, cards[0].Handle))(t)
+	p := must(store.Catalog().Product(ctx, cards[0].Handle))(t)
 	v := p.DefaultVariant()
 	equal(t, "a card against its product", []any{p.ID, p.VariantCount(), v.ID}, []any{cards[0].ID, cards[0].VariantCount(), cards[0].DefaultVariant().ID})
-	equal(t, "currency", v.Price.Currency, must(store.Products.Currency(ctx))(t))
-	equal(t, "item", v.Price, must(store.Products.Items(ctx, []string{v.ID}))(t)[v.ID].Variant.Price)
+	equal(t, "currency", v.Price.Currency, must(store.Catalog().Currency(ctx))(t))
+	equal(t, "item", v.Price, must(store.Catalog().Items(ctx, []string{v.ID}))(t)[v.ID].Variant.Price)
 	if len(cards) == 3 {
 		equal(t, "a product by offset", cards[2].ID, list(catalog.Query{Sort: catalog.Oldest, Offset: 2, Limit: 90})[0].ID)
 	}
@@ -66,14 +66,14 @@ func TestLive(t *testing.T) {
 		}
 	}
 
-	t.Log("found by title:", len(must(store.Search.Search(ctx, p.Title, 10))(t).Products))
-	t.Log("similar:", len(must(store.Recommender.Recommend(ctx, p.ID, catalog.Similar))(t)))
+	t.Log("found by title:", len(must(store.SiteSearch().Search(ctx, p.Title, 10))(t).Products))
+	t.Log("similar:", len(must(store.Recommendations().Recommend(ctx, p.ID, catalog.Similar))(t)))
 	t.Log("collections:", len(must(store.Collections.Collections(ctx))(t)))
 	t.Log("documents:", len(must(store.Knowledge.Library(ctx))(t).Documents()))
 	mayLack(store.Carts.Cart(ctx, "gid://shopify/Cart/missing?key=missing"))
 	mayLack(store.Profile.Profile(ctx))
 	if store.Orders != nil {
 		t.Log("offers:", len(must(store.Discounts.Discounts(ctx, []string{"WELCOME"}))(t)))
-		mayLack(store.Orders.OrderByNumber(ctx, "1001"))
+		mayLack(store.OrderFinder().OrderByNumber(ctx, "1001"))
 	}
 }

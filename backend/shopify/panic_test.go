@@ -17,7 +17,7 @@ func TestAPanicInASharedReadFailsOnlyTheRead(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := store.Products.Product(t.Context(), "hat"); err == nil || !strings.Contains(err.Error(), "a bug") {
+	if _, err := store.Catalog().Product(t.Context(), "hat"); err == nil || !strings.Contains(err.Error(), "a bug") {
 		t.Errorf("got %v, want the panic as an error", err)
 	}
 }

@@ -112,7 +112,7 @@ func TestDomains(t *testing.T) {
 		var got string
 		client := &http.Client{Transport: stub(func(r *http.Request) string { got = r.URL.String(); return `{"data":{}}` })}
 		store := must(shopify.New(domain, &shopify.Options{HTTPClient: client}))(t)
-		must(store.Products.Currency(t.Context()))(t)
+		must(store.Catalog().Currency(t.Context()))(t)
 		equal(t, domain, []string{want, want + "/api/2026-10/graphql.json"}, []string{store.Shop.URL, got})
 	}
 }
@@ -141,7 +141,7 @@ func TestBadSettings(t *testing.T) {
 func TestAbilitiesFollowTheTokens(t *testing.T) {
 	store := must(shopify.New("acme.myshopify.com", nil))(t)
 	equal(t, "shop", catalog.Shop{ID: "acme.myshopify.com", Name: "acme", URL: "https://acme.myshopify.com"}, store.Shop)
-	if store.Discounts != nil || store.Orders != nil || store.Stock != nil || store.Conversations == nil {
+	if store.Discounts != nil || store.Orders != nil || store.Stock() != nil || store.Conversations() == nil {
 		t.Errorf("want conversations, and no discounts, orders or stock of its own; got %+v", store)
 	}
 }
@@ -150,7 +150,7 @@ func TestLinks(t *testing.T) {
 	shop := fakeshopify.Start(t, backendtest.Data())
 	links := func(opts *shopify.Options) []string {
 		store := must(shopify.New(shop.URL, opts))(t)
-		found := must(store.Search.Search(t.Context(), "wool", 1))(t)
+		found := must(store.SiteSearch().Search(t.Context(), "wool", 1))(t)
 		return []string{store.Shop.ProductURL(found.Products[0]), store.Shop.DocumentURL(&found.Articles[0])}
 	}
 	equal(t, "Shopify's, on the primary domain", []string{"https://acme.example/products/wool-hat", "https://acme.example/blogs/news/washing-wool"}, links(nil))

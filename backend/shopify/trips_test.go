@@ -81,7 +81,7 @@ func TestStorefrontRoundTrips(t *testing.T) {
 func TestSupportRoundTrips(t *testing.T) {
 	shop, store := open(t, backendtest.Data())
 	shop.AddOrders(order.Order{Number: "1001", Buyer: order.Contact{Email: "ada@example.com"}, Shipments: []order.Shipment{{TrackingNumber: "1Z999AA10123456784"}}})
-	err := store.Conversations.UpdateSettings(t.Context(), func(s *conversation.Settings) {
+	err := store.Conversations().UpdateSettings(t.Context(), func(s *conversation.Settings) {
 		s.Enable(conversation.Products, conversation.Collections, conversation.Discounts)
 	})
 	if err != nil {
@@ -164,7 +164,7 @@ func TestCacheIsBounded(t *testing.T) {
 		requests++
 		return megabyte
 	})}}))(t)
-	read := func(i int) { _, _ = store.Products.Product(t.Context(), fmt.Sprint("p", i)) }
+	read := func(i int) { _, _ = store.Catalog().Product(t.Context(), fmt.Sprint("p", i)) }
 	for i := range 34 {
 		read(i)
 	}

@@ -51,9 +51,9 @@ func BenchmarkMessageWrites(b *testing.B) {
 	benchmarkWrites(b, func(store *storetools.Store, writer, n int) (err error) {
 		id, m := fmt.Sprint(writer, "-", n/20), conversation.Message{From: conversation.FromCustomer, Text: "Where is my order?"}
 		if n%20 == 0 {
-			_, err = store.Conversations.Start(b.Context(), conversation.Conversation{ID: id}, m)
+			_, err = store.Conversations().Start(b.Context(), conversation.Conversation{ID: id}, m)
 		} else {
-			_, err = store.Conversations.Post(b.Context(), id, m)
+			_, err = store.Conversations().Post(b.Context(), id, m)
 		}
 		return err
 	})

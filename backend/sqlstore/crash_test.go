@@ -122,13 +122,13 @@ func (l *ledger) writeUntilKilled(t *testing.T, p *process, round int, wait time
 
 func (l *ledger) checkMessages(t *testing.T, store *storetools.Store, in *inbox) {
 	var stored []string
-	for _, m := range must(store.Conversations.Messages(t.Context(), "sample"))(t) {
+	for _, m := range must(store.Conversations().Messages(t.Context(), "sample"))(t) {
 		stored = append(stored, m.ID)
 	}
 	equal(t, "lost messages", []string{}, slices.DeleteFunc(slices.Clone(l.messages), func(id string) bool { return slices.Contains(stored, id) }))
 
 	// A message, its conversation, the index and the event are one write.
-	listed := must(store.Conversations.List(t.Context(), conversation.Query{}))(t).Conversations
+	listed := must(store.Conversations().List(t.Context(), conversation.Query{}))(t).Conversations
 	equal(t, "conversations listed", 1, len(listed))
 	equal(t, "last message", stored[len(stored)-1], listed[0].LastMessage)
 	equal(t, "messages delivered", slices.Sorted(slices.Values(stored)), slices.Sorted(maps.Keys(in.await(len(stored)))))
@@ -140,7 +140,7 @@ func (l *ledger) checkOrders(t *testing.T, store *storetools.Store) {
 	n := len(orders)
 	equal(t, "charges, hats sold and mugs sold", []int{n, n, n}, []int{charges(t, store), plenty - stockOf(t, store, "hat"), plenty - stockOf(t, store, "mug")})
 	for i := range n {
-		must(store.Orders.OrderByNumber(t.Context(), strconv.Itoa(1001+i)))(t)
+		must(store.OrderFinder().OrderByNumber(t.Context(), strconv.Itoa(1001+i)))(t)
 	}
 	equal(t, "sample orders", 1, len(ordersOf(t, store, "sample")))
 

@@ -66,14 +66,14 @@ var (
 type fixtureIDs struct{ Cart, Open, Paid, Unsettled, Approval, Secret string }
 
 func writeFixture(t *testing.T, store *storetools.Store, down *inbox) {
-	ctx, desk := t.Context(), store.Conversations
+	ctx, desk := t.Context(), store.Conversations()
 	var ids fixtureIDs
 	ids.Cart = must(session(store, "ada").Start(ctx, oneOfEach("hat", "mug")))(t).ID
 	ids.Open = must(store.CheckoutService().FromCart(ctx, ids.Cart, "ada", func(d *checkout.Details) { d.Buyer = buyer }))(t).ID
 	ids.Paid, ids.Unsettled = must(openCheckout(ctx, store, "hat"))(t), must(openCheckout(ctx, store, "vase"))(t)
 	must(pay(ctx, store, ids.Paid, paytest.Approve))(t)
 	must(pay(ctx, store, ids.Unsettled, paytest.Timeout))(t)
-	must(store.OrderBook.Update(ctx, "1001", func(o *order.Order) error { o.Ship(shipment); return nil }))(t)
+	must(store.OrderBook().Update(ctx, "1001", func(o *order.Order) error { o.Ship(shipment); return nil }))(t)
 	must(once(ctx, store, "first"))(t)
 	for range 5 {
 		equal(t, "a wrong guess finds nothing", true, errors.Is(guessOrder(ctx, store), catalog.ErrNotFound))
@@ -97,19 +97,19 @@ func writeFixture(t *testing.T, store *storetools.Store, down *inbox) {
 }
 
 func readFixture(t *testing.T, store *storetools.Store, in *inbox) {
-	ctx, desk, checkouts := t.Context(), store.Conversations, store.CheckoutService()
+	ctx, desk, checkouts := t.Context(), store.Conversations(), store.CheckoutService()
 	ids, _, err := record.Load[fixtureIDs](ctx, store.Records, "fixture")
 	check(t, err)
 
 	check(t, checkouts.Settle(ctx))
 	equal(t, "hats, vases and charges", []int{plenty - 1, 0, 2}, []int{stockOf(t, store, "hat"), stockOf(t, store, "vase"), charges(t, store)})
-	equal(t, "the settled order", "1002", must(store.Orders.OrderByNumber(ctx, "1002"))(t).Number)
+	equal(t, "the settled order", "1002", must(store.OrderFinder().OrderByNumber(ctx, "1002"))(t).Number)
 	equal(t, "orders", 2, len(ordersOf(t, store, "ada")))
-	o := must(store.Orders.OrderByNumber(ctx, "1001"))(t)
+	o := must(store.OrderFinder().OrderByNumber(ctx, "1001"))(t)
 	equal(t, "order",
 		[]any{buyer, address.Street, "hat", order.Totals{Currency: "USD", Subtotal: 1000, Shipping: 500, Total: 1500}, []order.Shipment{shipment}, epoch},
 		[]any{o.Buyer, o.Address.Street, o.Lines[0].VariantID, o.Totals, o.Shipments, o.Placed})
-	equal(t, "order by tracking number", o, must(store.Orders.OrderByTracking(ctx, "TRACK1"))(t))
+	equal(t, "order by tracking number", o, must(store.OrderFinder().OrderByTracking(ctx, "TRACK1"))(t))
 	equal(t, "the paid checkout's order", o.ID, must(checkouts.Checkout(ctx, ids.Paid))(t).Order.ID)
 	open := must(checkouts.FromCart(ctx, ids.Cart, "ada", nil))(t)
 	equal(t, "the cart's checkout", []any{ids.Open, buyer}, []any{open.ID, open.Buyer})
@@ -158,7 +158,7 @@ func once(ctx context.Context, store *storetools.Store, result string) (string, 
 }
 
 func guessOrder(ctx context.Context, store *storetools.Store) error {
-	tracker := order.Tracker{Orders: store.Orders, Records: store.Records, ShopID: store.Shop.ID}
+	tracker := order.Tracker{Orders: store.OrderFinder(), Records: store.Records, ShopID: store.Shop.ID}
 	_, _, err := tracker.Track(ctx, order.Claim{Number: "1001", Email: "other@shop.example"})
 	return err
 }

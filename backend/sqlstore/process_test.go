@@ -73,11 +73,11 @@ func serveReplica(configJSON string) error {
 	}
 
 	// An app adds its sample data at every start.
-	_, err = store.Conversations.Start(ctx, conversation.Conversation{ID: "sample"})
+	_, err = store.Conversations().Start(ctx, conversation.Conversation{ID: "sample"})
 	if errors.Is(err, conversation.ErrExists) {
 		err = nil
 	}
-	err = errors.Join(err, store.OrderBook.Import(ctx, order.Order{Number: "1000", Shopper: "sample"}), rpc.Register(&Replica{ctx: ctx, store: store}))
+	err = errors.Join(err, store.OrderBook().Import(ctx, order.Order{Number: "1000", Shopper: "sample"}), rpc.Register(&Replica{ctx: ctx, store: store}))
 	if err != nil {
 		return err
 	}
@@ -171,7 +171,7 @@ func (r *Replica) CardsIssued(_ []string, n *string) error {
 
 // Post takes a conversation and a message's id.
 func (r *Replica) Post(args []string, _ *string) error {
-	_, err := r.store.Conversations.Post(r.ctx, args[0], conversation.Message{ID: args[1], From: conversation.FromCustomer, Text: args[1]})
+	_, err := r.store.Conversations().Post(r.ctx, args[0], conversation.Message{ID: args[1], From: conversation.FromCustomer, Text: args[1]})
 	return err
 }
 
@@ -228,7 +228,7 @@ func newInbox(t *testing.T, status int) *inbox {
 }
 
 func (in *inbox) subscribe(t *testing.T, store *storetools.Store) {
-	must(store.Conversations.Webhooks().Add(t.Context(), in.url, []webhook.EventType{webhook.MessageCreated}, &webhook.Options{AllowLoopback: true}))(t)
+	must(store.Conversations().Webhooks().Add(t.Context(), in.url, []webhook.EventType{webhook.MessageCreated}, &webhook.Options{AllowLoopback: true}))(t)
 }
 
 // await returns how often each message has come, once n have or a minute is up.

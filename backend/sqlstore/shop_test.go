@@ -77,7 +77,7 @@ func unitsInCart(t testing.TB, store *storetools.Store, shopper string) (units i
 }
 
 func stockOf(t testing.TB, store *storetools.Store, variant string) int {
-	return *must(store.Products.Items(t.Context(), []string{variant}))(t)[variant].Variant.Stock
+	return *must(store.Catalog().Items(t.Context(), []string{variant}))(t)[variant].Variant.Stock
 }
 
 func charges(t testing.TB, store *storetools.Store) int {
@@ -85,5 +85,5 @@ func charges(t testing.TB, store *storetools.Store) int {
 }
 
 func ordersOf(t testing.TB, store *storetools.Store, shopper string) []*order.Order {
-	return must(store.OrderBook.History(t.Context(), order.Query{Shopper: shopper, Limit: plenty}))(t)
+	return must(store.OrderBook().History(t.Context(), order.Query{Shopper: shopper, Limit: plenty}))(t)
 }

@@ -83,8 +83,8 @@ func (s *scene) is(c *checkout.Checkout, err error) func(string) {
 func (s *scene) books(charges, orders, hatsLeft int) {
 	s.Helper()
 	charged, err1 := s.test.Charged(s.Context())
-	placed, err2 := s.store.OrderBook.History(s.Context(), order.Query{Shopper: "ada"})
-	hat, err3 := s.store.Products.Product(s.Context(), "hat")
+	placed, err2 := s.store.OrderBook().History(s.Context(), order.Query{Shopper: "ada"})
+	hat, err3 := s.store.Catalog().Product(s.Context(), "hat")
 	if err := errors.Join(err1, err2, err3); err != nil {
 		s.Fatal(err)
 	}
@@ -219,7 +219,7 @@ func TestExpiry(t *testing.T) {
 
 func TestALineThatSellsOutIsNotDroppedUnseen(t *testing.T) {
 	play(t, func(s *scene) {
-		if err := s.store.Stock.Set(s.Context(), "hat", 0); err != nil {
+		if err := s.store.Stock().Set(s.Context(), "hat", 0); err != nil {
 			s.Fatal(err)
 		}
 		s.is(s.store.CheckoutService().Update(s.Context(), s.c.ID, func(d *checkout.Details) {

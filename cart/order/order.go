@@ -1,7 +1,7 @@
 // Package order holds what a finished checkout leaves behind, and follows it
 // to the buyer's door.
 //
-//	_, err := store.OrderBook.Update(ctx, "1001", func(o *order.Order) error {
+//	_, err := store.OrderBook().Update(ctx, "1001", func(o *order.Order) error {
 //		o.Ship(order.Shipment{Carrier: "UPS", TrackingNumber: "1Z999AA10123456784"})
 //		return nil
 //	})

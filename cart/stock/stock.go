@@ -1,7 +1,7 @@
 // Package stock counts the units that a store has sold, and shows a read-only
 // catalog with those units taken off.
 //
-//	err := store.Stock.Set(ctx, variantID, 40) // a delivery came in
+//	err := store.Stock().Set(ctx, variantID, 40) // a delivery came in
 //
 // Sales are counted against the quantity that the catalog gave at the time. So
 // a restart with the same product file restores nothing, and a file with a new

@@ -25,10 +25,10 @@ func ExampleBook_Set() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	if err := store.Stock.Set(ctx, jacket, 40); err != nil {
+	if err := store.Stock().Set(ctx, jacket, 40); err != nil {
 		log.Fatal(err)
 	}
-	items, err := store.Products.Items(ctx, []string{jacket})
+	items, err := store.Catalog().Items(ctx, []string{jacket})
 	fmt.Println(*items[jacket].Variant.Stock, err)
 	// Output: 40 <nil>
 }
@@ -46,14 +46,14 @@ func testSales(t *testing.T) {
 			t.Fatal(err)
 		}
 		store.Keep(db)
-		units, err := store.Stock.Prepare(ctx, map[string]int{jacket: n})
+		units, err := store.Stock().Prepare(ctx, map[string]int{jacket: n})
 		if err == nil {
-			err = db.Update(ctx, func(tx record.Tx) error { return store.Stock.Take(ctx, tx, units) })
+			err = db.Update(ctx, func(tx record.Tx) error { return store.Stock().Take(ctx, tx, units) })
 		}
 		if shortage, ok := errors.AsType[*stock.Shortage](err); ok {
 			return -shortage.Left
 		}
-		items, itemsErr := store.Products.Items(ctx, []string{jacket})
+		items, itemsErr := store.Catalog().Items(ctx, []string{jacket})
 		if err := errors.Join(err, itemsErr); err != nil {
 			t.Fatal(err)
 		}
@@ -78,11 +78,11 @@ func TestOneSaleOfSeveralVariants(t *testing.T) {
 		t.Fatal(err)
 	}
 	// The first two share a product, and so a record.
-	units, err := store.Stock.Prepare(ctx, map[string]int{"11": 2, "12": 1, "61": 10})
+	units, err := store.Stock().Prepare(ctx, map[string]int{"11": 2, "12": 1, "61": 10})
 	if err == nil {
-		err = store.Records.Update(ctx, func(tx record.Tx) error { return store.Stock.Take(ctx, tx, units) })
+		err = store.Records.Update(ctx, func(tx record.Tx) error { return store.Stock().Take(ctx, tx, units) })
 	}
-	items, itemsErr := store.Products.Items(ctx, []string{"11", "12", "61"})
+	items, itemsErr := store.Catalog().Items(ctx, []string{"11", "12", "61"})
 	if err := errors.Join(err, itemsErr); err != nil {
 		t.Fatal(err)
 	}
@@ -109,7 +109,7 @@ func TestListingWithAnyLimit(t *testing.T) {
 		{"a negative offset is the start", -9, 3, 3},
 	} {
 		for _, f := range []catalog.Filter{{Availability: catalog.InStock}, {MinPrice: new(int64(1900))}} {
-			page, err := store.Products.ListProducts(ctx, catalog.Query{Filter: f, Offset: c.offset, Limit: c.limit})
+			page, err := store.Catalog().ListProducts(ctx, catalog.Query{Filter: f, Offset: c.offset, Limit: c.limit})
 			if err != nil {
 				t.Fatalf("%s: %v", c.reason, err)
 			}

@@ -141,7 +141,7 @@ func TestIDsMatchThoseThatMemoryDerives(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	derived, err := store.Products.Product(t.Context(), loaded.ID)
+	derived, err := store.Catalog().Product(t.Context(), loaded.ID)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,6 +1,6 @@
 // Package webhook tells bots what happens in a shop's conversations.
 //
-//	sub, err := store.Conversations.Webhooks().Add(ctx, "https://bot.example/hook",
+//	sub, err := store.Conversations().Webhooks().Add(ctx, "https://bot.example/hook",
 //		[]webhook.EventType{webhook.MessageCreated}, nil)
 //	if err != nil {
 //		return err

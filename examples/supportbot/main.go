@@ -83,7 +83,7 @@ func run(ctx context.Context, in io.Reader, out io.Writer) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	delivering.Go(func() { webhook.Deliver(ctx, store.Records, &webhook.Options{AllowLoopback: true}) })
-	return chat(ctx, store.Conversations, in, out)
+	return chat(ctx, store.Conversations(), in, out)
 }
 
 // chat posts each line as a customer's message, and prints the reply.

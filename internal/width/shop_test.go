@@ -138,14 +138,14 @@ func openShop(t testing.TB, inv *inventory, b backend) *shop {
 }
 
 func seed(t testing.TB, inv *inventory, store *storetools.Store, accounts *account.Book) {
-	ctx, desk := t.Context(), store.Conversations
+	ctx, desk := t.Context(), store.Conversations()
 	check(t, accounts.Update(ctx, ada, func(a *account.Account) error {
 		a.Contact.Email = "ada@example.com"
 		a.Instruments, a.PreferredInstrument = []account.Instrument{{ID: "visa", Brand: "visa", LastDigits: "4242"}}, "visa"
 		return nil
 	}))
-	if store.OrderBook != nil {
-		check(t, store.OrderBook.Import(ctx, inv.orders...))
+	if store.OrderBook() != nil {
+		check(t, store.OrderBook().Import(ctx, inv.orders...))
 	}
 	check(t, desk.UpdateSettings(ctx, func(s *conversation.Settings) {
 		s.Enable(conversation.Products, conversation.Collections, conversation.Discounts, conversation.SizeGuide)

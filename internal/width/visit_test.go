@@ -135,7 +135,7 @@ func (v *visit) takeCard() {
 }
 
 func (v *visit) removeWebhooks() {
-	hooks := v.shop.store.Conversations.Webhooks()
+	hooks := v.shop.store.Conversations().Webhooks()
 	for _, hook := range must(hooks.List(v.Context()))(v) {
 		check(v, hooks.Remove(v.Context(), hook.ID))
 	}

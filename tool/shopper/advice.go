@@ -9,8 +9,8 @@ import (
 
 	"github.com/storetools/storetools/cart/checkout"
 	"github.com/storetools/storetools/internal/ucp"
-	"github.com/storetools/storetools/internal/ucp/business"
 	"github.com/storetools/storetools/tool"
+	"github.com/storetools/storetools/tool/internal/business"
 )
 
 func nextSteps(operation string, g business.Gist) []string {

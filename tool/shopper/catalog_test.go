@@ -148,7 +148,7 @@ func TestSearchByPhoto(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	page, err := store.Products.ListProducts(t.Context(), catalog.Query{Limit: 5})
+	page, err := store.Catalog().ListProducts(t.Context(), catalog.Query{Limit: 5})
 	if err != nil {
 		t.Fatal(err)
 	}

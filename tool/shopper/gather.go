@@ -8,8 +8,8 @@ import (
 
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/panics"
-	"github.com/storetools/storetools/internal/toolset"
 	"github.com/storetools/storetools/internal/ucp"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 // gather asks all the merchants at once. One that fails or is late has a nil

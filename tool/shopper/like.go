@@ -10,7 +10,7 @@ import (
 
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/ucp"
-	"github.com/storetools/storetools/internal/ucp/business"
+	"github.com/storetools/storetools/tool/internal/business"
 )
 
 // maxAlike is the most products of one merchant that a search by likeness finds.
@@ -176,7 +176,7 @@ func (m *merchant) matchPhoto(ctx context.Context, file []byte) ([]*catalog.Prod
 	ids, err := store.Photos.MatchPhoto(ctx, file, 20)
 	var products []*catalog.Product
 	for _, id := range ids {
-		if p, err := store.Products.Product(ctx, id); err == nil {
+		if p, err := store.Catalog().Product(ctx, id); err == nil {
 			products = append(products, p)
 		} else if !errors.Is(err, catalog.ErrNotFound) {
 			return nil, err
@@ -190,11 +190,11 @@ func (m *merchant) matchPhoto(ctx context.Context, file []byte) ([]*catalog.Prod
 func (m *merchant) similar(ctx context.Context, p *ucp.Product, filter *catalog.Filter) (list []*catalog.Product, err error) {
 	store := m.local.Store
 	if store.Recommender != nil && p.Variants[0].Seller.Domain == m.Domain {
-		if list, err = store.Recommender.Recommend(ctx, p.ID, catalog.Similar); err != nil {
+		if list, err = store.Recommendations().Recommend(ctx, p.ID, catalog.Similar); err != nil {
 			return nil, err
 		}
 	}
-	page, err := store.Products.ListProducts(ctx, catalog.Query{Text: kind(p), Filter: *filter, Limit: maxAlike})
+	page, err := store.Catalog().ListProducts(ctx, catalog.Query{Text: kind(p), Filter: *filter, Limit: maxAlike})
 	if err != nil {
 		return nil, err
 	}
@@ -204,7 +204,7 @@ func (m *merchant) similar(ctx context.Context, p *ucp.Product, filter *catalog.
 // narrow returns the matches of a query that are among alike, and then those of
 // the same type as one that is: a photo of a red cap with "blue" finds blue caps.
 func narrow(ctx context.Context, m *merchant, alike []*catalog.Product, q catalog.Query) ([]*catalog.Product, error) {
-	page, err := m.local.Store.Products.ListProducts(ctx, q)
+	page, err := m.local.Store.Catalog().ListProducts(ctx, q)
 	if err != nil {
 		return nil, err
 	}

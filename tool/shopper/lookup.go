@@ -8,7 +8,7 @@ import (
 
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/ucp"
-	"github.com/storetools/storetools/internal/ucp/business"
+	"github.com/storetools/storetools/tool/internal/business"
 )
 
 const (

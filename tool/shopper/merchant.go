@@ -10,7 +10,7 @@ import (
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/ucp"
-	"github.com/storetools/storetools/internal/ucp/business"
+	"github.com/storetools/storetools/tool/internal/business"
 )
 
 // A merchant is a store in this process, or else a remote business.

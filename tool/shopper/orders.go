@@ -10,10 +10,10 @@ import (
 
 	"github.com/storetools/storetools/cart/order"
 	"github.com/storetools/storetools/catalog"
-	"github.com/storetools/storetools/internal/toolset"
 	"github.com/storetools/storetools/internal/ucp"
-	"github.com/storetools/storetools/internal/ucp/business"
 	"github.com/storetools/storetools/tool"
+	"github.com/storetools/storetools/tool/internal/business"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 const ordersDescription = "Search the signed-in shopper's orders at every merchant, newest first, with their items, totals and shipments. " +

@@ -21,11 +21,11 @@ func TestSearchOrders(t *testing.T) {
 	}
 	shipped := placed("3", "ada", "2026-03-02 00:00:00", "Wool Hat", "")
 	shipped.Ship(order.Shipment{Carrier: "UPS", TrackingNumber: "1Z 999"})
-	if err := a.home.OrderBook.Import(t.Context(), placed("1", "ada", "2026-01-01 00:00:00", "Café Mug", order.Delivered), shipped,
+	if err := a.home.OrderBook().Import(t.Context(), placed("1", "ada", "2026-01-01 00:00:00", "Café Mug", order.Delivered), shipped,
 		placed("9", "bob", "2026-03-03 00:00:00", "Wool Hat", "")); err != nil {
 		t.Fatal(err)
 	}
-	if err := near.OrderBook.Import(t.Context(), placed("2", "ada", "2026-03-01 23:59:59", "Straw Hat", order.Canceled)); err != nil {
+	if err := near.OrderBook().Import(t.Context(), placed("2", "ada", "2026-03-01 23:59:59", "Straw Hat", order.Canceled)); err != nil {
 		t.Fatal(err)
 	}
 	for _, test := range []struct{ why, args, want string }{
@@ -56,7 +56,7 @@ func TestARemoteOrderIsNotActiveForEver(t *testing.T) {
 	a := newAgent(t, nil)
 	for number, days := range map[string]int{"new": 29, "old": 31} {
 		o := order.Order{ID: number, Number: number, Shopper: "ada", Placed: time.Now().AddDate(0, 0, -days), Merchant: catalog.Link{URL: "https://far.example"}}
-		if err := a.home.OrderBook.Remember(t.Context(), o); err != nil {
+		if err := a.home.OrderBook().Remember(t.Context(), o); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -62,7 +62,7 @@ func TestBuy(t *testing.T) {
 		a.call("search_orders", `{"query":"pan"}`).Want("orders.*.order_number", "1001", "orders.0.merchant.domain", shop, "orders.0.totals.*.amount", "4500,500,450,5450")
 		a.as("bob").call("search_orders", `{}`).Want("orders", "[]")
 		a.fail("out_of_stock", "create_cart", `{"shop":%q,"cart":{%s}}`, shop, lines)
-		if o, err := store.Orders.OrderByNumber(t.Context(), "#1001"); err != nil || o.Address != homeAddress || len(ucptest.Charged(t, store)) != 1 {
+		if o, err := store.OrderFinder().OrderByNumber(t.Context(), "#1001"); err != nil || o.Address != homeAddress || len(ucptest.Charged(t, store)) != 1 {
 			t.Errorf("the merchant has the order %+v, %v, and charged %v", o, err, ucptest.Charged(t, store))
 		}
 		if _, err := a.home.Orders.OrderByNumber(t.Context(), "1001"); store != a.home && err == nil {
@@ -161,7 +161,7 @@ func TestShop(t *testing.T) {
 	a.call("create_checkout", create, "ACME.example", ucptest.Lines(21, 1))
 	a.fail("invalid", "create_checkout", create, "https://acme.example/", ucptest.Lines(21, 1))
 	a.fail("not_found", "create_checkout", create, "other.example", ucptest.Lines(21, 1))
-	a.home.OrderBook = nil
+	a.home.Carts, a.home.Payments = a.home.CartService().Carts, nil
 	a.fail("capabilities_incompatible", "create_checkout", create, "acme.example", ucptest.Lines(21, 1))
 }
 

@@ -11,9 +11,9 @@ import (
 
 	"github.com/storetools/storetools/cart/order"
 	"github.com/storetools/storetools/catalog"
-	"github.com/storetools/storetools/internal/toolset"
 	"github.com/storetools/storetools/internal/ucp"
 	"github.com/storetools/storetools/tool"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 // remember adds the order of a remote merchant's completed checkout to the

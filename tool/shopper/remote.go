@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/storetools/storetools/catalog"
-	"github.com/storetools/storetools/internal/toolset"
 	"github.com/storetools/storetools/internal/ucp"
-	"github.com/storetools/storetools/internal/ucp/business"
+	"github.com/storetools/storetools/tool/internal/business"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 // sells names the merchant as the seller of a remote product. The domain is

@@ -10,7 +10,7 @@ import (
 
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/ucp"
-	"github.com/storetools/storetools/internal/ucp/business"
+	"github.com/storetools/storetools/tool/internal/business"
 )
 
 const searchDescription = "Search the products of all merchants by words, by a similar product or by a photo. Give query, like or both. " +

@@ -28,10 +28,10 @@ import (
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/cart/account"
 	"github.com/storetools/storetools/cart/approval"
-	"github.com/storetools/storetools/internal/toolset"
 	"github.com/storetools/storetools/internal/ucp"
-	"github.com/storetools/storetools/internal/ucp/business"
 	"github.com/storetools/storetools/tool"
+	"github.com/storetools/storetools/tool/internal/business"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 // Options configures [Tools]. A nil pointer and the zero value give the defaults.

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/storetools/storetools/catalog"
-	"github.com/storetools/storetools/internal/toolset"
 	"github.com/storetools/storetools/internal/ucp"
 	"github.com/storetools/storetools/tool"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 // observe fills in the signals that the caller left out, from the request itself.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/catalog"
-	"github.com/storetools/storetools/internal/toolset"
 	"github.com/storetools/storetools/tool"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 const askDescription = "Ask the store about its policies and services: returns, shipping, privacy, terms, subscriptions, contact details, hours, gift wrapping and the like. " +

@@ -12,8 +12,8 @@ import (
 
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/catalog"
-	"github.com/storetools/storetools/internal/toolset"
 	"github.com/storetools/storetools/tool"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 const browseDescription = "List the store's collections, or the products in one. " +
@@ -86,10 +86,10 @@ func browseProducts(ctx context.Context, store *storetools.Store, args browseArg
 	if !strings.EqualFold(args.Collection, "all") {
 		q.Collection = args.Collection
 	}
-	page, err := store.Products.ListProducts(ctx, q)
+	page, err := store.Catalog().ListProducts(ctx, q)
 	if handle := catalog.Handle(q.Collection); errors.Is(err, catalog.ErrNotFound) && handle != q.Collection && handle != "" {
 		q.Collection = handle
-		page, err = store.Products.ListProducts(ctx, q)
+		page, err = store.Catalog().ListProducts(ctx, q)
 	}
 	if errors.Is(err, catalog.ErrNotFound) {
 		return nil, tool.Errorf("The store has no collection %.200q. Call browse_store with no arguments to list them.", args.Collection)

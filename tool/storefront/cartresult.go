@@ -5,7 +5,7 @@ import (
 
 	"github.com/storetools/storetools/cart"
 	"github.com/storetools/storetools/catalog"
-	"github.com/storetools/storetools/internal/toolset"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 type cartResult struct {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/catalog"
-	"github.com/storetools/storetools/internal/toolset"
 	"github.com/storetools/storetools/tool"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 const productDescription = "Get a product's description, options, variants, prices and availability. " +
@@ -125,7 +125,7 @@ func findProduct(ctx context.Context, store *storetools.Store, ref, field string
 	if strings.TrimSpace(ref) == "" {
 		return nil, nil, tool.Errorf("No product page is open, so %s is needed. search_catalog and browse_store give it.", field)
 	}
-	p, v, err := catalog.Find(ctx, store.Products, &store.Shop, ref)
+	p, v, err := catalog.Find(ctx, store.Catalog(), &store.Shop, ref)
 	if errors.Is(err, catalog.ErrNotFound) {
 		err = tool.Errorf("%w Find it with search_catalog.", err)
 	}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/catalog"
-	"github.com/storetools/storetools/internal/toolset"
 	"github.com/storetools/storetools/tool"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 const searchDescription = "Search the store's products, collections, articles and pages. " +
@@ -70,9 +70,9 @@ func searchCatalog(ctx context.Context, store *storetools.Store, args searchArgs
 
 func search(ctx context.Context, store *storetools.Store, query string, limit int) (*catalog.Results, error) {
 	if store.Search != nil {
-		return store.Search.Search(ctx, query, limit)
+		return store.SiteSearch().Search(ctx, query, limit)
 	}
-	page, err := store.Products.ListProducts(ctx, catalog.Query{Text: query, Limit: limit, Brief: true})
+	page, err := store.Catalog().ListProducts(ctx, catalog.Query{Text: query, Limit: limit, Brief: true})
 	if err != nil {
 		return nil, err
 	}

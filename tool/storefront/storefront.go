@@ -21,8 +21,8 @@ import (
 	"context"
 
 	"github.com/storetools/storetools"
-	"github.com/storetools/storetools/internal/toolset"
 	"github.com/storetools/storetools/tool"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 // CartEvent is the DOM event that a page's document gets after a tool has
@@ -49,7 +49,7 @@ func Tools(source storetools.Source, opts *Options) []*tool.Tool {
 	stores := toolset.From(source)
 	var (
 		products  = stores.Needs(func(s *storetools.Store) bool { return s.Products != nil })
-		selling   = stores.Needs(func(s *storetools.Store) bool { return s.Products != nil && s.Carts != nil && s.Shoppers != nil })
+		selling   = stores.Needs(func(s *storetools.Store) bool { return s.Can(storetools.Sessions) })
 		knowledge = stores.Needs(toolset.Answers)
 		profile   = stores.Needs(func(s *storetools.Store) bool { return s.Profile != nil })
 		site      = stores.Needs(func(s *storetools.Store) bool { return s.Shop.URL != "" })

@@ -9,8 +9,8 @@ import (
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/cart"
 	"github.com/storetools/storetools/catalog"
-	"github.com/storetools/storetools/internal/toolset"
 	"github.com/storetools/storetools/tool"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 const cartDescription = "Read a cart, or add, update or remove its lines. Every result is the cart with its total and checkout URL. " +

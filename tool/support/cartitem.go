@@ -9,8 +9,8 @@ import (
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/cart"
 	"github.com/storetools/storetools/catalog"
-	"github.com/storetools/storetools/internal/toolset"
 	"github.com/storetools/storetools/tool"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 var errOption = &catalog.Error{Code: "invalid_option"}
@@ -21,7 +21,7 @@ func resolveItems(ctx context.Context, s *storetools.Store, items []lineItem) (e
 	for i := range items {
 		ids[i] = items[i].VariantID
 	}
-	known, err := s.Products.Items(ctx, nonBlank(ids))
+	known, err := s.Catalog().Items(ctx, nonBlank(ids))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -49,7 +49,7 @@ func resolveItems(ctx context.Context, s *storetools.Store, items []lineItem) (e
 // variants returns those that an item's product and options leave open.
 func (l *lineItem) variants(ctx context.Context, s *storetools.Store) (*catalog.Product, []*catalog.Variant, error) {
 	for _, ref := range nonBlank([]string{l.ProductID, l.ProductHandle}) {
-		p, v, err := catalog.Find(ctx, s.Products, &s.Shop, ref)
+		p, v, err := catalog.Find(ctx, s.Catalog(), &s.Shop, ref)
 		switch {
 		case errors.Is(err, catalog.ErrNotFound):
 			continue

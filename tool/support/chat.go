@@ -37,7 +37,7 @@ type sendResult struct {
 }
 
 func sendMessage(ctx context.Context, s *storetools.Store, a sendArgs) (*sendResult, error) {
-	m, err := s.Conversations.Post(ctx, a.ConvoID, conversation.Message{From: conversation.FromBot, Text: a.Text, Topic: a.Topic})
+	m, err := s.Conversations().Post(ctx, a.ConvoID, conversation.Message{From: conversation.FromBot, Text: a.Text, Topic: a.Topic})
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +62,7 @@ func addNote(ctx context.Context, s *storetools.Store, a noteArgs) (*noteResult,
 	if err != nil {
 		return nil, err
 	}
-	note, err := s.Conversations.AddNote(ctx, id, conversation.Message{From: conversation.FromBot, Text: a.Text})
+	note, err := s.Conversations().AddNote(ctx, id, conversation.Message{From: conversation.FromBot, Text: a.Text})
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +90,7 @@ func updateTags(ctx context.Context, s *storetools.Store, a tagsArgs) (*tagsResu
 	if !slices.ContainsFunc(a.Tags, func(tag string) bool { return strings.TrimSpace(tag) != "" }) {
 		return nil, tool.Errorf("No valid tags provided")
 	}
-	tags, err := s.Conversations.SetTags(ctx, id, a.Tags)
+	tags, err := s.Conversations().SetTags(ctx, id, a.Tags)
 	if err != nil {
 		return nil, err
 	}

@@ -24,7 +24,7 @@ func TestSendMessage(t *testing.T) {
 			topic = "General inquiry"
 		}
 		got := call[object](b, "send_message", args)
-		m := must(b.store.Conversations.Messages(t.Context(), id))(t)[0]
+		m := must(b.store.Conversations().Messages(t.Context(), id))(t)[0]
 		equal(t, "result", object{"messageId": m.ID, "convoId": id, "saved": true}, got)
 		equal(t, "message", conversation.Message{ID: m.ID, From: conversation.FromBot, Text: " Hello\n<b>there</b>", Topic: topic, Created: m.Created}, m)
 	}
@@ -41,11 +41,11 @@ func TestAddNote(t *testing.T) {
 	b := memoryBot(t)
 	id := b.start(conversation.Conversation{}, "Hi")
 	got := call[object](b, "add_note", object{"convoId": id, "text": "  A regular \n"})
-	notes := must(b.store.Conversations.Notes(t.Context(), id))(t)
+	notes := must(b.store.Conversations().Notes(t.Context(), id))(t)
 	equal(t, "result", object{"noteId": notes[0].ID, "convoId": id, "saved": true}, got)
 	equal(t, "the note is trimmed", "A regular", notes[0].Text)
-	equal(t, "messages that the customer sees", 1, len(must(b.store.Conversations.Messages(t.Context(), id))(t)))
-	equal(t, "last message", "Hi", must(b.store.Conversations.Conversation(t.Context(), id))(t).LastMessage)
+	equal(t, "messages that the customer sees", 1, len(must(b.store.Conversations().Messages(t.Context(), id))(t)))
+	equal(t, "last message", "Hi", must(b.store.Conversations().Conversation(t.Context(), id))(t).LastMessage)
 }
 
 func TestConversationHeader(t *testing.T) {
@@ -64,7 +64,7 @@ func TestUpdateTags(t *testing.T) {
 	id := b.start(conversation.Conversation{ID: "7", Tags: []string{"old"}})
 	b = b.in(id)
 	b.wantJSON("update_tags", `{"tags":["new"]}`, `{"convoId":"7","tags":["new"],"saved":true}`)
-	equal(t, "tags are created", []string{"new", "old"}, must(b.store.Conversations.Tags(t.Context()))(t))
+	equal(t, "tags are created", []string{"new", "old"}, must(b.store.Conversations().Tags(t.Context()))(t))
 
 	var many []string
 	for i := range 120 {
@@ -80,7 +80,7 @@ func TestUpdateTags(t *testing.T) {
 		{"the first 100 of what is left", append([]string{"", "t0"}, many...), many[:100]},
 	} {
 		equal(t, tt.reason, tt.want, call[struct{ Tags []string }](b, "update_tags", object{"tags": tt.tags}).Tags)
-		equal(t, tt.reason+", stored", tt.want, must(b.store.Conversations.Conversation(t.Context(), id))(t).Tags)
+		equal(t, tt.reason+", stored", tt.want, must(b.store.Conversations().Conversation(t.Context(), id))(t).Tags)
 	}
 	for _, args := range []string{`{"tags":[""," "]}`, `{"tags":[]}`} {
 		equal(t, args, "No valid tags provided", b.failure("update_tags", args))
@@ -89,7 +89,7 @@ func TestUpdateTags(t *testing.T) {
 
 func (b *bot) hire(members ...conversation.Member) {
 	for _, m := range members {
-		must(b.store.Conversations.PutMember(b.t.Context(), m))(b.t)
+		must(b.store.Conversations().PutMember(b.t.Context(), m))(b.t)
 	}
 }
 
@@ -107,7 +107,7 @@ func TestMembers(t *testing.T) {
 		{"id":"m2","email":"bo@acme.example","firstName":"Bo","lastName":"","fullName":"Bo","role":"agent","active":false}]}`)
 
 	b = b.in(b.start(conversation.Conversation{ID: "7"}))
-	assignee := func() string { return must(b.store.Conversations.Conversation(t.Context(), "7"))(t).MemberID }
+	assignee := func() string { return must(b.store.Conversations().Conversation(t.Context(), "7"))(t).MemberID }
 	for _, args := range []string{`{"memberId":"m1"}`, `{"email":" ADA@acme.example"}`, `{"memberId":"m1","email":"bo@acme.example"}`, `{"memberId":"","email":"ada@acme.example"}`} {
 		b.wantJSON("assign_member", `{}`, `{"convoId":"7","memberId":null,"unassigned":true}`)
 		equal(t, "after unassigning", "", assignee())
@@ -163,7 +163,7 @@ func TestListConversations(t *testing.T) {
 func TestRegisterWebhook(t *testing.T) {
 	b := memoryBot(t) // nothing delivers here, so no address is contacted
 	got := call[object](b, "register_webhook", object{"url": "https://bot.example/hook", "events": webhook.EventTypes()})
-	sub := must(b.store.Conversations.Webhooks().List(t.Context()))(t)[0]
+	sub := must(b.store.Conversations().Webhooks().List(t.Context()))(t)[0]
 	equal(t, "result", object{
 		"subscriptionId": sub.ID, "url": "https://bot.example/hook", "secret": got["secret"], "active": true,
 		"events": []any{
@@ -186,8 +186,8 @@ func TestRegisterWebhook(t *testing.T) {
 
 func TestAnUnknownKeyDoesNotUnassign(t *testing.T) {
 	b := memoryBot(t)
-	tom := must(b.store.Conversations.PutMember(t.Context(), conversation.Member{FirstName: "Tom"}))(t)
+	tom := must(b.store.Conversations().PutMember(t.Context(), conversation.Member{FirstName: "Tom"}))(t)
 	id := b.start(conversation.Conversation{MemberID: tom.ID})
 	contains(t, b.failure("assign_member", object{"convoId": id, "assignee": "ines"}), "assignee", "memberId")
-	equal(t, "the member", tom.ID, must(b.store.Conversations.Conversation(t.Context(), id))(t).MemberID)
+	equal(t, "the member", tom.ID, must(b.store.Conversations().Conversation(t.Context(), id))(t).MemberID)
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/search"
-	"github.com/storetools/storetools/internal/toolset"
 	"github.com/storetools/storetools/tool"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 const collectionDescription = "Search or list the store's collections. For the products in one, call product_lookup with its title as productCollection."

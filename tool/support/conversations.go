@@ -27,7 +27,7 @@ type conversationsArgs struct {
 }
 
 func listConversations(ctx context.Context, s *storetools.Store, a conversationsArgs) (tool.Text, error) {
-	page, err := s.Conversations.List(ctx, conversation.Query{
+	page, err := s.Conversations().List(ctx, conversation.Query{
 		TestOnly: true, Sort: conversation.Sort(a.Sort), Limit: a.Limit, After: a.After, Before: a.Before, Search: strings.TrimSpace(a.Search),
 	})
 	if err != nil || len(page.Conversations) == 0 {
@@ -77,7 +77,7 @@ func (g *Gate) listConversations(r *http.Request) (*conversation.Page, *tool.Err
 	if refusal != nil {
 		return nil, refusal
 	}
-	if store.Conversations == nil {
+	if store.Conversations() == nil {
 		return nil, &tool.Error{Message: "The store keeps no conversations.", Status: http.StatusNotFound}
 	}
 	q := r.URL.Query()
@@ -85,7 +85,7 @@ func (g *Gate) listConversations(r *http.Request) (*conversation.Page, *tool.Err
 	if err != nil || limit < 1 || limit > 1000 {
 		return nil, &tool.Error{Message: "limit must be a whole number from 1 to 1000.", Status: http.StatusBadRequest}
 	}
-	page, err := store.Conversations.List(r.Context(), conversation.Query{
+	page, err := store.Conversations().List(r.Context(), conversation.Query{
 		TestOnly: q.Get("test") == "true",
 		Sort:     conversation.Sort(q.Get("sort")),
 		Limit:    limit,

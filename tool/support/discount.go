@@ -12,8 +12,8 @@ import (
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/guess"
 	"github.com/storetools/storetools/internal/search"
-	"github.com/storetools/storetools/internal/toolset"
 	"github.com/storetools/storetools/tool"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 const discountDescription = "Find the discounts that run now, with their conditions. With no arguments it gives the offers that are open to everyone. " +
@@ -136,7 +136,7 @@ func (a *discountArgs) scope(ctx context.Context, s *storetools.Store) (sc disco
 		return sc, err
 	}
 	for _, title := range titles {
-		page, err := s.Products.ListProducts(ctx, catalog.Query{Text: title, Limit: 10})
+		page, err := s.Catalog().ListProducts(ctx, catalog.Query{Text: title, Limit: 10})
 		if err != nil {
 			return sc, err
 		}

@@ -39,7 +39,7 @@ func ExampleGate() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	if _, err := store.Conversations.Start(ctx, conversation.Conversation{ID: "1001"}); err != nil {
+	if _, err := store.Conversations().Start(ctx, conversation.Conversation{ID: "1001"}); err != nil {
 		log.Fatal(err)
 	}
 	keys := apikey.NewBook(store.Records)

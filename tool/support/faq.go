@@ -7,8 +7,8 @@ import (
 
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/catalog"
-	"github.com/storetools/storetools/internal/toolset"
 	"github.com/storetools/storetools/tool"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 // These keep a result of faq_retrieval well within the limit of a list.

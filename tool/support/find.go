@@ -10,8 +10,8 @@ import (
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/search"
-	"github.com/storetools/storetools/internal/toolset"
 	"github.com/storetools/storetools/tool"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 // A lookup is one run of a search.
@@ -41,7 +41,7 @@ func (l *lookup) run(ctx context.Context, at *position, limit int) (*catalog.Pag
 		l.loosen()
 	}
 	for ; ; at.Loosened++ {
-		page, err := l.store.Products.ListProducts(ctx, l.query)
+		page, err := l.store.Catalog().ListProducts(ctx, l.query)
 		switch {
 		case err != nil || at.Offset > 0:
 			return page, err
@@ -67,7 +67,7 @@ func (l *lookup) keepNamed(ctx context.Context, page *catalog.Page) (*catalog.Pa
 		return page, nil
 	}
 	q.Text, q.Sort = l.search.Name, catalog.Relevance
-	wider, err := l.store.Products.ListProducts(ctx, q)
+	wider, err := l.store.Catalog().ListProducts(ctx, q)
 	if err != nil {
 		return nil, err
 	}
@@ -175,7 +175,7 @@ func (l *lookup) bases(ctx context.Context) ([]*catalog.Product, error) {
 	if q.IsZero() {
 		q.Text = s.Name
 	}
-	page, err := l.store.Products.ListProducts(ctx, q)
+	page, err := l.store.Catalog().ListProducts(ctx, q)
 	if err != nil {
 		return nil, err
 	}
@@ -188,12 +188,12 @@ func (l *lookup) recommend(ctx context.Context, base *catalog.Product) ([]*catal
 		relation = catalog.Complementary
 	}
 	if l.store.Recommender != nil {
-		return l.store.Recommender.Recommend(ctx, base.ID, relation)
+		return l.store.Recommendations().Recommend(ctx, base.ID, relation)
 	}
 	if relation == catalog.Complementary {
 		return nil, nil
 	}
-	page, err := l.store.Products.ListProducts(ctx, catalog.Query{Text: words(base.Title, base.Type), Limit: 11})
+	page, err := l.store.Catalog().ListProducts(ctx, catalog.Query{Text: words(base.Title, base.Type), Limit: 11})
 	if err != nil {
 		return nil, err
 	}
@@ -217,7 +217,7 @@ func findProducts(ctx context.Context, s *storetools.Store, refs []string) (foun
 		return nil, refs, nil
 	}
 	for _, ref := range refs {
-		p, _, err := catalog.Find(ctx, s.Products, &s.Shop, ref)
+		p, _, err := catalog.Find(ctx, s.Catalog(), &s.Shop, ref)
 		switch {
 		case errors.Is(err, catalog.ErrNotFound):
 			unknown = append(unknown, toolset.Clip(ref, 100))

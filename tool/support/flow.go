@@ -6,8 +6,8 @@ import (
 
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/conversation"
-	"github.com/storetools/storetools/internal/toolset"
 	"github.com/storetools/storetools/tool"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 const afterSaleDescription = "Start a return, refund, cancellation or change of an order, or report a problem with one. " +
@@ -61,12 +61,12 @@ func runAfterSale(ctx context.Context, s *storetools.Store, a afterSaleArgs) (*f
 	req := conversation.Request{Issue: a.IssueType, Details: map[string]string{
 		"orderNumber": a.CustomerData.OrderNumber, "issueDetails": a.CustomerData.IssueDetails, "email": a.CustomerData.Email,
 	}}
-	return r, r.run(ctx, s.Conversations, req, a.IsConfirmed, a.IsDeclined, a.IsSubstantiveQuery)
+	return r, r.run(ctx, s.Conversations(), req, a.IsConfirmed, a.IsDeclined, a.IsSubstantiveQuery)
 }
 
 func runHandover(ctx context.Context, s *storetools.Store, a handoverArgs) (*flowResult, error) {
 	r := &flowResult{TriggerType: a.TriggerType, CustomerRequest: a.CustomerRequest, MatchedIntentRule: a.MatchedIntentRule}
-	return r, r.run(ctx, s.Conversations, conversation.Request{}, a.IsConfirmed, a.IsDeclined, a.IsSubstantiveQuery)
+	return r, r.run(ctx, s.Conversations(), conversation.Request{}, a.IsConfirmed, a.IsDeclined, a.IsSubstantiveQuery)
 }
 
 func (r *flowResult) run(ctx context.Context, desk *conversation.Desk, req conversation.Request, confirmed, declined, substantive bool) error {

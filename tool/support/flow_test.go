@@ -14,7 +14,7 @@ func TestAfterSale(t *testing.T) {
 	b := memoryBot(t)
 	b.hire(ada)
 	id := b.start(conversation.Conversation{})
-	before := must(b.store.Conversations.Conversation(t.Context(), id))(t)
+	before := must(b.store.Conversations().Conversation(t.Context(), id))(t)
 	b = b.in(id)
 	b.configure(func(s *conversation.Settings) {
 		s.AfterSale[conversation.CancelOrder] = conversation.Flow{Method: conversation.ByEmail, Contact: "help@acme.example", Prompt: "Cancel it?"}
@@ -39,7 +39,7 @@ func TestAfterSale(t *testing.T) {
 	contains(t, b.failure("customer_support", `{"issueType":"editOrder","isConfirmed":true,"isDeclined":true}`), "both")
 
 	call[step](b, "human_agent_transfer", `{"triggerType":"customer_request","isConfirmed":true}`)
-	equal(t, "the flows change and send nothing", before, must(b.store.Conversations.Conversation(t.Context(), id))(t))
+	equal(t, "the flows change and send nothing", before, must(b.store.Conversations().Conversation(t.Context(), id))(t))
 }
 
 func TestHandover(t *testing.T) {

@@ -169,7 +169,7 @@ func TestStoresAreApart(t *testing.T) {
 	m.other.start(conversation.Conversation{ID: "own"})
 	c := m.acme.cart("add", "", `{"productHandle":"wool-hat"}`)
 	line := fmt.Sprintf(`{"lineItemId":%q}`, c.LineItems[0].ID)
-	before := must(m.acme.store.Conversations.Conversation(t.Context(), "theirs"))(t)
+	before := must(m.acme.store.Conversations().Conversation(t.Context(), "theirs"))(t)
 
 	const foreign = "Conversation does not belong to this shop"
 	other := m.connect(t, withHeaders{"X-Api-Key": m.otherKey, "X-Chatty-Convo-Id": "theirs"})
@@ -203,7 +203,7 @@ func TestStoresAreApart(t *testing.T) {
 	}
 	callMCP(t, other, "manage_cart", cartCall("add", c.CartID, `{"productHandle":"wool-hat-0"}`))
 	equal(t, "the cart", c, m.acme.cart("get", c.CartID, ""))
-	equal(t, "the conversation", before, must(m.acme.store.Conversations.Conversation(t.Context(), "theirs"))(t))
+	equal(t, "the conversation", before, must(m.acme.store.Conversations().Conversation(t.Context(), "theirs"))(t))
 }
 
 func TestConversationsEndpoint(t *testing.T) {

@@ -132,7 +132,7 @@ func TestProductLookup(t *testing.T) {
 func TestVariantStock(t *testing.T) {
 	onEachBackend(t, backendtest.Data(), func(t *testing.T, b *bot) {
 		var uncounted []string
-		if b.store.Stock == nil { // Shopify says only whether a variant can be bought
+		if b.store.Stock() == nil { // Shopify says only whether a variant can be bought
 			uncounted = []string{"inventory"}
 		}
 		for _, attributes := range []string{

@@ -7,8 +7,8 @@ import (
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/cart/order"
 	"github.com/storetools/storetools/catalog"
-	"github.com/storetools/storetools/internal/toolset"
 	"github.com/storetools/storetools/tool"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 const orderDescription = "Get an order's status, tracking and items. It takes the order number with the customer's e-mail address or phone number, " +
@@ -94,7 +94,7 @@ func checkOrder(ctx context.Context, s *storetools.Store, a orderArgs) (any, err
 		return nil, err
 	}
 	claim.Caller, claim.Session = tool.CallerFrom(ctx).ID, currentConversation(ctx)
-	tracker := order.Tracker{Orders: s.Orders, Records: s.Records, ShopID: s.Shop.ID}
+	tracker := order.Tracker{Orders: s.OrderFinder(), Records: s.Records, ShopID: s.Shop.ID}
 	o, verified, err := tracker.Track(ctx, claim)
 	if err != nil {
 		return nil, err

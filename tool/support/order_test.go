@@ -12,7 +12,7 @@ import (
 	"github.com/storetools/storetools/internal/fakeshopify"
 )
 
-func (b *bot) importOrder() { check(b.t, b.store.OrderBook.Import(b.t.Context(), miasOrder())) }
+func (b *bot) importOrder() { check(b.t, b.store.OrderBook().Import(b.t.Context(), miasOrder())) }
 
 func miasOrder() order.Order {
 	return order.Order{

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/storetools/storetools/catalog"
-	"github.com/storetools/storetools/internal/toolset"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 // A summary is a product without its variants. Prices are decimals in strings,

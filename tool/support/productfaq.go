@@ -7,8 +7,8 @@ import (
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/search"
-	"github.com/storetools/storetools/internal/toolset"
 	"github.com/storetools/storetools/tool"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 const productFAQDescription = "Get the store's questions and answers about one product, with its full description. Find the product with product_lookup first."

@@ -9,8 +9,8 @@ import (
 
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/catalog"
-	"github.com/storetools/storetools/internal/toolset"
 	"github.com/storetools/storetools/tool"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 // newLookup turns a search into a query of one store.
@@ -72,7 +72,7 @@ func (l *lookup) boundPrices(ctx context.Context) error {
 	if s.MinPrice != nil && s.MaxPrice != nil && *s.MinPrice > *s.MaxPrice {
 		return tool.Errorf("minPrice is above maxPrice.")
 	}
-	currency, err := l.store.Products.Currency(ctx)
+	currency, err := l.store.Catalog().Currency(ctx)
 	if err != nil {
 		return err
 	}

@@ -24,8 +24,8 @@ import (
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/conversation"
 	"github.com/storetools/storetools/conversation/webhook"
-	"github.com/storetools/storetools/internal/toolset"
 	"github.com/storetools/storetools/tool"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 // Options configures [Tools]. A nil pointer and the zero value give the defaults.
@@ -48,10 +48,10 @@ func Tools(source storetools.Source, opts *Options) []*tool.Tool {
 	stores := toolset.From(source)
 	settings := tool.PerRequest(func(ctx context.Context) (*conversation.Settings, error) {
 		store, err := stores(ctx)
-		if err != nil || store.Conversations == nil {
+		if err != nil || store.Conversations() == nil {
 			return &conversation.Settings{}, err
 		}
-		return store.Conversations.Settings(ctx)
+		return store.Conversations().Settings(ctx)
 	})
 	feature := func(f conversation.Feature, has func(*storetools.Store) bool) tool.Option {
 		return tool.When(func(ctx context.Context) (bool, error) {
@@ -63,17 +63,17 @@ func Tools(source storetools.Source, opts *Options) []*tool.Tool {
 			return err == nil && has(store), err
 		})
 	}
-	hasDesk := func(s *storetools.Store) bool { return s.Conversations != nil }
+	hasDesk := func(s *storetools.Store) bool { return s.Conversations() != nil }
 	var (
 		desk        = stores.Needs(hasDesk)
 		anyStore    = stores.Needs(func(*storetools.Store) bool { return true })
 		products    = feature(conversation.Products, func(s *storetools.Store) bool { return s.Products != nil && s.Records != nil })
 		productFAQs = feature(conversation.Products, func(s *storetools.Store) bool { return s.Products != nil })
-		carts       = feature(conversation.Products, func(s *storetools.Store) bool { return s.Products != nil && s.Carts != nil })
+		carts       = feature(conversation.Products, func(s *storetools.Store) bool { return s.Can(storetools.Carts) })
 		collections = feature(conversation.Collections, func(s *storetools.Store) bool { return s.Collections != nil })
 		discounts   = feature(conversation.Discounts, func(s *storetools.Store) bool { return s.Products != nil && s.Discounts != nil && s.Records != nil })
 		sizeGuides  = feature(conversation.SizeGuide, func(s *storetools.Store) bool { return s.Products != nil && s.SizeGuides != nil })
-		orders      = feature(conversation.OrderTracking, func(s *storetools.Store) bool { return s.Orders != nil && s.Records != nil })
+		orders      = feature(conversation.OrderTracking, func(s *storetools.Store) bool { return s.Can(storetools.OrderLookup) })
 		afterSale   = feature(conversation.AfterSale, hasDesk)
 		handover    = feature(conversation.Handover, hasDesk)
 

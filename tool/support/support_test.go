@@ -67,7 +67,7 @@ func memoryBot(t testing.TB) *bot { return newBot(t, openMemory(t, backendtest.D
 
 func (b *bot) configure(fn func(*conversation.Settings)) {
 	b.t.Helper()
-	check(b.t, b.store.Conversations.UpdateSettings(b.t.Context(), fn))
+	check(b.t, b.store.Conversations().UpdateSettings(b.t.Context(), fn))
 }
 
 // in returns the bot as it calls with a conversation's id in the header.
@@ -111,7 +111,7 @@ func (b *bot) start(c conversation.Conversation, texts ...string) string {
 	for _, text := range texts {
 		messages = append(messages, conversation.Message{From: conversation.FromCustomer, Text: text})
 	}
-	return must(b.store.Conversations.Start(b.t.Context(), c, messages...))(b.t).ID
+	return must(b.store.Conversations().Start(b.t.Context(), c, messages...))(b.t).ID
 }
 
 func must[T any](v T, err error) func(testing.TB) T {
@@ -192,10 +192,11 @@ func TestSwitches(t *testing.T) {
 
 func TestToolsNeedAbilities(t *testing.T) {
 	b := memoryBot(t)
-	b.store.Orders, b.store.Discounts, b.store.SizeGuides, b.store.Carts, b.store.Knowledge = nil, nil, nil, nil, nil
+	b.store.Carts = b.store.CartService().Carts // with no gateway, it then sells by itself
+	b.store.Discounts, b.store.SizeGuides, b.store.Knowledge = nil, nil, nil
 	listed := names(b.tools.List(t.Context()))
 	missing := slices.DeleteFunc(names(b.tools.All()), func(name string) bool { return slices.Contains(listed, name) })
-	equal(t, "tools not listed", []string{"check_order_status", "discount_lookup", "manage_cart", "size_guide_lookup"}, missing)
+	equal(t, "tools not listed", []string{"check_order_status", "discount_lookup", "size_guide_lookup"}, missing)
 	equal(t, "with no knowledge", "No results found.", call[string](b, "faq_retrieval", `{"query":"refund"}`))
 }
 

@@ -5,8 +5,8 @@ import (
 	"context"
 
 	"github.com/storetools/storetools"
-	"github.com/storetools/storetools/internal/toolset"
 	"github.com/storetools/storetools/tool"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 const assignDescription = "Assign a conversation to a member of the team. With neither memberId nor email, it is left to nobody."
@@ -36,13 +36,13 @@ func assignMember(ctx context.Context, s *storetools.Store, a assignArgs) (*assi
 		return nil, tool.Errorf("There are no arguments %.60q. Pass memberId or email to assign, or convoId alone to unassign.", toolset.First(a.Unknown, 10))
 	}
 	if a.MemberID == "" && a.Email != "" {
-		m, err := s.Conversations.MemberByEmail(ctx, a.Email)
+		m, err := s.Conversations().MemberByEmail(ctx, a.Email)
 		if err != nil {
 			return nil, err
 		}
 		a.MemberID = m.ID
 	}
-	m, err := s.Conversations.Assign(ctx, id, a.MemberID)
+	m, err := s.Conversations().Assign(ctx, id, a.MemberID)
 	switch {
 	case err != nil:
 		return nil, err
@@ -65,7 +65,7 @@ type member struct {
 }
 
 func listMembers(ctx context.Context, s *storetools.Store, _ struct{}) (any, error) {
-	team, err := s.Conversations.Members(ctx)
+	team, err := s.Conversations().Members(ctx)
 	if len(team) == 0 {
 		return tool.Text("No team members found."), err
 	}

@@ -27,7 +27,7 @@ type webhookResult struct {
 type hookTool struct{ webhook.Options }
 
 func (h *hookTool) register(ctx context.Context, s *storetools.Store, a webhookArgs) (*webhookResult, error) {
-	sub, err := s.Conversations.Webhooks().Add(ctx, strings.TrimSpace(a.URL), a.Events, &h.Options)
+	sub, err := s.Conversations().Webhooks().Add(ctx, strings.TrimSpace(a.URL), a.Events, &h.Options)
 	if err != nil {
 		return nil, err
 	}

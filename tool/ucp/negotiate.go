@@ -10,8 +10,8 @@ import (
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/ucp"
-	"github.com/storetools/storetools/internal/ucp/business"
 	"github.com/storetools/storetools/tool"
+	"github.com/storetools/storetools/tool/internal/business"
 )
 
 const codeUnknownAgent = "profile_not_trusted"

@@ -49,7 +49,7 @@ func TestProfile(t *testing.T) {
 
 func TestOffersOnlyWhatTheStoreCanDo(t *testing.T) {
 	s := open(t)
-	s.store.OrderBook, s.store.Knowledge = nil, nil
+	s.store.Carts, s.store.Payments, s.store.Knowledge = s.store.CartService().Carts, nil, nil
 	_, list := s.post("tools/list", "{}")
 	list.Want("result.tools.*.name", "cancel_cart,create_cart,get_cart,get_product,lookup_catalog,search_catalog,update_cart")
 	_, text := s.profile("")

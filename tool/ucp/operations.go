@@ -7,7 +7,7 @@ import (
 
 	"github.com/storetools/storetools/cart/idempotency"
 	"github.com/storetools/storetools/internal/ucp"
-	"github.com/storetools/storetools/internal/ucp/business"
+	"github.com/storetools/storetools/tool/internal/business"
 )
 
 type agent struct {

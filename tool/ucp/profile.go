@@ -8,9 +8,9 @@ import (
 	"net/http"
 
 	"github.com/storetools/storetools"
-	"github.com/storetools/storetools/internal/toolset"
 	"github.com/storetools/storetools/internal/ucp"
-	"github.com/storetools/storetools/internal/ucp/business"
+	"github.com/storetools/storetools/tool/internal/business"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 // A Profile tells agents what a store can do and where. It is the handler for

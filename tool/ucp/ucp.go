@@ -20,10 +20,10 @@ import (
 	"slices"
 
 	"github.com/storetools/storetools"
-	"github.com/storetools/storetools/internal/toolset"
 	"github.com/storetools/storetools/internal/ucp"
-	"github.com/storetools/storetools/internal/ucp/business"
 	"github.com/storetools/storetools/tool"
+	"github.com/storetools/storetools/tool/internal/business"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 // Options configures [Tools] and [NewProfile]. A nil pointer and the zero value

@@ -11,10 +11,10 @@ import (
 
 // addOrders gives the store some past orders of whatever it sells. They take no stock.
 func addOrders(ctx context.Context, store *storetools.Store) error {
-	if store.OrderBook == nil { // Shopify keeps its own
+	if store.OrderBook() == nil { // Shopify keeps its own
 		return nil
 	}
-	page, err := store.Products.ListProducts(ctx, catalog.Query{Sort: catalog.BestSelling, Limit: 6})
+	page, err := store.Catalog().ListProducts(ctx, catalog.Query{Sort: catalog.BestSelling, Limit: 6})
 	if err != nil {
 		return err
 	}
@@ -50,5 +50,5 @@ func addOrders(ctx context.Context, store *storetools.Store) error {
 		}
 		o.Delivery, o.Totals.Total = "Standard", o.Totals.Subtotal+o.Totals.Shipping
 	}
-	return store.OrderBook.Import(ctx, orders...)
+	return store.OrderBook().Import(ctx, orders...)
 }

@@ -51,7 +51,7 @@ func Seed(ctx context.Context, store *storetools.Store, accounts *account.Book) 
 	if err := addOrders(ctx, store); err != nil {
 		return err
 	}
-	return addSupport(ctx, store.Conversations)
+	return addSupport(ctx, store.Conversations())
 }
 
 func productIDs(handles ...string) []string {

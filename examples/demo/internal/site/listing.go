@@ -32,7 +32,7 @@ func (s *site) list(v *visit, q catalog.Query) (*listing, error) {
 	number, _ := strconv.Atoi(v.FormValue("page"))
 	number = min(max(number, 1), 1e6)
 	q.Offset, q.Limit, q.Brief = (number-1)*pageSize, pageSize, true
-	page, err := s.Store.Products.ListProducts(v.Context(), q)
+	page, err := s.Store.Catalog().ListProducts(v.Context(), q)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +52,7 @@ func (s *site) list(v *visit, q catalog.Query) (*listing, error) {
 }
 
 func (s *site) home(v *visit) error {
-	page, err := s.Store.Products.ListProducts(v.Context(), catalog.Query{Sort: catalog.BestSelling, Limit: 12, Brief: true})
+	page, err := s.Store.Catalog().ListProducts(v.Context(), catalog.Query{Sort: catalog.BestSelling, Limit: 12, Brief: true})
 	if err != nil {
 		return err
 	}
@@ -97,7 +97,7 @@ func (s *site) search(v *visit) error {
 	if err != nil {
 		return err
 	}
-	other, err := s.Store.Search.Search(v.Context(), text, 3)
+	other, err := s.Store.SiteSearch().Search(v.Context(), text, 3)
 	if err != nil {
 		return err
 	}

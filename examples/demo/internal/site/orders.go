@@ -3,7 +3,7 @@ package site
 import "github.com/storetools/storetools/cart/order"
 
 func (s *site) orders(v *visit) error {
-	book := s.Store.OrderBook
+	book := s.Store.OrderBook()
 	if book == nil { // Shopify keeps its own
 		return v.redirect(s.Store.Shop.OrdersURL())
 	}

@@ -27,7 +27,7 @@ type pick struct {
 
 func (s *site) product(v *visit) error {
 	ctx := v.Context()
-	p, err := s.Store.Products.Product(ctx, v.PathValue("handle"))
+	p, err := s.Store.Catalog().Product(ctx, v.PathValue("handle"))
 	if err != nil {
 		return err
 	}
@@ -46,7 +46,7 @@ func (s *site) product(v *visit) error {
 		}
 		page.SizeGuide = p.SizeGuide(guides)
 	}
-	related, err := s.Store.Recommender.Recommend(ctx, p.ID, catalog.Complementary)
+	related, err := s.Store.Recommendations().Recommend(ctx, p.ID, catalog.Complementary)
 	if err != nil {
 		return err
 	}

@@ -9,9 +9,9 @@ import (
 	"github.com/storetools/storetools/cart"
 	"github.com/storetools/storetools/cart/record"
 	"github.com/storetools/storetools/catalog"
-	"github.com/storetools/storetools/internal/toolset"
 	"github.com/storetools/storetools/internal/ucp"
 	"github.com/storetools/storetools/tool"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 // extras is what a UCP cart holds besides its lines, for its checkout to take over.

@@ -88,7 +88,7 @@ func merge(list []ucp.Product, p ucp.Product) []ucp.Product {
 // find is [catalog.Find] that knows GTINs too, and takes no page of another
 // site for one of this store's.
 func (b *Business) find(ctx context.Context, ref string) (*catalog.Product, *catalog.Variant, error) {
-	products, shop := b.Store.Products, &b.Store.Shop
+	products, shop := b.Store.Catalog(), &b.Store.Shop
 	p, v, err := catalog.Find(ctx, products, shop, ref)
 	if host := Host(ref); err == nil && host != "" && !SameSite(host, Host(shop.URL)) && !SameSite(host, Host(p.URL)) {
 		return nil, nil, catalog.NotFoundf("That page is not one of this store's.")

@@ -12,8 +12,8 @@ import (
 
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/catalog"
-	"github.com/storetools/storetools/internal/toolset"
 	"github.com/storetools/storetools/internal/ucp"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 // A Business is a store as one caller sees it.
@@ -33,7 +33,7 @@ func Offers(s *storetools.Store) []string {
 	}
 	sells := s.Products != nil && s.CheckoutService() != nil
 	add(s.Products != nil, ucp.CapSearch, ucp.CapLookup)
-	add(s.Products != nil && s.Carts != nil, ucp.CapCart)
+	add(s.Can(storetools.Carts), ucp.CapCart)
 	add(sells, ucp.CapCheckout)
 	add(sells && s.Shipping != nil, ucp.CapFulfillment)
 	add(sells && s.Discounts != nil, ucp.CapDiscount)

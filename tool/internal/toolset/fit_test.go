@@ -6,7 +6,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/storetools/storetools/internal/toolset"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 func TestFitKeepsAsMuchAsItCan(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/storetools/storetools/catalog"
-	"github.com/storetools/storetools/internal/toolset"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 func TestWithHints(t *testing.T) {

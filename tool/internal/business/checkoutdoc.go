@@ -11,8 +11,8 @@ import (
 	"github.com/storetools/storetools/cart/order"
 	"github.com/storetools/storetools/cart/paytest"
 	"github.com/storetools/storetools/catalog"
-	"github.com/storetools/storetools/internal/toolset"
 	"github.com/storetools/storetools/internal/ucp"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 func (b *Business) checkout(ctx context.Context, c *checkout.Checkout) *ucp.Resource {

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/storetools/storetools/catalog"
-	"github.com/storetools/storetools/internal/toolset"
 	"github.com/storetools/storetools/internal/ucp"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 // NotApplied returns the warning for a filter that had no effect.
@@ -36,7 +36,7 @@ func (b *Business) Filter(ctx context.Context, f ucp.Filters, c ucp.Context) (*c
 	if c.Currency == "" || f.Price.Min == nil && f.Price.Max == nil {
 		return filter, messages, nil
 	}
-	currency, err := b.Store.Products.Currency(ctx)
+	currency, err := b.Store.Catalog().Currency(ctx)
 	if err == nil && !strings.EqualFold(currency, c.Currency) {
 		filter.MinPrice, filter.MaxPrice = nil, nil
 		messages = append(messages, NotApplied("%s has its prices in %s, so the price filter in %s was not applied.", Seller(b.Store).Name, currency, c.Currency))
@@ -51,7 +51,7 @@ func (b *Business) Search(ctx context.Context, r ucp.SearchRequest, offset, limi
 	if err != nil {
 		return nil, err
 	}
-	page, err := b.Store.Products.ListProducts(ctx, catalog.Query{Text: r.Query, Filter: *filter, Offset: offset, Limit: limit})
+	page, err := b.Store.Catalog().ListProducts(ctx, catalog.Query{Text: r.Query, Filter: *filter, Offset: offset, Limit: limit})
 	if err != nil {
 		return nil, err
 	}

@@ -8,9 +8,9 @@ import (
 
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/plaintext"
-	"github.com/storetools/storetools/internal/toolset"
 	"github.com/storetools/storetools/internal/ucp"
 	"github.com/storetools/storetools/tool"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 const (
