@@ -28,6 +28,7 @@ type Cart struct {
 	CheckoutURL string
 	Expires     time.Time // zero if the backend does not say
 	Messages    []Message // about this read or change; they are not stored
+	Details
 }
 
 // An Entry is a line without its prices: what a backend stores, and what a
@@ -37,9 +38,17 @@ type Entry struct {
 	VariantID string `json:"variant"`
 	Quantity  int    `json:"quantity"`
 
-	// Custom is set by a backend on a line that carries attributes or a selling
-	// plan, so that plain units of its variant are not merged into it.
+	Attributes Attributes `json:"attributes,omitzero"`
+	PlanID     string     `json:"plan,omitempty"` // of a [catalog.SellingPlan]
+
+	// Custom is set by a backend on a line that carries something which the fields
+	// above cannot say, so that no other units of its variant are merged into it.
 	Custom bool `json:"custom,omitempty"`
+}
+
+// alike reports whether units of e and of other belong on one line.
+func (e Entry) alike(other Entry) bool {
+	return e.VariantID == other.VariantID && e.Attributes == other.Attributes && e.PlanID == other.PlanID && !e.Custom && !other.Custom
 }
 
 // A Line is an entry with what it stands for.
@@ -47,14 +56,6 @@ type Line struct {
 	Entry
 	Item  catalog.Item
 	Total catalog.Money
-}
-
-// A Message tells the caller something that they did not ask for.
-type Message struct {
-	Type      string // "error", "warning" or "info"
-	Code      string // the kind of message, in snake_case
-	Text      string
-	VariantID string // what it is about, if one variant
 }
 
 // Backend is the part of a backend that stores carts. It applies no rules of
@@ -86,6 +87,10 @@ type Change struct {
 	// is what [catalog.Products.Items] gives for VariantIDs and for the variants
 	// in have. Plan is quick, and may be run more than once.
 	Plan func(have []Entry, items map[string]catalog.Item) []Entry
+
+	// Details, if not nil, is called after Plan, and returns the details that the
+	// cart should have. A backend leaves out those that it cannot store.
+	Details func(have Details) Details
 }
 
 // Count returns the number of units in the cart.

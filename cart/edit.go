@@ -8,11 +8,13 @@ import (
 // An agent cannot list more in one call, so it would lose the rest unawares.
 const MaxReplace = 100
 
-// An Edit is a change to a cart's lines, for a [Service] or [Session] to make.
+// An Edit is a change to a cart, for a [Service] or [Session] to make.
 // The zero Edit changes nothing.
 type Edit struct {
-	entries []Entry
-	least   int // quantity that an entry may ask for
+	entries  []Entry
+	details  detailsEdit
+	least    int  // quantity that an entry may ask for
+	anyStock bool // lines are not cut down to what is in stock
 
 	// guard may refuse on seeing the cart, before anything else is checked.
 	guard func(cartID string, have []Entry) *Refusal
@@ -20,11 +22,12 @@ type Edit struct {
 	apply func(lines, entries []Entry) ([]Entry, *Refusal)
 }
 
-// Add puts more units of variants in the cart.
+// Add puts more units of variants in the cart. They join the line that has the
+// same attributes and selling plan, if there is one.
 func Add(entries ...Entry) Edit {
 	return Edit{entries: entries, least: 1, apply: func(lines, entries []Entry) ([]Entry, *Refusal) {
 		for _, e := range entries {
-			lines = addTo(lines, plainLine(lines, e.VariantID), e)
+			lines = addTo(lines, slices.IndexFunc(lines, e.alike), e)
 		}
 		return lines, nil
 	}}
@@ -55,19 +58,19 @@ func Clear() Edit {
 // Replace leaves the cart with these entries and no others. Lines that stay
 // keep their id and their place. An entry stands for the line with its id and
 // variant, or else for that variant's line, or else for a new one. Entries for
-// the same line add up.
+// the same line add up. An entry with no attributes and no plan leaves its line's as they are.
 func Replace(entries ...Entry) Edit {
 	return Edit{entries: entries, least: 1, apply: func(lines, entries []Entry) ([]Entry, *Refusal) {
 		if len(lines) > MaxReplace {
-			return nil, refuse(CodeTooManyLines, "The cart has %d lines, and one call can list only %d, so it cannot be replaced.", len(lines), MaxReplace)
+			return nil, refuse(CodeTooManyLines, "The cart has %d lines, and one call can list only %d, so it cannot be replaced.", len(lines), MaxReplace).limited(MaxReplace)
 		}
 		for i := range lines {
 			lines[i].Quantity = 0
 		}
 		for _, e := range entries {
 			i := lineByID(lines, e.LineID)
-			if i < 0 || lines[i].VariantID != e.VariantID {
-				i = lineByVariant(lines, e.VariantID)
+			if i < 0 || !e.names(lines[i]) {
+				i = lineByVariant(lines, e)
 			}
 			lines = addTo(lines, i, e)
 		}
@@ -80,22 +83,43 @@ func adjust(entries []Entry, quantity func(has, asked int) int) Edit {
 		for n, e := range entries {
 			i := lineByID(lines, e.LineID)
 			if e.LineID == "" {
-				i = lineByVariant(lines, e.VariantID)
+				i = lineByVariant(lines, e)
 			}
 			if i < 0 {
 				// A line id holds the cart's token, so it is not repeated here.
 				return nil, refuse(CodeUnknownLine, "Item %d of the request matches no line of the cart. Read the cart and copy the whole line id.", n+1)
 			}
-			lines[i].Quantity = quantity(lines[i].Quantity, e.Quantity)
+			group := []*Entry{&lines[i]}
+			for j := i + 1; e.LineID == "" && j < len(lines); j++ {
+				if lines[j].alike(lines[i]) { // a platform may split a line, to discount a part of it
+					group = append(group, &lines[j])
+				}
+			}
+			spread(group, func(has int) int { return quantity(has, e.Quantity) })
 		}
 		return lines, nil
 	}}
 }
 
+// spread gives lines a new quantity in all. The first grows, and the last shrinks.
+func spread(lines []*Entry, quantity func(has int) int) {
+	has := 0
+	for _, line := range lines {
+		has += line.Quantity
+	}
+	left := quantity(has)
+	for _, line := range lines {
+		line.Quantity = min(line.Quantity, left)
+		left -= line.Quantity
+	}
+	lines[0].Quantity += left
+}
+
 // addTo adds e's units to lines[i], or as a new line if i is negative.
 func addTo(lines []Entry, i int, e Entry) []Entry {
 	if i < 0 {
-		return append(lines, Entry{VariantID: e.VariantID, Quantity: e.Quantity})
+		e.LineID, e.Custom = "", false
+		return append(lines, e)
 	}
 	lines[i].Quantity += e.Quantity
 	return lines
@@ -105,16 +129,21 @@ func lineByID(lines []Entry, id string) int {
 	return slices.IndexFunc(lines, func(l Entry) bool { return id != "" && l.LineID == id })
 }
 
-func plainLine(lines []Entry, variantID string) int {
-	return slices.IndexFunc(lines, func(l Entry) bool { return l.VariantID == variantID && !l.Custom })
+// names reports whether line is as e says, in all that e does say.
+func (e Entry) names(line Entry) bool {
+	return e.VariantID == line.VariantID && (e.PlanID == "" || e.PlanID == line.PlanID) &&
+		(e.Attributes == Attributes{} || e.Attributes == line.Attributes)
 }
 
-// lineByVariant finds a variant's only line or, among several, the plain one.
-func lineByVariant(lines []Entry, variantID string) int {
-	holds := func(l Entry) bool { return l.VariantID == variantID }
-	first := slices.IndexFunc(lines, holds)
-	if first >= 0 && slices.ContainsFunc(lines[first+1:], holds) {
-		return plainLine(lines, variantID)
+// lineByVariant finds the first line that is like e or, if there is none, the
+// only line that e can mean.
+func lineByVariant(lines []Entry, e Entry) int {
+	if i := slices.IndexFunc(lines, e.alike); i >= 0 {
+		return i
+	}
+	first := slices.IndexFunc(lines, e.names)
+	if first >= 0 && slices.ContainsFunc(lines[first+1:], func(l Entry) bool { return e.names(l) && !l.alike(lines[first]) }) {
+		return -1
 	}
 	return first
 }

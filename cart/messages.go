@@ -15,9 +15,34 @@ const (
 	maxAlternatives      = 5
 )
 
-func (c *Cart) note(typ, code, variantID, text string) {
-	c.Messages = append(c.Messages, Message{Type: typ, Code: code, Text: text, VariantID: variantID})
+// A Message tells the caller something that they did not ask for. Its text is
+// worded for an agent. A page words or translates its own from the code and the
+// fields after the text.
+type Message struct {
+	Type string // "error", "warning" or "info"
+	Code string // the kind of message, in snake_case; a backend may add its own
+	Text string
+
+	// If the message is about one variant:
+	VariantID string
+	Name      string `json:",omitempty"` // as [catalog.Item.Name] gives it
+	Wanted    int    `json:",omitempty"` // units that were asked for, or that the cart has
+	Granted   int    `json:",omitempty"` // how many of those there are
 }
+
+// The codes of a cart's [Message].
+const (
+	CodeOutOfStock  = "out_of_stock"      // none of the Wanted units were added
+	CodeNotEnough   = "not_enough_stock"  // the cart has only the Granted units
+	CodeAdjusted    = "quantity_adjusted" // the platform made it the Granted units
+	CodeUnavailable = "item_unavailable"  // a line can no longer be bought
+	CodeStockFell   = "stock_fell"        // the cart has Wanted units, and Granted are left
+	CodeNotStored   = "not_stored"        // the backend left out attributes or details
+	CodeReplaced    = "cart_replaced"     // the cart has a new id
+	CodeExpired     = "cart_expired"      // the shopper's earlier cart is gone
+)
+
+func (c *Cart) note(m Message) { c.Messages = append(c.Messages, m) }
 
 // SoldOutError returns the error for a cart that got none of what was asked for it.
 // It is a [catalog.Error] that repeats the cart's warnings.
@@ -26,7 +51,7 @@ func (c *Cart) SoldOutError() error {
 	for _, m := range c.Messages[:min(len(c.Messages), 10)] {
 		text += " " + m.Text
 	}
-	return &catalog.Error{Code: "out_of_stock", Message: text}
+	return &catalog.Error{Code: catalog.CodeOutOfStock, Message: text}
 }
 
 // noteDifferences compares what was asked with what the cart holds, so that it
@@ -43,18 +68,18 @@ func (s *Service) noteDifferences(ctx context.Context, c *Cart, asked []Entry, i
 		}
 		delete(wanted, e.VariantID)
 
-		code, why := "quantity_adjusted", "the store changed the quantity"
+		code, why := CodeAdjusted, "the store changed the quantity"
 		if got == 0 {
-			code, why = "out_of_stock", "it is sold out"
+			code, why = CodeOutOfStock, "it is sold out"
 		} else if got < want {
-			code, why = "not_enough_stock", "no more are available"
+			code, why = CodeNotEnough, "no more are available"
 		}
 		text := fmt.Sprintf("Asked for %d of %s and the cart has %d: %s.", want, item.Name(), got, why)
 		if got < want && consulted < maxProductsConsulted {
 			consulted++
 			text += s.alternatives(ctx, item)
 		}
-		c.note("warning", code, e.VariantID, text)
+		c.note(Message{Type: "warning", Code: code, Text: text, VariantID: e.VariantID, Name: item.Name(), Wanted: want, Granted: got})
 	}
 }
 
@@ -88,13 +113,43 @@ func (s *Service) alternatives(ctx context.Context, item catalog.Item) string {
 	return " In stock: " + strings.Join(names, ", ") + "."
 }
 
-// noteUnavailable warns of lines that sold out after they were added.
+// noteLost warns of what an edit asked for and the backend did not store.
+func (c *Cart) noteLost(asked []Entry, details detailsEdit) {
+	lost := details.lost(c.Details)
+	if slices.ContainsFunc(asked, func(e Entry) bool {
+		return e.Attributes != Attributes{} && e.LineID == "" &&
+			slices.ContainsFunc(c.Lines, func(l Line) bool { return l.VariantID == e.VariantID }) &&
+			!slices.ContainsFunc(c.Lines, func(l Line) bool { return l.Attributes != Attributes{} })
+	}) {
+		lost = append(lost, "the lines' attributes")
+	}
+	if len(lost) > 0 && c.ID != "" {
+		c.note(Message{Type: "warning", Code: CodeNotStored, Text: "The store did not keep " + strings.Join(lost, " or ") + "."})
+	}
+}
+
+// noteUnavailable warns of lines whose stock has run out or short since they were added.
 func (c *Cart) noteUnavailable() {
+	var inCart map[string]int
 	for i := range c.Lines {
-		line := &c.Lines[i]
-		if !line.Item.Variant.Available() && !slices.ContainsFunc(c.Messages, func(m Message) bool { return m.VariantID == line.VariantID }) {
-			c.note("warning", "item_unavailable", line.VariantID, line.Item.Name()+" can no longer be bought. Remove it before checkout.")
+		item, id := &c.Lines[i].Item, c.Lines[i].VariantID
+		if item.Variant.Stock == nil && !item.Variant.SoldOut {
+			continue
 		}
+		if inCart == nil {
+			inCart = units(c.Entries())
+		}
+		wanted := inCart[id]
+		left := item.Variant.Supply(wanted)
+		if left == wanted || slices.ContainsFunc(c.Messages, func(m Message) bool { return m.VariantID == id }) {
+			continue
+		}
+		m := Message{Type: "warning", VariantID: id, Name: item.Name(), Wanted: wanted, Granted: left}
+		m.Code, m.Text = CodeUnavailable, m.Name+" can no longer be bought. Remove it before checkout."
+		if left > 0 {
+			m.Code, m.Text = CodeStockFell, fmt.Sprintf("The cart has %d of %s, and only %d can be bought now. Lower the quantity before checkout.", wanted, m.Name, left)
+		}
+		c.note(m)
 	}
 }
 

@@ -1,8 +1,10 @@
 package cart
 
 import (
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/storetools/storetools/catalog"
 )
@@ -18,6 +20,9 @@ func (e Edit) plan(cartID string, have []Entry, items map[string]catalog.Item, m
 			return nil, r
 		}
 	}
+	if r := e.details.check(); r != nil {
+		return nil, r
+	}
 	if e.apply == nil {
 		return have, nil
 	}
@@ -31,11 +36,14 @@ func (e Edit) plan(cartID string, have []Entry, items map[string]catalog.Item, m
 	}
 	asked = dropEmpty(asked)
 	if len(asked) > maxLines {
-		return nil, refuse(CodeTooManyLines, "A cart holds at most %d lines.", maxLines)
+		return nil, refuse(CodeTooManyLines, "A cart holds at most %d lines.", maxLines).limited(maxLines)
 	}
 	for _, line := range asked {
 		if line.Quantity > maxQuantity && !slices.Contains(have, line) {
-			return nil, refuse(CodeInvalidQuantity, "A line holds at most %d units, and this would make it %d.", maxQuantity, line.Quantity)
+			return nil, refuse(CodeInvalidQuantity, "A line holds at most %d units, and this would make it %d.", maxQuantity, line.Quantity).limited(maxQuantity)
+		}
+		if item, ok := items[line.VariantID]; ok && line.LineID == "" && line.PlanID == "" && item.Product.PlanRequired {
+			return nil, refuse(CodeInvalidPlan, "%s is sold only on a plan. %s", item.Name(), plansOf(item))
 		}
 	}
 	return asked, nil
@@ -48,18 +56,53 @@ func (e Edit) resolve(items map[string]catalog.Item, maxQuantity int) ([]Entry, 
 	var unknown []string
 	for i, entry := range entries {
 		if entry.Quantity < e.least || entry.Quantity > maxQuantity {
-			return nil, refuse(CodeInvalidQuantity, "A quantity must be from %d to %d, not %d.", e.least, maxQuantity, entry.Quantity)
+			return nil, refuse(CodeInvalidQuantity, "A quantity must be from %d to %d, not %d.", e.least, maxQuantity, entry.Quantity).limited(maxQuantity)
 		}
-		if item, ok := items[entry.VariantID]; ok {
-			entries[i].VariantID = item.Variant.ID
-		} else if e.least > 0 { // an edit that only adjusts lines may name a withdrawn variant
-			unknown = append(unknown, entry.VariantID)
+		if e.least > 0 && len(entry.Attributes.object) > maxAttributes {
+			return nil, refuse(CodeTooLong, "The attributes of a line take at most %d bytes.", maxAttributes).limited(maxAttributes)
+		}
+		item, ok := items[entry.VariantID]
+		if !ok {
+			if e.least > 0 { // an edit that only adjusts lines may name a withdrawn variant
+				unknown = append(unknown, entry.VariantID)
+			}
+			continue
+		}
+		entries[i].VariantID = item.Variant.ID
+		if plan := item.Variant.Plan(entry.PlanID); plan != nil {
+			entries[i].PlanID = plan.ID
+		} else if entry.PlanID != "" && entry.LineID == "" {
+			return nil, refuse(CodeInvalidPlan, "%s is not sold on that plan. %s", item.Name(), plansOf(item))
 		}
 	}
 	if len(unknown) > 0 {
 		return nil, refuse(CodeUnknownVariant, "The store sells no variant with these ids: %.100q.", unknown[:min(len(unknown), 20)])
 	}
 	return entries, nil
+}
+
+// plansOf tells an agent how to buy an item on a selling plan.
+func plansOf(item catalog.Item) string {
+	v := &item.Variant
+	if len(v.Plans) == 0 {
+		return "For a plan, send the shopper to the product's page."
+	}
+	var offers []string
+	for _, plan := range v.Plans[:min(len(v.Plans), 20)] {
+		offers = append(offers, fmt.Sprintf("%s at %s (%s)", plan.Name, plan.Price, catalog.PlanVariantID(v.ID, plan.ID)))
+	}
+	return "Ask the shopper which they want, and use its id as the variant's: " + strings.Join(offers, "; ") + "."
+}
+
+// withPlans returns entries with each id of [catalog.PlanVariantID] taken apart.
+func withPlans(entries []Entry) []Entry {
+	entries = slices.Clone(entries)
+	for i := range entries {
+		if variantID, planID := catalog.SplitPlanVariantID(entries[i].VariantID); planID != "" {
+			entries[i].VariantID, entries[i].PlanID = variantID, planID
+		}
+	}
+	return entries
 }
 
 // withLongIDs returns items with each also under its variant's own id, which is

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/storetools/storetools/cart/record"
 	"github.com/storetools/storetools/catalog"
+	"github.com/storetools/storetools/internal/quota"
 )
 
 // IdleLimit is how long carts and shoppers kept in records outlast their last
@@ -20,7 +22,8 @@ const IdleLimit = 30 * 24 * time.Hour
 
 func dueForRenewal(used time.Time) bool { return time.Since(used) > 24*time.Hour }
 
-const cartIDPrefix = "gid://shopify/Cart/"
+// smallCart is how many lines a guest's cart can reach without the quota being asked.
+const smallCart = 20
 
 // NewBackend keeps one shop's carts in db, and prices them from products on
 // every read.
@@ -41,6 +44,7 @@ type recordCarts struct {
 type storedCart struct {
 	Entries []Entry   `json:"entries"`
 	Used    time.Time `json:"used"`
+	Details
 }
 
 func cartKey(shopID, cartID string) string { return record.Key("cart", shopID, cartID) }
@@ -76,8 +80,11 @@ func (r *recordCarts) ChangeCart(ctx context.Context, c Change) (_ *Cart, err er
 	id := c.CartID
 	var stored storedCart
 	if id == "" {
-		id = cartIDPrefix + rand.Text() + "?key=" + rand.Text()
-	} else if stored, err = r.load(ctx, r.db, id); err != nil {
+		err = quota.Admit(ctx, r.db, quota.Start)
+	} else if stored, err = r.load(ctx, r.db, id); len(c.VariantIDs) > 0 && len(stored.Entries)+len(c.VariantIDs) > smallCart {
+		err = quota.Admit(ctx, r.db, quota.Continue)
+	}
+	if err != nil {
 		return nil, err
 	}
 	for {
@@ -99,11 +106,21 @@ func (r *recordCarts) ChangeCart(ctx context.Context, c Change) (_ *Cart, err er
 			if slices.ContainsFunc(stored.Entries, isNew) {
 				return errMoreItems
 			}
-			entries := c.Plan(stored.Entries, items)
-			if slices.Equal(entries, stored.Entries) && !dueForRenewal(stored.Used) {
-				return nil
+			entries, details := c.Plan(stored.Entries, withoutPlans(items)), stored.Details
+			if c.Details != nil {
+				details = c.Details(details)
 			}
-			stored = storedCart{Entries: withLineIDs(entries, id), Used: time.Now()}
+			switch {
+			case c.CartID != "":
+				if slices.Equal(entries, stored.Entries) && details.equal(stored.Details) && !dueForRenewal(stored.Used) {
+					return nil
+				}
+			case len(entries) == 0:
+				return nil
+			default:
+				id = newCartID(entries[0].VariantID)
+			}
+			stored = storedCart{withLineIDs(entries, id), time.Now(), details}
 			return record.Save(tx, cartKey(r.shop.ID, id), stored, IdleLimit)
 		})
 		switch {
@@ -129,6 +146,7 @@ func (r *recordCarts) price(ctx context.Context, id string, stored storedCart, i
 		Subtotal:    catalog.Money{Currency: currency},
 		CheckoutURL: r.shop.CheckoutURL(id),
 		Expires:     stored.Used.Add(IdleLimit),
+		Details:     stored.Details,
 	}
 	for i, e := range stored.Entries {
 		item, ok := items[e.VariantID]
@@ -149,12 +167,45 @@ func withdrawn(variantID, currency string) catalog.Item {
 	return catalog.Item{Product: &catalog.Product{Title: "A withdrawn product", Variants: []catalog.Variant{v}}, Variant: v}
 }
 
+// withoutPlans hides selling plans, since a checkout of these carts charges once.
+func withoutPlans(items map[string]catalog.Item) map[string]catalog.Item {
+	var copied map[string]catalog.Item
+	for id, item := range items {
+		if len(item.Variant.Plans) > 0 {
+			if copied == nil {
+				copied = maps.Clone(items)
+			}
+			item.Variant.Plans = nil
+			copied[id] = item
+		}
+	}
+	if copied == nil {
+		return items
+	}
+	return copied
+}
+
+const shopifyCart = "gid://shopify/Cart/"
+
+// newCartID returns an id in Shopify's shape only for a store whose variants have
+// such ids, as agents written for Shopify then expect it.
+func newCartID(variantID string) string {
+	if catalog.ShortID(variantID) == variantID {
+		return "cart_" + rand.Text()
+	}
+	return shopifyCart + rand.Text() + "?key=" + rand.Text()
+}
+
 func withLineIDs(entries []Entry, cartID string) []Entry {
-	token, _, _ := strings.Cut(strings.TrimPrefix(cartID, cartIDPrefix), "?")
+	prefix, suffix := "line_", ""
+	if token, ok := strings.CutPrefix(cartID, shopifyCart); ok {
+		token, _, _ = strings.Cut(token, "?")
+		prefix, suffix = "gid://shopify/CartLine/", "?cart="+token
+	}
 	entries = slices.Clone(entries)
 	for i := range entries {
 		if entries[i].LineID == "" {
-			entries[i].LineID = "gid://shopify/CartLine/" + uuid.NewString() + "?cart=" + token
+			entries[i].LineID = prefix + uuid.NewString() + suffix
 		}
 	}
 	return entries

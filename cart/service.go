@@ -36,9 +36,10 @@ func (s *Service) Cart(ctx context.Context, id string) (*Cart, error) {
 func (s *Service) Edit(ctx context.Context, id string, e Edit) (*Cart, error) {
 	if len(e.entries) > maxLines {
 		e = Edit{guard: func(string, []Entry) *Refusal {
-			return refuse(CodeTooManyLines, "One change can name at most %d lines.", maxLines)
+			return refuse(CodeTooManyLines, "One change can name at most %d lines.", maxLines).limited(maxLines)
 		}}
 	}
+	e.entries = withPlans(e.entries)
 	var (
 		asked   []Entry
 		known   map[string]catalog.Item
@@ -49,8 +50,19 @@ func (s *Service) Edit(ctx context.Context, id string, e Edit) (*Cart, error) {
 		if asked, refusal = e.plan(id, have, known, cmp.Or(s.MaxQuantity, 10_000)); refusal != nil {
 			return have
 		}
+		if e.anyStock {
+			return asked
+		}
 		return inStock(asked, have, known)
 	}}
+	if e.details != (detailsEdit{}) {
+		change.Details = func(have Details) Details {
+			if refusal != nil {
+				return have
+			}
+			return e.details.apply(have)
+		}
+	}
 	for _, entry := range e.entries {
 		if entry.VariantID != "" {
 			change.VariantIDs = append(change.VariantIDs, entry.VariantID)
@@ -70,9 +82,10 @@ func (s *Service) Edit(ctx context.Context, id string, e Edit) (*Cart, error) {
 		return nil, refusal
 	}
 	s.noteDifferences(ctx, c, asked, known)
+	c.noteLost(asked, e.details)
 	c.noteUnavailable()
 	if id != "" && c.ID != id {
-		c.note("info", "cart_replaced", "", "The store gave the cart a new id. Use that one from now on.")
+		c.note(Message{Type: "info", Code: CodeReplaced, Text: "The store gave the cart a new id. Use that one from now on."})
 	}
 	return c, nil
 }

@@ -14,8 +14,8 @@ import (
 // A Session works on the one cart of a shopper, which is made when something
 // is first added, and again if it expires.
 //
-// Cart, Edit and Adopt are for the shopper's own pages. Show, Start, Replace and
-// Cancel are for their agent: they remember the cart that they return, also in
+// Cart, Edit and Adopt are for the shopper's own pages. Show, Change, Start, Replace
+// and Cancel are for their agent: they remember the cart that they return, also in
 // a [Refusal], so that Replace can tell when the agent's picture is out of date.
 type Session struct {
 	Service *Service
@@ -35,30 +35,14 @@ func (s *Session) Edit(ctx context.Context, e Edit) (*Cart, error) {
 	return s.run(ctx, false, func(Shopper) Edit { return e })
 }
 
-// Adopt moves what can still be bought from another shopper's cart into this
-// one, as when a guest signs in. If the two do not fit in one cart, the error
-// is a [*Refusal] and neither changes.
-func (s *Session) Adopt(ctx context.Context, guest string) error {
-	from := &Session{Service: s.Service, Shopper: guest}
-	c, err := from.Cart(ctx)
-	if err != nil || len(c.Lines) == 0 || guest == s.Shopper {
-		return err
-	}
-	var available []Entry
-	for _, line := range c.Lines {
-		if line.Item.Available() {
-			available = append(available, line.Entry)
-		}
-	}
-	if _, err := s.Edit(ctx, Add(available...)); err != nil {
-		return err
-	}
-	_, err = from.Edit(ctx, Remove(c.Entries()...))
-	return err
-}
-
 // Show returns the shopper's cart to their agent.
 func (s *Session) Show(ctx context.Context) (*Cart, error) { return s.run(ctx, true, nil) }
+
+// Change changes the cart for the shopper's agent, as a tool of the app's own
+// does. The tool must return the cart, since the agent is taken to have seen it.
+func (s *Session) Change(ctx context.Context, e Edit) (*Cart, error) {
+	return s.run(ctx, true, func(Shopper) Edit { return e })
+}
 
 // Start fills the cart. It refuses one that has lines already.
 func (s *Session) Start(ctx context.Context, entries []Entry) (*Cart, error) {
@@ -69,7 +53,7 @@ func (s *Session) Start(ctx context.Context, entries []Entry) (*Cart, error) {
 		}
 		return nil
 	}
-	return s.run(ctx, true, func(Shopper) Edit { return e })
+	return s.Change(ctx, e)
 }
 
 // Replace makes the edit of the function [Replace], or none if entries is nil.
@@ -104,7 +88,7 @@ func (s *Session) Cancel(ctx context.Context) (removed int, err error) {
 		}
 		return nil
 	}
-	_, err = s.run(ctx, true, func(Shopper) Edit { return e })
+	_, err = s.Change(ctx, e)
 	return removed, err
 }
 
@@ -182,7 +166,7 @@ func (s *Session) attempt(ctx context.Context, id string, state Shopper, edit fu
 		c, err = s.Service.Edit(ctx, "", edit(state))
 	}
 	if current := cartOf(c, err); id != "" && current != nil {
-		current.note("info", "cart_expired", "", "The shopper's earlier cart has expired or been checked out.")
+		current.note(Message{Type: "info", Code: CodeExpired, Text: "The shopper's earlier cart has expired or been checked out."})
 	}
 	return c, err
 }

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/storetools/storetools/cart/record"
+	"github.com/storetools/storetools/internal/quota"
+	"github.com/storetools/storetools/internal/visitor"
 )
 
 // Shoppers is the part of a backend that remembers each shopper's cart. It is
@@ -23,6 +25,10 @@ type Shopper struct {
 	CartID    string `json:"cart,omitempty"`
 	AppCartID string `json:"appCart,omitempty"` // the last [Session.CartID], which CartID may have outlived
 	Seen      string `json:"seen,omitempty"`    // a digest of the cart that their agent last saw
+
+	// MovingUntil is the Unix time in milliseconds until which one [Session.Adopt]
+	// has the cart to itself.
+	MovingUntil int64 `json:"movingUntil,omitempty"`
 }
 
 // NewShoppers keeps one shop's shoppers in db. A shopper is forgotten after
@@ -50,6 +56,9 @@ func (s *shoppers) Shopper(ctx context.Context, id string) (Shopper, error) {
 }
 
 func (s *shoppers) UpdateShopper(ctx context.Context, id string, fn func(*Shopper)) error {
+	if err := s.admit(ctx, id); err != nil {
+		return err
+	}
 	return s.db.Update(ctx, func(tx record.Tx) error {
 		return record.Change(ctx, tx, s.key(id), IdleLimit, func(stored *storedShopper) error {
 			fn(&stored.Shopper)
@@ -57,4 +66,15 @@ func (s *shoppers) UpdateShopper(ctx context.Context, id string, fn func(*Shoppe
 			return nil
 		})
 	})
+}
+
+// admit holds new guests to the quota, which matters where a platform has their carts.
+func (s *shoppers) admit(ctx context.Context, id string) error {
+	if !visitor.IsGuest(ctx) {
+		return nil
+	}
+	if values, err := s.db.Get(ctx, s.key(id)); err != nil || values[0] != nil {
+		return err
+	}
+	return quota.Admit(ctx, s.db, quota.Continue)
 }

@@ -7,6 +7,7 @@ type Buyer struct {
 	Country   string // ISO 3166-1 alpha-2
 	Region    string
 	Language  string // BCP 47
+	Currency  string // ISO 4217; a store that does not sell in it uses its own
 	IP        string
 	UserAgent string
 }

@@ -8,8 +8,8 @@ import (
 	"unicode"
 )
 
-// Ids have Shopify's shape on every built-in backend, because agents written
-// for the documented tools expect it. A backend of your own may use any strings.
+// Ids that the library makes up have Shopify's shape, because agents written for
+// the documented tools expect it. An id that the app gives is kept as it is.
 const gidPrefix = "gid://shopify/"
 
 // StableID derives an id for something that has none, such as a row of a

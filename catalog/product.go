@@ -9,7 +9,7 @@ import (
 // the [Buyer] in the context. Products that are not for sale do not exist.
 type Products interface {
 	// Product returns the product with this id or handle, with all its
-	// variants, or [ErrNotFound].
+	// variants, or [ErrNotFound]. It may also know a product by the URL of its page.
 	Product(ctx context.Context, idOrHandle string) (*Product, error)
 
 	// ListProducts returns one page of the products that match q. No match is
@@ -41,6 +41,13 @@ type Product struct {
 	Collections []string // handles of the collections that hold it
 	Created     time.Time
 	Sales       int // ranks best sellers; only the order matters
+
+	// Fields holds the app's own facts about the product, such as "material".
+	// Tools show them, so the values encode as JSON and hold nothing private.
+	Fields map[string]any
+
+	// PlanRequired reports that the product is sold only on a [SellingPlan].
+	PlanRequired bool
 
 	// Summary is set when Variants holds only some of the variants, the
 	// default one among them, as it may in search results and brief listings.
@@ -74,10 +81,13 @@ type Variant struct {
 	ListPrice Money // the price before a sale; zero unless it is above Price
 	SKU       string
 	Barcode   string
-	Image     Image // zero to use the product's
+	Image     Image  // zero to use the product's
+	URL       string // empty for the product's page; see [Shop.VariantURL]
 	Grams     int
 	Digital   bool // needs no shipping
 	TaxExempt bool
+	Plans     []SellingPlan
+	Fields    map[string]any // as [Product.Fields]
 
 	Stock     *int // units on hand; nil if they are not tracked or not known
 	Backorder bool // sells on when Stock runs out

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -52,13 +53,15 @@ func Decode[T any](records []Record) ([]T, error) {
 	return all, nil
 }
 
-// Save encodes v under key, to expire after ttl. A zero ttl keeps it for good.
+// Save encodes v under key, to expire after ttl. A zero ttl means that it never expires.
 func Save(tx Tx, key string, v any, ttl time.Duration) error {
-	value, err := json.Marshal(v)
-	if err != nil {
+	var value bytes.Buffer
+	encoder := json.NewEncoder(&value)
+	encoder.SetEscapeHTML(false) // or a text full of "<" would take six times its size
+	if err := encoder.Encode(v); err != nil {
 		return fmt.Errorf("record: encoding %T: %w", v, err)
 	}
-	r := Record{Key: key, Value: value}
+	r := Record{Key: key, Value: bytes.TrimSuffix(value.Bytes(), []byte("\n"))}
 	if ttl != 0 {
 		r.Expires = time.Now().Add(ttl)
 	}

@@ -43,6 +43,6 @@ func Bind[A, R any](s Stores, fn func(context.Context, *storetools.Store, A) (R,
 			var none R
 			return none, err
 		}
-		return fn(withCallerIP(ctx), store, args)
+		return fn(Observe(ctx), store, args)
 	}
 }

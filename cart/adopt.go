@@ -1,0 +1,93 @@
+package cart
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+)
+
+// adoptTime bounds one [Session.Adopt], and so how long a crash in it holds up the next.
+const adoptTime = 15 * time.Second
+
+// Adopt moves another shopper's cart into this one, as when a guest signs in.
+//
+// Quantities add up, and no line is dropped or cut down: if too little is in
+// stock, the cart says so whenever it is read. The exception is a variant that
+// has left the catalog. Discount codes and the note come along. If the two carts
+// do not fit in one, the error is a [*Refusal] and neither changes.
+//
+// Calls for the same guest take turns, on any replica, so the cart moves once.
+func (s *Session) Adopt(ctx context.Context, guest string) (err error) {
+	from := &Session{Service: s.Service, Shopper: guest}
+	if c, err := from.Cart(ctx); err != nil || len(c.Lines) == 0 || guest == s.Shopper {
+		return err
+	}
+	release, err := from.reserve(ctx)
+	if err != nil {
+		return err
+	}
+	// Stopping halfway would leave the lines in both carts.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), adoptTime)
+	defer cancel()
+	defer func() { err = errors.Join(err, release(ctx)) }()
+
+	theirs, err := from.Cart(ctx)
+	if err != nil || len(theirs.Lines) == 0 {
+		return err
+	}
+	ours, err := s.Cart(ctx)
+	if err != nil || ours.ID == theirs.ID {
+		return err
+	}
+	if _, err := s.Edit(ctx, merge(theirs, ours.Details)); err != nil {
+		return err
+	}
+	_, err = from.Edit(ctx, Remove(theirs.Entries()...).WithCodes().WithNote(""))
+	return err
+}
+
+// merge returns the edit that adds c to a cart with these details.
+func merge(c *Cart, have Details) Edit {
+	var entries []Entry
+	for _, line := range c.Lines {
+		if line.Item.Product.ID != "" {
+			entries = append(entries, line.Entry)
+		}
+	}
+	e := Add(entries...)
+	e.anyStock = true
+	if len(c.Codes) > 0 {
+		e = e.WithCodes(slices.Concat(have.Codes, c.Codes)...)
+	}
+	if c.Note != "" && have.Note != "" && c.Note != have.Note {
+		return e.WithNote(have.Note + "\n" + c.Note)
+	} else if c.Note != "" {
+		return e.WithNote(c.Note)
+	}
+	return e
+}
+
+// reserve waits until no other call is moving the shopper's cart, and keeps
+// others from doing so until it is released.
+func (s *Session) reserve(ctx context.Context) (release func(context.Context) error, err error) {
+	for {
+		var reserved bool
+		err := s.Service.Shoppers.UpdateShopper(ctx, s.Shopper, func(state *Shopper) {
+			now := time.Now()
+			if reserved = state.MovingUntil < now.UnixMilli(); reserved {
+				state.MovingUntil = now.Add(adoptTime).UnixMilli()
+			}
+		})
+		if err != nil || reserved {
+			return func(ctx context.Context) error {
+				return s.Service.Shoppers.UpdateShopper(ctx, s.Shopper, func(state *Shopper) { state.MovingUntil = 0 })
+			}, err
+		}
+		select {
+		case <-time.After(25 * time.Millisecond):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
