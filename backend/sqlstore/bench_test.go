@@ -25,18 +25,22 @@ func benchmarkWrites(b *testing.B, write func(store *storetools.Store, writer, n
 		for _, writers := range []int{1, 16} {
 			b.Run(fmt.Sprintf("%s/writers=%d", d.name, writers), func(b *testing.B) {
 				store := d.create(b).tunedShop(b)
-				var started atomic.Int64
-				b.ResetTimer()
-				together(b, writers, func(writer int) (err error) {
-					for n := 0; err == nil && started.Add(1) <= int64(b.N); n++ {
-						err = write(store, writer, n)
-					}
-					return err
-				})
-				b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "writes/s")
+				shareWrites(b, writers, func(writer, n int) error { return write(store, writer, n) })
 			})
 		}
 	}
+}
+
+func shareWrites(b *testing.B, writers int, write func(writer, n int) error) {
+	var started atomic.Int64
+	b.ResetTimer()
+	together(b, writers, func(writer int) (err error) {
+		for n := 0; err == nil && started.Add(1) <= int64(b.N); n++ {
+			err = write(writer, n)
+		}
+		return err
+	})
+	b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "writes/s")
 }
 
 // A shopper makes 100 changes, the first of which creates their cart.

@@ -21,15 +21,15 @@ type call struct {
 	timeout  time.Duration
 	watchdog *time.Timer
 
-	// detach stops the caller from ending the call. It returns false if it is too late.
-	detach func() bool
+	unwatch  func() bool // stops the caller's context from ending the call
+	detached bool
 }
 
 func (db *DB) startCall(ctx context.Context) *call {
 	c := &call{pool: db.pool, timeout: db.timeout}
 	c.Context, c.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	c.watchdog = time.AfterFunc(c.timeout, c.cancel)
-	c.detach = context.AfterFunc(ctx, c.cancel)
+	c.unwatch = context.AfterFunc(ctx, c.cancel)
 	return c
 }
 
@@ -37,14 +37,32 @@ func (c *call) progress() { c.watchdog.Reset(c.timeout) }
 
 func (c *call) end() {
 	c.watchdog.Stop()
-	c.detach()
+	c.unwatch()
 	c.cancel()
+}
+
+// detach comes before a commit. From then on the caller cannot end the call, and
+// if they just have, it returns an error.
+func (c *call) detach() error {
+	if !c.detached && !c.unwatch() {
+		<-c.Done()
+	}
+	c.detached = true
+	return c.Err()
 }
 
 // errUnconfirmed marks a failed commit, which may have taken effect.
 var errUnconfirmed = &catalog.Error{
-	Code:    "database_unavailable",
+	Code:    codeUnavailable,
 	Message: "The store's database did not confirm the change. Check whether it was made before trying again.",
+}
+
+// unconfirmed marks the error of a commit, if there is one.
+func unconfirmed(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%w (%s)", errUnconfirmed, err.Error()) // not wrapped: it may be the watchdog's context error
 }
 
 // retry runs attempt until it meets no conflict. It also repeats other failures
@@ -74,7 +92,9 @@ func (c *call) retry(attempt func() error) error {
 }
 
 // stalled is not a context error, which would read as the caller's own.
-func stalled(timeout time.Duration) error { return fmt.Errorf("no answer within %v", timeout) }
+type stalled time.Duration
+
+func (s stalled) Error() string { return fmt.Sprintf("no answer within %v", time.Duration(s)) }
 
 // run takes a place in q and retries attempt. Its error is nil, ctx's, or
 // an [ErrUnavailable].
@@ -87,19 +107,19 @@ func (db *DB) run(ctx context.Context, q *queue, attempt func(*call) error) erro
 		defer c.end()
 		return c.retry(func() error { return attempt(c) })
 	})
-	unconfirmed := errors.Is(err, errUnconfirmed)
+	maybeDone := errors.Is(err, errUnconfirmed)
 	switch {
 	case err == nil:
 		if db.failing.CompareAndSwap(true, false) {
 			db.log.InfoContext(ctx, "sqlstore: the database is back")
 		}
 		return nil
-	case !unconfirmed && ctx.Err() != nil:
+	case !maybeDone && ctx.Err() != nil:
 		return ctx.Err()
 	case db.failing.CompareAndSwap(false, true):
 		db.log.ErrorContext(ctx, "sqlstore: the database failed", "error", err)
 	}
-	if unconfirmed {
+	if maybeDone {
 		return fmt.Errorf("sqlstore: %w", err)
 	}
 	return fmt.Errorf("sqlstore: %w (%w)", ErrUnavailable, err)

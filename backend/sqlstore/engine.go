@@ -25,34 +25,51 @@ type engine interface {
 	beginMigration(ctx context.Context, pool *sql.DB) (*sql.Tx, error)
 	columnTypes() (key, value string)
 
-	read(ctx context.Context, pool *sql.DB, keys []string) (*sql.Rows, error)
-
 	begin(ctx context.Context, pool *sql.DB) (*sql.Tx, error)
 
-	// lock reads keys and holds them, present or absent, until tx ends. It may
-	// hold an absent key by adding a row with an empty value. Unless patient, it
-	// soon gives up waiting for another transaction, with a conflict.
-	lock(ctx context.Context, tx *sql.Tx, keys []string, patient bool) (*sql.Rows, error)
-
+	read(keys []string) statement
+	// lock reads keys and holds them, present or absent, until its transaction ends.
+	// It may hold an absent key by adding a row with an empty value. Unless patient,
+	// it soon gives up waiting for another transaction, with a conflict.
+	lock(keys []string, patient bool) statement
 	// write stores records, and deletes those that have no value.
-	write(ctx context.Context, tx *sql.Tx, records []record.Record, patient bool) error
+	write(records []record.Record, patient bool) []statement
+	// swap makes all the swaps, or fails with [swapFailed]. It has no text if a
+	// transaction costs no more.
+	swap(swaps []swap) statement
 
 	// skipLocked ends a subquery that should pass over rows in use.
 	skipLocked() string
 }
 
-// isConflict reports whether err only means that another transaction was in the
-// way. It goes by what drivers have in common, since none is imported.
-func isConflict(err error) bool {
+// sqlState returns PostgreSQL's code for an error, or "". It goes by what drivers
+// have in common, since none is imported.
+func sqlState(err error) string {
 	var coded interface{ SQLState() string }
 	if errors.As(err, &coded) {
-		switch coded.SQLState() {
-		case "40001", "40P01", "55P03": // serialization failure, deadlock, lock timeout
-			return true
-		}
-		return false
+		return coded.SQLState()
 	}
-	return strings.Contains(err.Error(), "database is locked")
+	return ""
+}
+
+// swapFailed is a division by zero, which is how plain SQL can fail on purpose.
+const swapFailed = "22012"
+
+// lostStatement reports whether the server has other prepared statements than the
+// driver thinks. The statement did not run.
+func lostStatement(err error) bool {
+	return sqlState(err) == "42P05" || sqlState(err) == "26000"
+}
+
+// isConflict reports whether err only means that the attempt has to be made again.
+func isConflict(err error) bool {
+	switch sqlState(err) {
+	case "40001", "40P01", "55P03": // serialization failure, deadlock, lock timeout
+		return true
+	case "":
+		return strings.Contains(err.Error(), "database is locked")
+	}
+	return lostStatement(err)
 }
 
 // expiresColumn returns Unix microseconds, or nil for a record that is kept.
@@ -60,7 +77,7 @@ func expiresColumn(r record.Record) *int64 {
 	if r.Expires.IsZero() {
 		return nil
 	}
-	return new(r.Expires.UnixMicro())
+	return new(max(0, r.Expires.UnixMicro()))
 }
 
 // beginWith starts a transaction with the statement that takes its lock.

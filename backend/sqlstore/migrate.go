@@ -18,8 +18,8 @@ func (db *DB) migrate(c *call) error {
 
 	// An ordinary start takes no lock, and needs no right to create tables.
 	var format int
-	if err := db.pool.QueryRowContext(c, selectFormat).Scan(&format); err == nil && format == len(migrations) {
-		return nil
+	if err := db.onPool(c).value(stmt(selectFormat), &format); lostStatement(err) || err == nil && format == len(migrations) {
+		return err
 	}
 
 	tx, err := db.engine.beginMigration(c, db.pool)
@@ -27,10 +27,11 @@ func (db *DB) migrate(c *call) error {
 		return err
 	}
 	defer func() { _ = tx.Rollback() }()
-	if _, err := tx.ExecContext(c, `CREATE TABLE IF NOT EXISTS `+table+` (version INTEGER NOT NULL PRIMARY KEY)`); err != nil {
+	in := conn{c, db, tx}
+	if _, err := in.exec(stmt(`CREATE TABLE IF NOT EXISTS ` + table + ` (version INTEGER NOT NULL PRIMARY KEY)`)); err != nil {
 		return err
 	}
-	if err := tx.QueryRowContext(c, selectFormat).Scan(&format); err != nil {
+	if err := in.value(stmt(selectFormat), &format); err != nil {
 		return err
 	}
 	if format > len(migrations) {
@@ -39,13 +40,12 @@ func (db *DB) migrate(c *call) error {
 	key, value := db.engine.columnTypes()
 	expand := strings.NewReplacer("{prefix}", db.prefix, "{key}", key, "{value}", value)
 	for ; format < len(migrations); format++ {
-		for _, statement := range migrations[format] {
-			c.progress()
-			if _, err := tx.ExecContext(c, expand.Replace(statement)); err != nil {
+		for _, text := range migrations[format] {
+			if _, err := in.exec(stmt(expand.Replace(text))); err != nil {
 				return fmt.Errorf("migrating to format %d: %w", format+1, err)
 			}
 		}
-		if _, err := tx.ExecContext(c, `INSERT INTO `+table+` VALUES ($1)`, format+1); err != nil {
+		if _, err := in.exec(stmt(`INSERT INTO `+table+` VALUES ($1)`, format+1)); err != nil {
 			return err
 		}
 	}

@@ -26,7 +26,7 @@ const (
 	linkUp        linkState = iota
 	linkClosed              // as when the server stops
 	linkSilent              // as when the network drops packets
-	linkCutCommit           // the answer to a COMMIT is lost
+	linkCutCommit           // the answer to a write is lost
 )
 
 // A link stands between a pool and the test's PostgreSQL, to break on demand.
@@ -78,7 +78,7 @@ func (l *link) relay(to io.Writer, from io.Reader) {
 	buffer := make([]byte, 1<<16)
 	for {
 		n, err := from.Read(buffer)
-		if err != nil || l.is(linkClosed) || l.is(linkCutCommit) && bytes.Contains(buffer[:n], []byte("COMMIT\x00")) {
+		if err != nil || l.is(linkClosed) || l.is(linkCutCommit) && bytes.Contains(buffer[:n], []byte("INSERT 0 1\x00")) {
 			return
 		}
 		if !l.is(linkSilent) {
@@ -152,14 +152,17 @@ func TestCutOffReplicaLosesItsLocks(t *testing.T) {
 	far, l := behindLink(t, at)
 	db := must(sqlstore.New(t.Context(), far.pool(t), &sqlstore.Options{Prefix: at.Prefix, Timeout: time.Second, Logger: slog.New(slog.DiscardHandler)}))(t)
 	other := at.open(t)
+	runs := 0
 	err := db.Update(t.Context(), func(tx record.Tx) error {
 		_, err := tx.Get(t.Context(), "n")
-		l.set(linkSilent) // not even a ROLLBACK arrives
+		if runs++; runs == 2 { // the first was overtaken, so this one holds the lock
+			l.set(linkSilent) // not even a ROLLBACK arrives
+		}
 		check(t, increment(t, other, "n"))
 		return errors.Join(err, record.Save(tx, "n", 10, 0))
 	})
 	wantUnavailable(t, err, "unavailable")
-	equal(t, "count", 1, count(t, other, "n"))
+	equal(t, "count", 2, count(t, other, "n"))
 }
 
 func TestLockedFileFailsAndRecovers(t *testing.T) {

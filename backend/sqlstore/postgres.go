@@ -19,8 +19,9 @@ const impatientWait = "25"
 // those of one record queue rather than fail and repeat. Keys are BYTEA, which
 // sorts the same under every collation.
 type postgres struct {
-	patientWait                                    string
-	lockMigration, selectKeys, lockKeys, writeRows string
+	patientWait                                              string
+	lockMigration, selectKeys, lockKeys, writeRows, swapRows string
+	selectOne                                                string
 }
 
 func newPostgres(prefix string, timeout time.Duration) *postgres {
@@ -32,6 +33,7 @@ func newPostgres(prefix string, timeout time.Duration) *postgres {
 	return &postgres{
 		patientWait:   wait,
 		lockMigration: fmt.Sprintf(`SELECT pg_advisory_xact_lock(%d)`, crc32.ChecksumIEEE([]byte(table))),
+		selectOne:     `SELECT key, value, expires FROM ` + table + ` WHERE key = $1`,
 		selectKeys:    `SELECT key, value, expires FROM ` + table + ` WHERE key = ANY($1::bytea[])`,
 
 		// FOR UPDATE would not hold an absent key, and advisory locks run out.
@@ -41,6 +43,16 @@ func newPostgres(prefix string, timeout time.Duration) *postgres {
 		writeRows: `WITH removed AS (DELETE FROM ` + table + ` WHERE key = ANY($2::bytea[]))
 			INSERT INTO ` + table + ` SELECT * FROM unnest($3::bytea[], $4::bytea[], $5::bigint[]) WHERE ` + limits + `
 			ON CONFLICT (key) DO UPDATE SET value = excluded.value, expires = excluded.expires`,
+		// A row that must be there already is offered with minus its place in the
+		// arrays as its expiry. That becomes the real one only where the row is as
+		// it was read, and a negative expiry that remains fails the statement.
+		swapRows: `INSERT INTO ` + table + ` AS old SELECT * FROM unnest($2::bytea[], $3::bytea[], $4::bigint[]) WHERE ` + limits + `
+			ON CONFLICT (key) DO UPDATE SET value = excluded.value, expires = CASE
+				WHEN old.value = ($5::bytea[])[-LEAST(excluded.expires, 0)]
+					AND old.expires IS NOT DISTINCT FROM ($6::bigint[])[-LEAST(excluded.expires, 0)] THEN ($7::bigint[])[-LEAST(excluded.expires, 0)]
+				WHEN old.key = ANY($8::bytea[]) THEN excluded.expires
+				ELSE -1 END
+			RETURNING 1 / (COALESCE(expires, 0) >= 0)::int`,
 	}
 }
 
@@ -62,15 +74,18 @@ func (*postgres) begin(ctx context.Context, pool *sql.DB) (*sql.Tx, error) {
 	return pool.BeginTx(ctx, readCommitted)
 }
 
-func (p *postgres) read(ctx context.Context, pool *sql.DB, keys []string) (*sql.Rows, error) {
-	return pool.QueryContext(ctx, p.selectKeys, byteArray(keys))
+func (p *postgres) read(keys []string) statement {
+	if len(keys) == 1 { // which is planned once, where a list is planned every time
+		return stmt(p.selectOne, []byte(keys[0]))
+	}
+	return stmt(p.selectKeys, byteArray(keys))
 }
 
-func (p *postgres) lock(ctx context.Context, tx *sql.Tx, keys []string, patient bool) (*sql.Rows, error) {
-	return tx.QueryContext(ctx, p.lockKeys, p.wait(patient), byteArray(keys))
+func (p *postgres) lock(keys []string, patient bool) statement {
+	return stmt(p.lockKeys, p.wait(patient), byteArray(keys))
 }
 
-func (p *postgres) write(ctx context.Context, tx *sql.Tx, records []record.Record, patient bool) error {
+func (p *postgres) write(records []record.Record, patient bool) []statement {
 	var removed, keys, values [][]byte
 	var expiries []*int64
 	for _, r := range records {
@@ -80,8 +95,23 @@ func (p *postgres) write(ctx context.Context, tx *sql.Tx, records []record.Recor
 			keys, values, expiries = append(keys, []byte(r.Key)), append(values, r.Value), append(expiries, expiresColumn(r))
 		}
 	}
-	_, err := tx.ExecContext(ctx, p.writeRows, p.wait(patient), removed, keys, values, expiries)
-	return err
+	return []statement{stmt(p.writeRows, p.wait(patient), removed, keys, values, expiries)}
+}
+
+func (p *postgres) swap(swaps []swap) statement {
+	var keys, values, oldValues, unread [][]byte
+	var offered, oldExpiries, expiries []*int64
+	for _, s := range swaps {
+		expires := expiresColumn(s.Record)
+		if s.was == nil {
+			unread = append(unread, []byte(s.Key))
+		} else if len(s.was.Value) > 0 {
+			oldValues, oldExpiries, expiries = append(oldValues, s.was.Value), append(oldExpiries, expiresColumn(s.was.Record)), append(expiries, expires)
+			expires = new(-int64(len(oldValues)))
+		}
+		keys, values, offered = append(keys, []byte(s.Key)), append(values, s.Value), append(offered, expires)
+	}
+	return stmt(p.swapRows, impatientWait, keys, values, offered, oldValues, oldExpiries, expiries, unread)
 }
 
 func (p *postgres) wait(patient bool) string {

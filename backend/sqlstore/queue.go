@@ -16,6 +16,11 @@ type queue struct {
 // enter waits for a place. However long the line, it gives up only if ctx ends
 // or no call succeeds for a whole timeout: a busy database is not a failed one.
 func (q *queue) enter(ctx context.Context, timeout time.Duration) error {
+	select {
+	case q.places <- struct{}{}:
+		return nil
+	default:
+	}
 	for {
 		before := q.successes.Load()
 		select {

@@ -2,7 +2,6 @@ package sqlstore
 
 import (
 	"context"
-	"database/sql"
 	"math"
 	"slices"
 	"time"
@@ -12,22 +11,57 @@ import (
 
 // Get returns a value for each key, all as of one moment.
 func (db *DB) Get(ctx context.Context, keys ...string) ([][]byte, error) {
-	if len(keys) == 0 {
-		return [][]byte{}, ctx.Err()
-	}
-	var found []record.Record
-	err := db.run(ctx, &db.readers, func(c *call) (err error) {
-		found, err = c.scan(db.engine.read(c, db.pool, sortedSet(keys)))
-		return err
-	})
+	rows, err := db.read(ctx, keys)
 	if err != nil {
 		return nil, err
 	}
+	now := time.Now()
+	for _, r := range rows {
+		db.recent.put(r, now)
+	}
+	return liveValues(keys, func(key string) record.Record { return rows[key].Record }), nil
+}
+
+// read returns a row for each key. Reads that are waiting share one statement.
+func (db *DB) read(ctx context.Context, keys []string) (map[string]row, error) {
+	if err := ctx.Err(); err != nil || len(keys) == 0 {
+		return nil, err
+	}
+	rows := make(map[string]row, len(keys))
+	for _, key := range keys {
+		rows[key] = row{record.Record{Key: key}, db.recent.writes(key)}
+	}
+	if len(rows) > batchSize { // it would keep the others waiting
+		return rows, db.readTogether(ctx, []map[string]row{rows})
+	}
+	return rows, db.reads.do(ctx, rows)
+}
+
+// readTogether fills in the rows of each read.
+func (db *DB) readTogether(ctx context.Context, reads []map[string]row) error {
+	var keys []string
+	for _, rows := range reads {
+		for key := range rows {
+			keys = append(keys, key)
+		}
+	}
+	var found []record.Record
+	err := db.run(ctx, &db.readers, func(c *call) (err error) {
+		found, err = db.onPool(c).query(db.engine.read(sortedSet(keys)))
+		return err
+	})
 	byKey := make(map[string]record.Record, len(found))
 	for _, r := range found {
 		byKey[r.Key] = r
 	}
-	return liveValues(keys, func(key string) record.Record { return byKey[key] }), nil
+	for _, rows := range reads {
+		for key, r := range rows {
+			if stored, ok := byKey[key]; ok {
+				rows[key] = row{stored, r.writes}
+			}
+		}
+	}
+	return err
 }
 
 // List returns the records in a range, in order.
@@ -51,33 +85,10 @@ func (db *DB) List(ctx context.Context, r record.Range) ([]record.Record, error)
 
 	var list []record.Record
 	err := db.run(ctx, &db.readers, func(c *call) (err error) {
-		list, err = c.scan(db.pool.QueryContext(c, query, db.engine.key(low), db.engine.key(high), time.Now().UnixMicro(), limit))
+		list, err = db.onPool(c).query(stmt(query, db.engine.key(low), db.engine.key(high), time.Now().UnixMicro(), limit))
 		return err
 	})
 	return list, err
-}
-
-// scan reads the result of a query for key, value and expires.
-func (c *call) scan(rows *sql.Rows, err error) ([]record.Record, error) {
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var records []record.Record
-	for rows.Next() {
-		var r record.Record
-		var expires sql.NullInt64
-		if err := rows.Scan(&r.Key, &r.Value, &expires); err != nil {
-			return nil, err
-		}
-		if expires.Valid {
-			r.Expires = time.UnixMicro(expires.Int64)
-		}
-		if records = append(records, r); len(records)%batchSize == 0 {
-			c.progress()
-		}
-	}
-	return records, rows.Err()
 }
 
 func liveValues(keys []string, find func(key string) record.Record) [][]byte {

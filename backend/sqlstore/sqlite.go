@@ -5,6 +5,9 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/storetools/storetools/cart/record"
 )
@@ -21,8 +24,8 @@ func newSQLite(prefix string) *sqlite {
 		takeLock:   `DELETE FROM ` + prefix + `format WHERE 0`,
 		selectOne:  `SELECT key, value, expires FROM ` + table + ` WHERE key = ?`,
 		selectMany: `SELECT key, value, expires FROM ` + table + ` WHERE key IN (SELECT value FROM json_each(?))`,
-		upsert:     `INSERT INTO ` + table + ` VALUES (?, ?, ?) ON CONFLICT (key) DO UPDATE SET value = excluded.value, expires = excluded.expires`,
-		remove:     `DELETE FROM ` + table + ` WHERE key = ?`,
+		upsert:     `INSERT INTO ` + table + ` VALUES (?, ?, ?)%s ON CONFLICT (key) DO UPDATE SET value = excluded.value, expires = excluded.expires`,
+		remove:     `DELETE FROM ` + table + ` WHERE key IN (?%s)`,
 	}
 }
 
@@ -52,34 +55,35 @@ func (s *sqlite) begin(ctx context.Context, pool *sql.DB) (*sql.Tx, error) {
 	return beginWith(ctx, pool, nil, s.takeLock)
 }
 
-func (s *sqlite) read(ctx context.Context, pool *sql.DB, keys []string) (*sql.Rows, error) {
-	query, arg := s.selectKeys(keys)
-	return pool.QueryContext(ctx, query, arg)
-}
-
-func (s *sqlite) lock(ctx context.Context, tx *sql.Tx, keys []string, _ bool) (*sql.Rows, error) {
-	query, arg := s.selectKeys(keys)
-	return tx.QueryContext(ctx, query, arg)
-}
-
-func (s *sqlite) selectKeys(keys []string) (query, arg string) {
+func (s *sqlite) read(keys []string) statement {
 	if len(keys) == 1 {
-		return s.selectOne, keys[0]
+		return stmt(s.selectOne, keys[0])
 	}
 	list, _ := json.Marshal(keys) // strings always encode
-	return s.selectMany, string(list)
+	return stmt(s.selectMany, string(list))
 }
 
-func (s *sqlite) write(ctx context.Context, tx *sql.Tx, records []record.Record, _ bool) (err error) {
-	for _, r := range records {
-		if len(r.Value) == 0 {
-			_, err = tx.ExecContext(ctx, s.remove, r.Key)
-		} else {
-			_, err = tx.ExecContext(ctx, s.upsert, r.Key, r.Value, expiresColumn(r))
+func (s *sqlite) lock(keys []string, _ bool) statement { return s.read(keys) }
+
+func (*sqlite) swap([]swap) statement { return statement{} }
+
+func (s *sqlite) write(records []record.Record, _ bool) (statements []statement) {
+	// A driver may take quadratic time to bind a long list of arguments.
+	for batch := range slices.Chunk(records, 32) {
+		var removed, stored []any
+		for _, r := range batch {
+			if len(r.Value) == 0 {
+				removed = append(removed, r.Key)
+			} else {
+				stored = append(stored, r.Key, r.Value, expiresColumn(r))
+			}
 		}
-		if err != nil {
-			return err
+		if len(removed) > 0 {
+			statements = append(statements, stmt(fmt.Sprintf(s.remove, strings.Repeat(", ?", len(removed)-1)), removed...))
+		}
+		if len(stored) > 0 {
+			statements = append(statements, stmt(fmt.Sprintf(s.upsert, strings.Repeat(", (?, ?, ?)", len(stored)/3-1)), stored...))
 		}
 	}
-	return nil
+	return statements
 }

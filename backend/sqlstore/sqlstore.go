@@ -13,7 +13,7 @@
 //
 // For PostgreSQL, import github.com/jackc/pgx/v5/stdlib and open "pgx" with a
 // postgres:// URL. This package imports no driver, and neither driver needs any
-// setting. The catalog stays where it was, in memory or on Shopify.
+// setting, also behind PgBouncer. The catalog stays where it was, in memory or on Shopify.
 //
 // Processes that share a database behave as one. A write that has returned is
 // on disk, and one that is cut short leaves nothing behind.
@@ -25,6 +25,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"log/slog"
 	"regexp"
 	"strings"
@@ -38,7 +39,9 @@ import (
 // ErrUnavailable matches, under [errors.Is], the error of a call that the
 // database failed or did not answer in time. The cause is in the error's chain
 // and in the log, and is not shown to the model.
-var ErrUnavailable error = &catalog.Error{Code: "database_unavailable", Message: "The store's database is unavailable. Try again shortly."}
+var ErrUnavailable error = &catalog.Error{Code: codeUnavailable, Message: "The store's database is unavailable. Try again shortly."}
+
+const codeUnavailable = "database_unavailable"
 
 // Options configures [New]. A nil pointer and zero fields give the defaults.
 type Options struct {
@@ -72,6 +75,11 @@ type DB struct {
 
 	readers, writers queue // apart, so that reads go on while updates wait for a lock
 
+	reads   group[map[string]row]
+	updates group[*update]
+	recent  recent
+
+	pooled    atomic.Bool // see conn
 	failing   atomic.Bool
 	nextSweep atomic.Int64 // Unix microseconds
 }
@@ -104,6 +112,10 @@ func New(ctx context.Context, pool *sql.DB, opts *Options) (*DB, error) {
 		return nil, errors.New("sqlstore: MaxConns must be at least 2")
 	}
 
+	db.reads.lanes, db.reads.run = 2, db.readTogether
+	db.updates.lanes, db.updates.run = 1, db.commitTogether
+	db.recent.seed = maphash.MakeSeed()
+
 	c := db.startCall(ctx)
 	defer c.end()
 	if err := c.retry(func() error { return db.open(c) }); err != nil {
@@ -117,7 +129,7 @@ func New(ctx context.Context, pool *sql.DB, opts *Options) (*DB, error) {
 func (db *DB) open(c *call) error {
 	// Asking works through drivers that wrap others, as those for tracing do.
 	var version string
-	switch err := db.pool.QueryRowContext(c, "SELECT version()").Scan(&version); {
+	switch err := db.onPool(c).value(stmt("SELECT version()"), &version); {
 	case err != nil && strings.Contains(err.Error(), "no such function"):
 		db.engine = newSQLite(db.prefix)
 	case err != nil:

@@ -33,10 +33,10 @@ func (db *DB) sweepIfDue(ctx context.Context) {
 
 func (db *DB) sweepBatch(ctx context.Context) (more bool, err error) {
 	table := db.prefix + "records"
-	statement := `DELETE FROM ` + table + ` WHERE key IN (
+	text := `DELETE FROM ` + table + ` WHERE key IN (
 		SELECT key FROM ` + table + ` WHERE expires <= $1 ORDER BY expires LIMIT $2` + db.engine.skipLocked() + `)`
 	err = db.run(ctx, &db.writers, func(c *call) error {
-		result, err := db.pool.ExecContext(c, statement, time.Now().UnixMicro(), batchSize)
+		result, err := db.onPool(c).exec(stmt(text, time.Now().UnixMicro(), batchSize))
 		if err != nil {
 			return err
 		}

@@ -2,142 +2,159 @@ package sqlstore
 
 import (
 	"context"
-	"database/sql"
-	"fmt"
+	"errors"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/storetools/storetools/cart/record"
 )
 
-// batchSize is the most rows that one statement locks, writes or sweeps.
-const batchSize = 500
-
 // Update runs fn and applies its writes all or nothing; see [record.DB]. If it
 // returns ctx's error, nothing was written: a commit that has begun is seen
 // through.
+//
+// The first run of fn holds no lock. Updates that are ready at the same time
+// then share one commit, which checks that what each has read is unchanged. If
+// it is not, fn runs again with its records locked.
 func (db *DB) Update(ctx context.Context, fn func(record.Tx) error) error {
-	var refusal error // fn's own
-	var wanted []string
-	err := db.run(ctx, &db.writers, func(c *call) error {
-		sqlTx, err := db.engine.begin(c, db.pool)
-		if err != nil {
-			return err
-		}
-		defer func() { _ = sqlTx.Rollback() }()
-		t := &tx{call: c, engine: db.engine, sql: sqlTx, locked: map[string]*record.Record{}, writes: map[string]record.Record{}}
-
-		// What earlier attempts asked for is now locked in order, which cannot deadlock.
-		if t.lock(wanted); t.err == nil {
-			refusal = fn(t)
-		}
-		if t.err == nil && refusal == nil && len(t.writes) > 0 {
-			t.commit()
-		}
-		if t.err != nil {
-			wanted = slices.AppendSeq(slices.Collect(maps.Keys(t.locked)), maps.Keys(t.writes))
-		}
-		return t.err
-	})
+	u := &update{fn: fn}
+	u.draft = tryDraft(fn, func(keys []string) ([]row, error) { return db.guess(ctx, keys) })
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	var err error
+	switch {
+	case u.draft == nil:
+	case u.draft.failure != nil:
+		return u.draft.failure
+	case len(u.draft.writes) == 0:
+		u.done, err = db.unchanged(ctx, u.draft)
+	}
+	if err == nil && !u.done && u.draft != nil {
+		err = db.updates.do(ctx, u)
+	}
+	if err == nil && !u.done {
+		err = db.run(ctx, &db.writers, func(c *call) error { return db.commitLocked(c, []*update{u}, true) })
+	}
 	if err != nil {
 		return err
 	}
-	if refusal == nil {
+	if u.draft.refusal == nil {
 		db.sweepIfDue(ctx)
 	}
-	return refusal
+	return u.draft.refusal
 }
 
-// A tx locks each record as it is read, and holds writes back until the end.
-type tx struct {
-	call   *call
-	engine engine
-	sql    *sql.Tx
+// An update is a call of [DB.Update].
+type update struct {
+	fn    func(record.Tx) error
+	draft *draft // of the latest run; nil if that panicked
+	done  bool   // the draft is committed
 
-	locked  map[string]*record.Record // nil where there is no row
-	highest string                    // of the locked keys
-	writes  map[string]record.Record  // with no value for a deletion
-	err     error                     // the database's; it fails the attempt even if fn ignores it
+	wanted []string // the keys of an attempt that failed, for the next to lock at once
 }
 
-func (t *tx) Put(r record.Record) { t.writes[r.Key] = r }
-func (t *tx) Delete(key string)   { t.writes[key] = record.Record{Key: key} }
-
-func (t *tx) Get(ctx context.Context, keys ...string) ([][]byte, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
+// guess returns rows for a first draft, and reads only those that it must.
+func (db *DB) guess(ctx context.Context, keys []string) ([]row, error) {
+	var rows []row
+	var unknown []string
+	for _, key := range keys {
+		if r, ok := db.recent.get(key); ok {
+			rows = append(rows, r)
+		} else {
+			unknown = append(unknown, key)
+		}
 	}
-	if t.lock(keys); t.err != nil {
-		return nil, t.err
+	read, err := db.read(ctx, unknown)
+	return slices.AppendSeq(rows, maps.Values(read)), err
+}
+
+// unchanged checks a draft that writes nothing, and so needs no lock.
+func (db *DB) unchanged(ctx context.Context, d *draft) (bool, error) {
+	rows, err := db.read(ctx, slices.Collect(maps.Keys(d.reads)))
+	return err == nil && d.holds(func(key string) record.Record { return rows[key].Record }), err
+}
+
+// commitTogether commits updates in one statement if it can, and otherwise in one
+// transaction. It does not wait long for another replica's lock, since that would
+// hold up every update of this one: it leaves them to wait each by itself.
+func (db *DB) commitTogether(ctx context.Context, updates []*update) error {
+	changes, simple := db.swaps(updates)
+	return db.run(ctx, &db.writers, func(c *call) error {
+		if simple {
+			err := db.swap(c, changes)
+			if err == nil {
+				db.committed(updates)
+			}
+			if !errors.Is(err, errChanged) {
+				return err
+			}
+			simple = false
+		}
+		if err := db.commitLocked(c, updates, false); sqlState(err) == "" || !isConflict(err) {
+			return err
+		}
+		return nil
+	})
+}
+
+// commitLocked commits updates in a transaction that locks what they read, and
+// runs again those whose drafts no longer hold. It commits none that panics.
+// Alone, on its caller's goroutine, an update may wait for locks and may panic.
+func (db *DB) commitLocked(c *call, updates []*update, alone bool) error {
+	t, err := db.begin(c, alone)
+	if err != nil {
+		return err
 	}
-	return liveValues(keys, func(key string) record.Record {
-		r, written := t.writes[key]
-		if stored := t.locked[key]; !written && stored != nil {
-			return *stored
+	defer t.rollback()
+
+	// Locking in one go, and so in order, cannot deadlock.
+	var keys []string
+	for _, u := range updates {
+		keys = append(keys, u.wanted...)
+		if u.draft != nil {
+			keys = slices.AppendSeq(keys, maps.Keys(u.draft.reads))
+			keys = append(keys, deletions(u.draft.writes)...)
 		}
-		return r
-	}), nil
+	}
+	t.lock(keys)
+	for _, u := range updates {
+		switch {
+		case t.err != nil:
+			return t.err
+		case u.draft != nil && u.draft.failure == nil && u.draft.holds(t.current):
+		case alone:
+			u.draft = newDraft(u.fn, t.fetch)
+		default:
+			u.draft = tryDraft(u.fn, t.fetch)
+		}
+		if u.draft != nil {
+			maps.Copy(t.writes, u.draft.writes)
+		}
+	}
+	if t.commit(); t.err == nil {
+		db.committed(updates)
+	} else if alone {
+		updates[0].wanted = slices.AppendSeq(slices.Collect(maps.Keys(t.locked)), maps.Keys(t.writes))
+	}
+	return t.err
 }
 
-func (t *tx) holds(key string) bool {
-	_, ok := t.locked[key]
-	return ok
-}
-
-// lock reads and holds those of keys that are not held yet. Updates that wait
-// only for keys above all that they hold cannot form a cycle, so any other wait
-// is kept short.
-func (t *tx) lock(keys []string) {
-	for batch := range slices.Chunk(slices.DeleteFunc(sortedSet(keys), t.holds), batchSize) {
-		if t.err != nil {
-			return
+func (db *DB) committed(updates []*update) {
+	for _, u := range updates {
+		if u.done = u.draft != nil; u.done {
+			for key := range u.draft.writes {
+				db.recent.wrote(key)
+			}
 		}
-		for _, key := range batch {
-			t.locked[key] = nil
-		}
-		var found []record.Record
-		if found, t.err = t.call.scan(t.engine.lock(t.call, t.sql, batch, batch[0] > t.highest)); t.err == nil {
-			t.call.progress()
-		}
-		for i, r := range found {
-			t.locked[r.Key] = &found[i]
-		}
-		t.highest = max(t.highest, batch[len(batch)-1])
 	}
 }
 
-func (t *tx) commit() {
-	// A DELETE does not wait for an update that holds the key while it is absent.
-	var deleted []string
-	for key, r := range t.writes {
+func deletions(writes map[string]record.Record) (keys []string) {
+	for key, r := range writes {
 		if len(r.Value) == 0 {
-			deleted = append(deleted, key)
+			keys = append(keys, key)
 		}
 	}
-	if t.lock(deleted); t.err != nil {
-		return
-	}
-
-	records := slices.Collect(maps.Values(t.writes))
-	for key, r := range t.locked {
-		if _, written := t.writes[key]; !written && r != nil && len(r.Value) == 0 {
-			records = append(records, record.Record{Key: key}) // a row that only held its key
-		}
-	}
-	slices.SortFunc(records, func(a, b record.Record) int { return strings.Compare(a.Key, b.Key) })
-	patient := !slices.ContainsFunc(records, func(r record.Record) bool { return r.Key < t.highest && !t.holds(r.Key) })
-	for batch := range slices.Chunk(records, batchSize) {
-		if t.err = t.engine.write(t.call, t.sql, batch, patient); t.err != nil {
-			return
-		}
-		t.call.progress()
-	}
-
-	if !t.call.detach() {
-		<-t.call.Done()
-		t.err = t.call.Err()
-	} else if err := t.sql.Commit(); err != nil {
-		t.err = fmt.Errorf("%w (%s)", errUnconfirmed, err.Error()) // not wrapped: it may be the watchdog's context error
-	}
+	return keys
 }

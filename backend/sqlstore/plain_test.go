@@ -1,0 +1,48 @@
+package sqlstore_test
+
+import (
+	"crypto/rand"
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// BenchmarkPlainCartWrites makes the change of BenchmarkCartWrites as an app would
+// by hand, on plain PostgreSQL tables: it finds or makes the shopper's cart and
+// renews it, adds a unit to a line, and reads the lines back.
+func BenchmarkPlainCartWrites(b *testing.B) {
+	for _, writers := range []int{1, 16} {
+		b.Run(fmt.Sprint("writers=", writers), func(b *testing.B) {
+			at := newPostgres(b)
+			pool, ctx := at.pool(b), b.Context()
+			pool.SetMaxIdleConns(16)
+			named := strings.NewReplacer("@", at.Prefix).Replace
+			must(pool.Exec(named(`CREATE TABLE @carts (id TEXT PRIMARY KEY, shopper TEXT NOT NULL UNIQUE, used TIMESTAMPTZ NOT NULL);
+				CREATE TABLE @lines (cart TEXT REFERENCES @carts, variant TEXT, quantity INT NOT NULL, PRIMARY KEY (cart, variant))`)))(b)
+			b.Cleanup(func() { must(pool.Exec(named(`DROP TABLE @lines, @carts`)))(b) })
+			touch := named(`INSERT INTO @carts VALUES ($1, $2, now()) ON CONFLICT (shopper) DO UPDATE SET used = now() RETURNING id`)
+			add := named(`INSERT INTO @lines AS l VALUES ($1, $2, 1) ON CONFLICT (cart, variant) DO UPDATE SET quantity = l.quantity + 1`)
+			list := named(`SELECT variant, quantity FROM @lines WHERE cart = $1`)
+
+			shareWrites(b, writers, func(writer, n int) error {
+				tx, err := pool.BeginTx(ctx, nil)
+				if err != nil {
+					return err
+				}
+				defer func() { _ = tx.Rollback() }()
+				var id, variant string
+				var quantity int
+				if err := tx.QueryRowContext(ctx, touch, rand.Text(), fmt.Sprint(writer, "-", n/100)).Scan(&id); err != nil {
+					return err
+				}
+				if _, err := tx.ExecContext(ctx, add, id, "hat"); err != nil {
+					return err
+				}
+				if err := tx.QueryRowContext(ctx, list, id).Scan(&variant, &quantity); err != nil { // the cart has one line
+					return err
+				}
+				return tx.Commit()
+			})
+		})
+	}
+}
