@@ -49,6 +49,10 @@ type Product struct {
 	// PlanRequired reports that the product is sold only on a [SellingPlan].
 	PlanRequired bool
 
+	// Loaded is when a backend that serves a copy, such as a file, read it. It is
+	// zero if the backend reads its source on every call.
+	Loaded time.Time
+
 	// Summary is set when Variants holds only some of the variants, the
 	// default one among them, as it may in search results and brief listings.
 	Summary *Summary
@@ -92,6 +96,10 @@ type Variant struct {
 	Stock     *int // units on hand; nil if they are not tracked or not known
 	Backorder bool // sells on when Stock runs out
 	SoldOut   bool // cannot be bought, whatever Stock says
+
+	// Counted is when Stock was counted, if that is known. The built-in inventory
+	// takes a later time as a new count of the shelf; see package cart/stock.
+	Counted time.Time
 }
 
 // An Item is a variant together with its product, whose description and other

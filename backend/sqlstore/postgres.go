@@ -34,7 +34,10 @@ func newPostgres(prefix string, timeout time.Duration) *postgres {
 		patientWait:   wait,
 		lockMigration: fmt.Sprintf(`SELECT pg_advisory_xact_lock(%d)`, crc32.ChecksumIEEE([]byte(table))),
 		selectOne:     `SELECT key, value, expires FROM ` + table + ` WHERE key = $1`,
-		selectKeys:    `SELECT key, value, expires FROM ` + table + ` WHERE key = ANY($1::bytea[])`,
+		// With the list out of the planner's sight, one plan serves every length, and
+		// OFFSET keeps that plan on the index while the table is small.
+		selectKeys:    `SELECT found.* FROM unnest((SELECT $1::bytea[])) AS wanted,
+			LATERAL (SELECT key, value, expires FROM ` + table + ` WHERE key = wanted OFFSET 0) AS found`,
 
 		// FOR UPDATE would not hold an absent key, and advisory locks run out.
 		lockKeys: `INSERT INTO ` + table + ` AS old SELECT key, '', NULL FROM unnest($2::bytea[]) AS key WHERE ` + limits + `
@@ -75,7 +78,7 @@ func (*postgres) begin(ctx context.Context, pool *sql.DB) (*sql.Tx, error) {
 }
 
 func (p *postgres) read(keys []string) statement {
-	if len(keys) == 1 { // which is planned once, where a list is planned every time
+	if len(keys) == 1 {
 		return stmt(p.selectOne, []byte(keys[0]))
 	}
 	return stmt(p.selectKeys, byteArray(keys))
