@@ -13,9 +13,9 @@ import (
 )
 
 // storePages reads a small store's pages. The first line of each file is its title.
-func storePages(t testing.TB) (names []string, sources []search.Source) {
+func storePages(t testing.TB, store string) (names []string, sources []search.Source) {
 	t.Helper()
-	files, err := filepath.Glob("testdata/store/*.txt")
+	files, err := filepath.Glob("testdata/" + store + "/*.txt")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -92,7 +92,7 @@ var unrelated = []string{
 }
 
 func TestAskFindsThePassage(t *testing.T) {
-	names, pages := storePages(t)
+	names, pages := storePages(t, "store")
 	crowd := pages
 	for i := range 500 {
 		crowd = append(crowd, search.Source{
@@ -119,7 +119,7 @@ func TestAskFindsThePassage(t *testing.T) {
 }
 
 func TestAskIsSilentOnUnrelatedQuestions(t *testing.T) {
-	_, pages := storePages(t)
+	_, pages := storePages(t, "store")
 	stores := [][]search.Source{nil, pages}
 	for i := range pages {
 		stores = append(stores, pages[i:i+1])
@@ -159,7 +159,7 @@ func TestAskFindsAPassingMention(t *testing.T) {
 }
 
 func TestAskRanksEachSourceOnce(t *testing.T) {
-	_, pages := storePages(t)
+	_, pages := storePages(t, "store")
 	a := search.NewAnswers(pages)
 	const question = "Returns, shipping, warranty?"
 	all := a.Ask(question, 0)

@@ -1,12 +1,29 @@
 package search
 
-import "slices"
+import (
+	"iter"
+	"math/bits"
+	"slices"
+)
 
 // A Set holds document ids.
 type Set []uint64
 
 // Has reports whether id is in the set.
 func (s Set) Has(id int) bool { return id>>6 < len(s) && s[id>>6]&(1<<(id&63)) != 0 }
+
+// All yields the ids in order.
+func (s Set) All() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i, block := range s {
+			for ; block != 0; block &= block - 1 {
+				if !yield(i<<6 | bits.TrailingZeros64(block)) {
+					return
+				}
+			}
+		}
+	}
+}
 
 func (s Set) add(id int) { s[id>>6] |= 1 << (id & 63) }
 
@@ -21,7 +38,7 @@ func (x *Index) Containing(phrases []string) (Set, bool) {
 	found, all, one := make(Set, size), make(Set, size), make(Set, size)
 	for _, phrase := range phrases {
 		// A body's stop words are not indexed.
-		tokens := slices.DeleteFunc(tokenize(nil, phrase), func(t token) bool { return isStopWord(t.text) })
+		tokens := slices.DeleteFunc(tokenize(nil, phrase), func(t token) bool { return t.kind == stop || isStopWord(t.text) })
 		if len(tokens) == 0 {
 			return nil, false
 		}

@@ -9,8 +9,9 @@ import (
 // Doc is the searchable text of one product.
 type Doc struct {
 	Title    string
-	Type     string // what the product is, such as "Road Bicycles", which its title may not say
-	Keywords string // vendor, tags, option values, SKUs
+	Type     string   // what the product is, such as "Road Bicycles", which its title may not say
+	Keywords string   // vendor, tags, option values and SKUs, one to a line
+	Codes    []string // SKUs and barcodes, which are also found without their punctuation or in part
 	Body     string
 }
 
@@ -19,6 +20,8 @@ type parsedDoc struct {
 	tokens                        []token
 	titleEnd, typeEnd, keywordEnd int
 	head, aside, typeHead         int // positions in tokens; a head that is missing is -1
+	codes                         string
+	language                      language
 }
 
 // parse fills p from d, reusing its memory.
@@ -36,6 +39,24 @@ func (p *parsedDoc) parse(d Doc) {
 	p.tokens = tokenize(p.tokens, d.Keywords)
 	p.keywordEnd = len(p.tokens)
 	p.tokens = tokenize(p.tokens, d.Body)
+
+	p.codes, p.language = joinCodes(d), languageOf(d.Title, p.tokens)
+}
+
+// isName reports whether token i, a stop word, stands where grammar would not put it: as a vendor or tag of its own,
+// at either end of the title, or as the letter in "Vitamin A".
+func (p *parsedDoc) isName(i int) bool {
+	t := p.tokens[i]
+	closes := i+1 == len(p.tokens) || p.tokens[i+1].opens
+	if i >= p.titleEnd {
+		return t.opens && closes
+	}
+	return closes || i == 0 && !isArticle(t.text) || i > 0 && t.text == "a" && p.tokens[i-1].kind == word
+}
+
+// namesType reports whether token i ends one of the names in a type such as "Belts & Straps".
+func (p *parsedDoc) namesType(i int) bool {
+	return p.titleEnd <= i && i < p.typeEnd-1 && p.tokens[i].mayBeHead() && (p.tokens[i+1].opens || p.tokens[i+1].text == "and")
 }
 
 // place returns where token i stands.
@@ -45,7 +66,7 @@ func (p *parsedDoc) place(i int) place {
 		return inBody
 	case i == p.head:
 		return inHead
-	case i == p.typeHead:
+	case i == p.typeHead || p.namesType(i):
 		return asType
 	case i < p.aside:
 		return inTitle
@@ -79,7 +100,10 @@ type document struct {
 	names             []termID
 	titleEnd, typeEnd int32 // in names
 	terms             termSet
+	language          language
 }
+
+func (d *document) hasType() bool { return d.typeEnd > d.titleEnd }
 
 // findPair returns the position in names of the first last that follows a first, or -1.
 func (d *document) findPair(first, last termID) int32 {

@@ -1,14 +1,14 @@
 package search
 
-import "strings"
-
 func isStopWord(w string) bool {
 	switch w {
 	case "a", "an", "and", "the", "of", "to", "on", "at", "is", "are", "it", "its", "this", "that", "as", "be", "you", "your":
 		return true
 	}
-	return startsAside(w)
+	return startsAside(w) || functionWord(w) != unknown
 }
+
+func isArticle(w string) bool { return w == "a" || w == "an" || w == "the" }
 
 // startsAside reports whether the words after w qualify a thing already named: a "case for phones" is no phone.
 func startsAside(w string) bool {
@@ -25,14 +25,36 @@ var chatter = wordSet(`i im me my we do does have has any some something anythin
 	buy get sell please can what which best good nice great cheap cheapest affordable new only product item thing stuff
 	size price under below over around less than dollar`)
 
-// productSynonyms holds everyday names for the same goods, mostly British against American.
-var productSynonyms = synonyms(`tee tshirt t-shirt, pant trouser, sweater jumper pullover, sneaker trainer, purse handbag,
-	coat jacket, hoodie hoody sweatshirt, flashlight torch,
-	backpack rucksack, swimsuit swimwear, pajama pyjama, jewelry jewellery, diaper nappy, stroller pushchair,
-	bike bicycle, tire tyre, sofa couch, fridge refrigerator, tv television, phone cellphone smartphone,
-	gray grey, color colour, aluminum aluminium, fiber fibre, mold mould, molding moulding, woman lady, kid child, wood wooden,
-	wool woolen woollen, bath bathroom, tub bathtub, barbecue bbq, trash garbage rubbish, outdoor exterior outside,
-	indoor interior, perfume fragrance, christmas xmas`)
+// americanSpelling gives one spelling to the words that have two.
+func americanSpelling(w string) string {
+	switch w {
+	case "grey":
+		return "gray"
+	case "colour":
+		return "color"
+	case "coloured":
+		return "colored"
+	case "multicolour":
+		return "multicolor"
+	case "flavour":
+		return "flavor"
+	case "aluminium":
+		return "aluminum"
+	case "fibre":
+		return "fiber"
+	case "jewellery":
+		return "jewelry"
+	case "mould":
+		return "mold"
+	case "pyjama":
+		return "pajama"
+	case "tyre":
+		return "tire"
+	case "woollen":
+		return "woolen"
+	}
+	return w
+}
 
 func wordSet(list string) map[string]bool {
 	set := map[string]bool{}
@@ -40,16 +62,4 @@ func wordSet(list string) map[string]bool {
 		set[w] = true
 	}
 	return set
-}
-
-// synonyms maps each term of the comma-separated groups to its group.
-func synonyms(groups string) map[string][]string {
-	m := map[string][]string{}
-	for group := range strings.SplitSeq(groups, ",") {
-		words := strings.Fields(group)
-		for _, w := range words {
-			m[w] = words
-		}
-	}
-	return m
 }

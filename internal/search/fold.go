@@ -9,7 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Fold returns s with case, accents and width folded, for comparing names.
+// Fold returns s with case, accents and width folded, for comparing names. Hiragana becomes katakana.
 // Marks that make another letter, as in Japanese, Thai or Hindi, are kept.
 func Fold(s string) string {
 	n := span(s, true)
@@ -84,6 +84,8 @@ func plainRune(r rune) rune {
 		return -1
 	}
 	switch {
+	case 'ぁ' <= r && r <= 'ゖ':
+		return 'ァ' + r - 'ぁ'
 	case '٠' <= r && r <= '٩':
 		return '0' + r - '٠'
 	case '۰' <= r && r <= '۹':

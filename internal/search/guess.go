@@ -36,7 +36,9 @@ func (x *Index) readMistyped(w *want) {
 		trust = relatedTrust
 	}
 	for _, g := range guesses[:min(len(guesses), maxGuesses)] {
-		x.read(w, g.text, float32(trust/(1+(guesses[0].odds-g.odds)/6)))
+		if r := x.read(w, g.text, float32(trust/(1+(guesses[0].odds-g.odds)/6))); r != nil {
+			r.loose = have > 0 && g != guesses[0]
+		}
 	}
 }
 
@@ -45,7 +47,7 @@ func (x *Index) readMistyped(w *want) {
 func (x *Index) readInContext(wants []want, i int) {
 	w := &wants[i]
 	isKnown := func(j int) bool {
-		return 0 <= j && j < len(wants) && wants[j].kind == word && len(wants[j].readings) > 0
+		return 0 <= j && j < len(wants) && wants[j].kind == word && len(wants[j].readings) > 0 && wants[j].readings[0].first != noTerm
 	}
 	if len(w.text) < 3 || !isKnown(i-1) && !isKnown(i+1) {
 		return

@@ -11,13 +11,17 @@ import (
 // Ids index a slice, so they should be dense, and must be below 1<<24. Updates edit the index in place: after any
 // sequence of them it answers as a new index of the same documents would.
 type Index struct {
-	mu      sync.RWMutex
-	ids     map[string]termID
-	terms   []term
-	unused  []termID // of terms that no document has any more
-	speller speller  // the words of titles and keywords
-	docs    []document
-	count   int // of documents with any term
+	mu        sync.RWMutex
+	ids       map[string]termID
+	terms     []term
+	unused    []termID // of terms that no document has any more
+	speller   speller  // the words of titles and keywords
+	endings   endings  // the same words, by how they end
+	docs      []document
+	codes     codeTable
+	synonyms  thesaurus
+	languages [romance + 1]int // how many documents show each
+	count     int              // of documents with any term
 }
 
 type termID = uint32
@@ -27,12 +31,18 @@ type term struct {
 	postings []posting // the documents with the term in their title, type or keywords, in order
 	mentions docSet    // those with it only in their body
 	heads    int32     // how many have it as the head of their title or type
+	types    int32     // how many have it as the head of their type
 	kind     kind
 }
 
 // NewIndex indexes the documents numbered 0 to n-1. It may call doc concurrently.
-func NewIndex(n int, doc func(i int) Doc) *Index {
-	x := &Index{ids: map[string]termID{}, speller: speller{}, docs: make([]document, 0, n)}
+//
+// Each group of synonyms holds words or phrases that name the same thing. They are added to the built-in ones.
+func NewIndex(n int, doc func(i int) Doc, synonyms ...[]string) *Index {
+	x := &Index{
+		ids: map[string]termID{}, speller: speller{}, endings: endings{},
+		docs: make([]document, 0, n), synonyms: newThesaurus(synonyms),
+	}
 
 	// Parsing takes about as long as adding, so one batch is parsed while the one before is added.
 	const batchSize = 256
@@ -107,6 +117,12 @@ func (x *Index) add(id int, p *parsedDoc) {
 		if x.post(t, newPosting(id, at, p.titleEnd)) {
 			terms = append(terms, tid)
 		}
+		if tok.kind == stop && p.isName(i) {
+			name := x.intern(token{text: asName(tok.text), kind: stop})
+			if x.post(&x.terms[name], newPosting(id, at, p.titleEnd)) {
+				terms = append(terms, name)
+			}
+		}
 		if tok.kind != stop && tok.kind != measure {
 			names = append(names, tid)
 		}
@@ -119,6 +135,9 @@ func (x *Index) add(id int, p *parsedDoc) {
 	}
 	if len(terms) > 0 {
 		doc.names, doc.terms = append([]termID(nil), names...), newTermSet(terms)
+		doc.language = p.language
+		x.languages[p.language]++
+		x.codes.set(id, p.codes)
 		x.count++
 	}
 }
@@ -127,15 +146,18 @@ func (x *Index) add(id int, p *parsedDoc) {
 func (x *Index) post(t *term, p posting) bool {
 	if len(t.postings) == 0 && t.kind == word {
 		x.speller.add(t.text)
+		x.endings.add(t.text)
 	}
 	i, found := find(t.postings, p.doc())
 	if found {
 		t.heads -= t.postings[i].heads()
-		t.postings[i] = max(t.postings[i], p)
+		t.types -= t.postings[i].types()
+		t.postings[i] = t.postings[i].merge(p)
 	} else {
 		t.postings = slices.Insert(t.postings, i, p)
 	}
 	t.heads += t.postings[i].heads()
+	t.types += t.postings[i].types()
 	return !found
 }
 
@@ -147,8 +169,10 @@ func (x *Index) remove(id int) {
 		t := &x.terms[tid]
 		if i, named := find(t.postings, id); named {
 			t.heads -= t.postings[i].heads()
+			t.types -= t.postings[i].types()
 			if t.postings = without(t.postings, i); len(t.postings) == 0 && t.kind == word {
 				x.speller.remove(t.text)
+				x.endings.remove(t.text)
 			}
 		} else {
 			t.mentions.remove(id)
@@ -159,6 +183,8 @@ func (x *Index) remove(id int) {
 			x.unused = append(x.unused, tid)
 		}
 	}
+	x.languages[x.docs[id].language]--
+	x.codes.set(id, "")
 	x.docs[id] = document{}
 	x.count--
 }

@@ -69,7 +69,7 @@ func trimAffixes(w string) string {
 			break
 		}
 	}
-	for _, ending := range endings {
+	for _, ending := range caseEndings {
 		if rest, ok := strings.CutSuffix(w, ending); ok && len(rest) >= minStem {
 			return rest
 		}
@@ -77,8 +77,8 @@ func trimAffixes(w string) string {
 	return w
 }
 
-// endings are as Fold leaves them, longest first.
-var endings = strings.Fields("ات ه ами ями ого ые ие ыи ии ая яя ое ее ои ую ых их ов еи ах ом а я ы и е о у ю ь")
+// caseEndings are as Fold leaves them, longest first.
+var caseEndings = strings.Fields("ات ه ами ями ого ые ие ыи ии ая яя ое ее ои ую ых их ов еи ах ом а я ы и е о у ю ь")
 
 // stem strips an English ending that turns a word into a related one, so that "lighting" meets "light", and
 // "stripe" meets "striped".

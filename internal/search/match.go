@@ -13,6 +13,7 @@ type hit struct {
 	score float32
 	share float32 // of the query that it satisfies
 	gain  float32 // what the latest want added to score
+	has   uint32  // the wants that it satisfies
 	want  uint8   // the latest want
 	flags uint8
 }
@@ -22,6 +23,7 @@ const (
 	isHead                 // the query's head is the document's head or type
 	headWanted             // the query has the document's head or type
 	namesAny               // the title or keywords have some word of the query
+	titlesHead             // the title has the query's head before any qualifier
 	hasSeveral             // the document has more than one word of the query
 	kept                   // keep said yes
 	dropped                // keep said no
@@ -40,25 +42,31 @@ type matcher struct {
 	at   []uint32
 	base uint32
 
-	notSold bool // no title or keyword has the query's head
-	isKind  bool // the query's head names a kind of product in this catalog
+	docs     []document
+	required uint32 // the wants of a full match
+	english  bool   // the catalog is not in another language, so a title's noun is known
+	isType   bool   // the query's head is the type of some product
+	notSold  bool   // no title or keyword has the query's head
+	isKind   bool   // the query's head names a kind of product in this catalog
 }
 
 var matchers = sync.Pool{New: func() any { return new(matcher) }}
 
 func (m *matcher) release() {
 	m.base += uint32(len(m.hits))
-	m.hits, m.keep = m.hits[:0], nil
+	m.hits, m.keep, m.docs = m.hits[:0], nil, nil
 	matchers.Put(m)
 }
 
-// match scores documents by the words that they have. The hits include at least the n best acceptable ones.
+// match scores documents by the words that they have. The hits include at least the n best acceptable ones,
+// or every full match if n is 0.
 func (x *Index) match(wants []want, n int, keep func(id int) bool) *matcher {
 	m := matchers.Get().(*matcher)
 	if len(m.at) < len(x.docs) || m.base > math.MaxUint32-maxDocs {
 		m.at, m.base = make([]uint32, cap(x.docs)), 1
 	}
-	m.keep, m.floor, m.notSold, m.isKind = keep, 0, false, false
+	m.keep, m.floor, m.notSold, m.isKind, m.isType = keep, 0, false, false, false
+	m.docs, m.required, m.english = x.docs, 0, x.language() <= english
 
 	// Rare words go first. The best documents are then soon known, and common words only add to their scores.
 	order := make([]*want, 0, maxWants)
@@ -67,33 +75,45 @@ func (x *Index) match(wants []want, n int, keep func(id int) bool) *matcher {
 		w := &wants[i]
 		order = append(order, w)
 		reach += w.most()
+		if !w.optional {
+			m.required |= w.bit
+		}
 		if w.head {
-			m.notSold, m.isKind = w.named == 0, w.nounness > 0.3
+			m.notSold, m.isKind, m.isType = w.named == 0, w.nounness > 0.3, w.isType
 		}
 	}
 	slices.SortStableFunc(order, func(a, b *want) int { return cmp.Compare(a.docs(), b.docs()) })
+	seenFull := false // every full match is among the hits, since they all have the first required want
 	for i, w := range order {
-		m.closeIfBeaten(n, reach)
+		m.closeIfBeaten(n, reach, seenFull)
 		for _, r := range w.readings {
 			m.add(uint8(i), w, r, r.postings)
 		}
 		reach -= w.most()
 		for _, r := range w.readings {
 			if len(r.mentions) > 0 && !r.isGuess() {
-				m.closeIfBeaten(n, reach+w.weight*w.worth()[inBody])
+				m.closeIfBeaten(n, reach+w.weight*w.worth()[inBody], seenFull)
 				m.postings = r.mentions.appendPostings(m.postings[:0])
 				m.add(uint8(i), w, r, m.postings)
 			}
 		}
+		seenFull = seenFull || !w.optional
 	}
 	return m
 }
 
 // closeIfBeaten sets the floor if n acceptable hits already have more than a new one could reach.
-func (m *matcher) closeIfBeaten(n int, reach float32) {
+// While a new one may still be a full match, only full matches beat it.
+func (m *matcher) closeIfBeaten(n int, reach float32, seenFull bool) {
 	reach += 0.01 // covers rounding
+	if n == 0 {
+		if seenFull {
+			m.floor = reach
+		}
+		return
+	}
 	for i := 0; m.floor == 0 && i+n <= len(m.hits); i++ {
-		if h := &m.hits[i]; h.score > reach && m.accepts(h) {
+		if h := &m.hits[i]; h.score > reach && (seenFull || m.isFull(h)) && m.accepts(h) {
 			if n--; n == 0 {
 				m.floor = reach
 			}
@@ -107,7 +127,7 @@ const lengthCost = 0.002
 // add credits the documents in list with r, a reading of w, the ith want.
 func (m *matcher) add(i uint8, w *want, r reading, list []posting) {
 	var flags [8]uint8 // by place
-	for at := inKeywords; at <= inHead && !w.optional; at++ {
+	for at := inKeywords; at <= inHeadAndType && !w.optional; at++ {
 		flags[at] = namesAny
 		if at >= asType {
 			flags[at] |= headWanted
@@ -115,13 +135,20 @@ func (m *matcher) add(i uint8, w *want, r reading, list []posting) {
 		if w.head {
 			flags[at] |= namesHead
 		}
-		if w.head && at >= asType {
+		if w.head && at >= inTitle {
+			flags[at] |= titlesHead
+		}
+		if w.head && at >= asType && !r.loose {
 			flags[at] |= isHead
 		}
 	}
 	worth, weight, share := w.worth(), w.weight*r.trust, w.share
 	if r.isGuess() {
 		share *= 0.9
+	}
+	bit := w.bit
+	if r.loose {
+		bit = 0
 	}
 	hits, at, base, closed := m.hits, m.at, m.base, m.floor > 0
 	for _, p := range list {
@@ -135,10 +162,12 @@ func (m *matcher) add(i uint8, w *want, r reading, list []posting) {
 			hits = append(hits, hit{})
 			h := &hits[len(hits)-1]
 			h.doc, h.score, h.share, h.gain, h.want, h.flags = int32(p.doc()), gain, share, gain, i, flags[p.place()]
+			h.has = bit
 			continue
 		}
 		h := &hits[j-base]
 		h.flags |= flags[p.place()]
+		h.has |= bit
 		if h.want != i {
 			h.want, h.gain = i, 0
 			h.share += share
@@ -154,7 +183,7 @@ func (m *matcher) add(i uint8, w *want, r reading, list []posting) {
 
 // accepts reports whether h matches enough of the query, and passes the caller's filter.
 func (m *matcher) accepts(h *hit) bool {
-	if !m.isEnough(h) {
+	if !m.isEnough(h) && !m.isFull(h) {
 		return false
 	}
 	if m.keep != nil && h.flags&(kept|dropped) == 0 {
@@ -165,6 +194,21 @@ func (m *matcher) accepts(h *hit) bool {
 		}
 	}
 	return h.flags&dropped == 0
+}
+
+// isFull reports whether h has every required word, and is the kind of thing that the query names.
+func (m *matcher) isFull(h *hit) bool { return m.required&^h.has == 0 && !m.isOtherKind(h) }
+
+// isOtherKind reports whether the query names a kind of product, and h is of another. Without a type to go by, a title
+// that has the noun before any qualifier gets the benefit of the doubt.
+func (m *matcher) isOtherKind(h *hit) bool {
+	switch {
+	case h.flags&isHead != 0 || !m.isType && !m.isKind:
+		return false
+	case h.flags&titlesHead == 0:
+		return true
+	}
+	return (m.isType || m.english) && m.docs[h.doc].hasType()
 }
 
 // isEnough tells a partial match that is the right kind of thing from one that only shares a word: a "leather sofa"
@@ -196,7 +240,7 @@ func (w *want) most() float32 {
 // worth returns what a match for w is worth in each place.
 func (w *want) worth() [8]float32 {
 	if w.head {
-		return [8]float32{inBody: 0.35, inKeywords: 0.7, inAside: 0.98, inTitle: 1, asType: 1.18, inHead: 1.21}
+		return [8]float32{inBody: 0.35, inKeywords: 0.7, inAside: 0.98, inTitle: 1, asType: 1.18, inHead: 1.21, inHeadAndType: 1.21}
 	}
-	return [8]float32{inBody: 0.35, inKeywords: 0.7, inAside: 0.9, inTitle: 1, asType: 1, inHead: 1.1}
+	return [8]float32{inBody: 0.35, inKeywords: 0.7, inAside: 0.9, inTitle: 1, asType: 1, inHead: 1.1, inHeadAndType: 1.1}
 }

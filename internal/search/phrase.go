@@ -24,7 +24,7 @@ func (x *Index) addPhrasing(hits []rank, wants []want) {
 		total   float32
 	)
 	for _, w := range wants {
-		if total += w.weight; w.kind == measure {
+		if total += w.weight; w.kind == measure || w.kind == stop {
 			continue // as in document.names
 		}
 		for _, r := range w.readings {
@@ -66,6 +66,6 @@ func (x *Index) addPhrasing(hits []rank, wants []want) {
 			j := bits.TrailingZeros32(paired)
 			score += pairBonus * (weights[j-1] + weights[j])
 		}
-		hits[i] = newRank(score, hit.doc())
+		hits[i] = newRank(score, hit.doc()) & (hit | ^partial)
 	}
 }

@@ -20,6 +20,7 @@ const (
 	inTitle
 	asType // the noun of the product's type: "bicycle" in "Road Bicycles"
 	inHead // the noun that the title names: "case" in "Leather Case for Phones"
+	inHeadAndType
 )
 
 func newPosting(doc int, at place, length int) posting {
@@ -36,6 +37,22 @@ func (p posting) heads() int32 {
 		return 1
 	}
 	return 0
+}
+
+// types is 1 if p is the head of a type, and else 0.
+func (p posting) types() int32 {
+	if at := p.place(); at == asType || at == inHeadAndType {
+		return 1
+	}
+	return 0
+}
+
+// merge returns the one posting of a term that a document has twice.
+func (p posting) merge(q posting) posting {
+	if min(p, q).place() == asType && max(p, q).place() == inHead {
+		return newPosting(p.doc(), inHeadAndType, p.length())
+	}
+	return max(p, q)
 }
 
 // find returns where the posting of doc is in list, or would be. It is quickest at the end, where NewIndex works.

@@ -11,12 +11,18 @@ type reading struct {
 	postings    []posting
 	mentions    docSet
 	trust       float32 // 1 for the word itself
+	loose       bool    // it helps a document's rank, but the document still lacks the word
 }
+
+// noTerm stands for the terms of a reading that has none, such as a code.
+const noTerm = ^termID(0)
 
 // How far each way of reading a word is trusted.
 const (
 	synonymTrust  = 0.9
 	respacedTrust = 0.85
+	pluralTrust   = 0.85
+	compoundTrust = 0.75
 	mistypedTrust = 0.6
 	relatedTrust  = 0.45
 )
@@ -24,24 +30,14 @@ const (
 // isGuess reports whether r is too doubtful to be looked for in descriptions, or to be as good as the word itself.
 func (r *reading) isGuess() bool { return r.trust <= mistypedTrust }
 
-// read lets the term text, if there is one, satisfy w.
-func (x *Index) read(w *want, text string, trust float32) {
+// read lets the term text, if there is one, satisfy w. It returns the reading if it is new, and else nil.
+func (x *Index) read(w *want, text string, trust float32) *reading {
 	id, ok := x.ids[text]
 	if ok && !slices.ContainsFunc(w.readings, func(r reading) bool { return r.first == id && r.last == id }) {
-		w.readings = append(w.readings, reading{id, id, x.terms[id].postings, x.terms[id].mentions, trust})
+		w.readings = append(w.readings, reading{first: id, last: id, postings: x.terms[id].postings, mentions: x.terms[id].mentions, trust: trust})
+		return &w.readings[len(w.readings)-1]
 	}
-}
-
-// readSynonyms reads text and its synonyms.
-func (x *Index) readSynonyms(w *want, text string, trust float32) {
-	x.read(w, text, trust)
-	for _, s := range productSynonyms[text] {
-		if a, b, ok := strings.Cut(s, "-"); ok {
-			x.readPair(w, a, b, trust*synonymTrust, true)
-		} else {
-			x.read(w, s, trust*synonymTrust)
-		}
-	}
+	return nil
 }
 
 // readRelated reads the words that differ from w only by their ending.
@@ -51,25 +47,41 @@ func (x *Index) readRelated(w *want) {
 		return
 	}
 	for _, ending := range []string{"", "e", "ing", "ed", "er"} {
+		from := len(w.readings)
 		if len(root) > 3 || len(ending)+len(w.text) > 4 { // "car" is not "care"
 			x.read(w, root+ending, relatedTrust)
 		}
 		if len(ending) > 1 {
 			x.read(w, root+root[len(root)-1:]+ending, relatedTrust)
 		}
+		for i := from; i < len(w.readings); i++ {
+			w.readings[i].loose = ending == "er" || strings.HasSuffix(w.text, "er") // a sander is not sand
+		}
 	}
 }
 
 // readSplit reads the pairs of words that make w when written as one: "book case" for "bookcase".
 func (x *Index) readSplit(w *want) {
-	unknown := len(w.readings) == 0
+	isNew := len(w.readings) == 0
 	for i := 1; i < len(w.text)-1; i++ {
 		a, b := w.text[:i], w.text[i:]
-		if !unknown && min(len(a), len(b)) < 3 {
+		if isElided(a, b) {
+			x.readPair(w, a+"'", b, respacedTrust, false) // "loreal"
+		}
+		if !isNew && min(len(a), len(b)) < 3 {
 			continue
 		}
 		// Two long words run together by a missed space need not be neighbors in the title.
-		x.readPair(w, a, b, respacedTrust, !unknown || min(len(a), len(b)) < 4)
+		adjacent := !isNew || min(len(a), len(b)) < 4 && !isStopWord(a)
+		if x.language() == germanic && min(len(a), len(b)) >= 3 {
+			adjacent = false
+			for _, link := range []string{"s", "n", "en", "e"} { // as in "Sonnenhut"
+				if bare, ok := strings.CutSuffix(a, link); ok {
+					x.readPair(w, bare, b, compoundTrust, false)
+				}
+			}
+		}
+		x.readPair(w, a, b, respacedTrust, adjacent)
 	}
 }
 

@@ -10,7 +10,8 @@ import (
 // Words returns the folded, singular terms of s, as the index sees them.
 //
 // Letters and digits are separate terms. A measure is its number and then the number with a standard unit, so
-// `12"` and "12 inches" are both "12", "12inch". Scripts written without spaces give overlapping pairs of characters.
+// `12"` and "12 inches" are both "12", "12inch". Likewise "C++" is "c", "c++". British spellings become American ones,
+// and scripts written without spaces give overlapping pairs of characters.
 func Words(s string) []string {
 	tokens := tokenize(make([]token, 0, 16), s)
 	words := slices.Grow([]string(nil), len(tokens))
@@ -26,7 +27,7 @@ const (
 	word    kind = iota
 	stop         // a word such as "the" that says nothing of a product
 	number       // 12, 1.5, 3/4
-	measure      // a number with its unit; it follows that number's own token
+	measure      // a number with its unit, or a name with its + or #; it follows the bare token
 	gram         // one or two characters of a script written without spaces
 )
 
@@ -35,15 +36,22 @@ type token struct {
 	kind kind
 	// aside marks the start of a qualifier, as "with", "for" and "(" do: what follows is not the thing itself.
 	aside bool
+	// opens marks the first token of a text, a line or an item of a list.
+	opens bool
+	// The token's place in the folded text. Only queries use it, and they are short enough.
+	start, end uint16
 }
 
 // maxTermBytes cuts runs of letters or digits that are no word in any language.
 const maxTermBytes = 64
 
 // tokenize appends the tokens of text to dst.
-func tokenize(dst []token, text string) []token {
-	t := tokenizer{text: Fold(text), tokens: dst}
+func tokenize(dst []token, text string) []token { return tokenizeFolded(dst, Fold(text)) }
+
+func tokenizeFolded(dst []token, text string) []token {
+	t := tokenizer{text: text, tokens: dst, opens: true}
 	for t.pos < len(t.text) {
+		t.start = t.pos
 		switch r, size := utf8.DecodeRuneInString(t.text[t.pos:]); {
 		case r == ' ':
 			t.pos++
@@ -55,6 +63,7 @@ func tokenize(dst []token, text string) []token {
 			t.grams()
 		default:
 			t.aside = t.aside || strings.ContainsRune("(,|:;–—", r) || r == '-' && t.at(t.pos-1) == ' '
+			t.opens = t.opens || strings.ContainsRune("\n,;&/>|", r)
 			t.pos += size
 		}
 	}
@@ -63,14 +72,16 @@ func tokenize(dst []token, text string) []token {
 
 type tokenizer struct {
 	text   string
+	start  int // of the token being read
 	pos    int
 	aside  bool
+	opens  bool
 	tokens []token
 }
 
 func (t *tokenizer) emit(text string, k kind) {
-	t.tokens = append(t.tokens, token{text[:min(len(text), maxTermBytes)], k, t.aside})
-	t.aside = false
+	t.tokens = append(t.tokens, token{text[:min(len(text), maxTermBytes)], k, t.aside, t.opens, uint16(t.start), uint16(t.pos)})
+	t.aside, t.opens = false, false
 }
 
 // at returns the byte at i, or 0 outside the text.
@@ -99,6 +110,11 @@ func (t *tokenizer) word() {
 	t.pos += len(w)
 	if t.at(t.pos) == '\'' {
 		rest := t.letters(t.pos + 1)
+		if isElided(w, rest) {
+			t.pos++
+			t.emit(t.text[t.start:t.pos], stop)
+			return
+		}
 		if t.pos += 1 + len(rest); rest != "s" {
 			w += rest // "o'neill" is also typed "oneill"
 		}
@@ -111,8 +127,25 @@ func (t *tokenizer) word() {
 		t.aside = t.aside || !hyphenated && startsAside(w)
 		t.emit(w, stop)
 	default:
-		t.emit(singular(w), word)
+		t.emit(termOf(w), word)
+		t.signs()
 	}
+}
+
+// termOf returns the term of a folded word.
+func termOf(w string) string { return americanSpelling(singular(w)) }
+
+// signs reads the end of "C#", "C++" or "S9+", but not the plus that joins "shampoo+conditioner".
+func (t *tokenizer) signs() {
+	end := t.pos
+	for end < t.pos+3 && (t.at(end) == '+' || t.at(end) == '#') {
+		end++
+	}
+	if next := t.at(end); end == t.pos || end == t.pos+1 && (isDigit(next) || 'a' <= next && next <= 'z') {
+		return
+	}
+	t.pos = end
+	t.emit(t.text[t.start:end], measure)
 }
 
 func (t *tokenizer) number() {
@@ -140,6 +173,7 @@ func (t *tokenizer) number() {
 		return
 	}
 	t.emit(n, number)
+	t.signs()
 	t.unit(n)
 }
 
@@ -175,8 +209,8 @@ func (t *tokenizer) unit(n string) {
 		name = strings.TrimSuffix(name, "x") // 4ftx8ft
 	}
 	if u := standardUnit(name, start == t.pos); u != "" {
-		t.emit(n+u, measure)
 		t.pos = start + len(name)
+		t.emit(n+u, measure)
 	}
 	rest := strings.TrimLeft(t.text[t.pos:], ". ")
 	for _, by := range []string{"x", "*", "by"} {
@@ -197,15 +231,17 @@ func (t *tokenizer) grams() {
 		if !isUnspaced(r) {
 			return
 		}
-		end := t.pos + size
-		if prev >= 0 {
-			t.emit(t.text[prev:end], gram)
+		here := t.pos
+		if t.pos += size; prev >= 0 {
+			t.start = prev
+			t.emit(t.text[prev:t.pos], gram)
 		}
-		next, _ := utf8.DecodeRuneInString(t.text[end:])
-		if unicode.In(r, unicode.Han, unicode.Hangul) || t.pos == first && !isUnspaced(next) {
-			t.emit(t.text[t.pos:end], gram)
+		next, _ := utf8.DecodeRuneInString(t.text[t.pos:])
+		if unicode.In(r, unicode.Han, unicode.Hangul) || here == first && !isUnspaced(next) {
+			t.start = here
+			t.emit(t.text[here:t.pos], gram)
 		}
-		prev, t.pos = t.pos, end
+		prev = here
 	}
 }
 

@@ -1,0 +1,139 @@
+package search_test
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/storetools/storetools/internal/search"
+	"github.com/storetools/storetools/internal/testutil"
+)
+
+// titled returns a document for each title. Codes may follow a title, each after "=".
+func titled(list string) []search.Doc {
+	var docs []search.Doc
+	for entry := range strings.SplitSeq(list, "; ") {
+		parts := strings.Split(entry, "=")
+		docs = append(docs, search.Doc{Title: parts[0], Codes: parts[1:]})
+	}
+	return docs
+}
+
+func TestWordsOfEveryKind(t *testing.T) {
+	for _, c := range []struct {
+		why, titles string
+		first       map[string]string // the first result, which is a full match; "" for no full match
+	}{
+		{"elision", "Tapenade olive noire; Huile d'olive; Savon à l’argile; Succo all'arancia; L'Oréal Paris; Dacqua Loreto", map[string]string{
+			"huile olive": "Huile d'olive", "argile": "Savon à l’argile", "savon d'argile": "Savon à l’argile",
+			"arancia": "Succo all'arancia", "loreal": "L'Oréal Paris", "huile de olive": "Huile d'olive",
+		}},
+		{"compounds", "Regenjacke; Kaffeetasse; Regenjas; Wandelschoenen; Sonnenhut", map[string]string{
+			"jacke": "Regenjacke", "jacken": "Regenjacke", "tasse": "Kaffeetasse", "jas": "Regenjas",
+			"schoen": "Wandelschoenen", "hüte": "Sonnenhut", "kaffee": "Kaffeetasse",
+		}},
+		{"compounds in a German catalog", "Lederjacke mit Gürtel; Jackenhalter aus Holz; Ohrring; Hut für Sonne; Ledergürtel", map[string]string{
+			"jacke": "Lederjacke mit Gürtel", "ring": "Ohrring", "sonnenhut": "Hut für Sonne", "leder gürtel": "Ledergürtel",
+		}},
+		{"mixed plurals", "Bocal en verre; Jeu de cartes; Lápiz negro; Luz de mesa; Hut", map[string]string{
+			"bocaux": "Bocal en verre", "jeux": "Jeu de cartes", "lápices": "Lápiz negro", "luces": "Luz de mesa", "hüte": "Hut",
+		}},
+		{"Romance plurals", "Chevaux de bois; Flor seca; Pantalón; Scarpa di pelle; Giochi; Botão; Anel; Bijou", map[string]string{
+			"cheval": "Chevaux de bois", "flores": "Flor seca", "pantalones": "Pantalón", "scarpe": "Scarpa di pelle",
+			"gioco": "Giochi", "botões": "Botão", "anéis": "Anel", "bijoux": "Bijou",
+		}},
+		{"Germanic plurals", "Bücher; Tas voor laptop; Doos; Lampe; Stol; Hut", map[string]string{
+			"buch": "Bücher", "tassen": "Tas voor laptop", "dozen": "Doos", "lampen": "Lampe", "stolar": "Stol", "huete": "Hut",
+		}},
+		{"English is left alone", "Cap with Visor; Adjustable Stand; Pin; Can Opener", map[string]string{
+			"cape": "", "table": "", "pine": "", "cane": "",
+		}},
+		{"kana", "りんごジュース; タオル", map[string]string{"リンゴ": "りんごジュース", "たおる": "タオル"}},
+		{"signs", "Learning C#; Learning C++; Learning C; Nova S9+ Case; Nova S9 Case; Soap+Towel", map[string]string{
+			"learning c++": "Learning C++", "c#": "Learning C#", "learning c": "Learning C", "nova s9+": "Nova S9+ Case",
+			"nova s9": "Nova S9 Case", "s9 plus": "Nova S9+ Case", "soap + towel": "Soap+Towel", "f#": "",
+		}},
+		{"stop words as names", "Trail Shoe; Slip On Shoe; On Road Shoe; Vitamin C Serum; Vitamin A Serum; Mug; The Big Mug", map[string]string{
+			"on shoe": "On Road Shoe", "shoe": "Trail Shoe", "vitamin a": "Vitamin A Serum", "the mug": "Mug",
+		}},
+		{"codes", "Hinge=ZET.0404-20; Wide Hinge=ZET.0404-30; Felt Pad=boxzz77pad; Oat Bar=2001234567893; Gum=036000291452; Drill DX-4410-22; Peg=AB-CD-EF", map[string]string{
+			"zet040430": "Wide Hinge", "hinge ZET-0404/30": "Wide Hinge", "040430": "Wide Hinge", "zz77": "Felt Pad",
+			"2001234567893": "Oat Bar", "2 001234 567893": "Oat Bar", "567893": "Oat Bar", "0036000291452": "Gum",
+			"dx441022": "Drill DX-4410-22", "abcdef": "Peg", "oat bar 2001": "", "zet040440": "",
+		}},
+		{"spellings", "Grey Scarf; Greyhound Lead", map[string]string{"gray": "Grey Scarf", "grey hound": "Greyhound Lead"}},
+	} {
+		docs := titled(c.titles)
+		x := newIndex(docs)
+		for query, want := range c.first {
+			got := ""
+			if hits, _ := x.Rank(query, 0, 1, nil); len(hits) > 0 && hits[0].Full() {
+				got = docs[hits[0].Doc].Title
+			}
+			testutil.Equal(t, c.why+": "+query, want, got)
+		}
+	}
+}
+
+func TestOwnSynonyms(t *testing.T) {
+	docs := titled("Bathtub; Hex Key Set; Key Ring; Allen Wrench; Hook and Loop Tape; Loop Tape")
+	groups := [][]string{{"tubs", "Bathtub"}, {"allen wrench", "hex key"}, {"velcro", "hook and loop tape"}, {"", "the"}, nil}
+	x := search.NewIndex(len(docs), func(i int) search.Doc { return docs[i] }, groups...)
+	for query, want := range map[string][]int{"tub": {0}, "allen wrenches": {1, 3}, "hex key": {1, 3}, "velcro": {4}, "wrench": {3}} {
+		testutil.Equal(t, query, want, slices.Collect(x.Full(query).All()))
+	}
+	testutil.Equal(t, "another index", nil, newIndex(docs).Search("velcro", 0, nil))
+}
+
+func TestHitsSayWhatTheyLack(t *testing.T) {
+	x := newIndex([]search.Doc{
+		{Title: "Ridge Belt", Type: "Belts", Keywords: "Sand", Body: "Full-grain leather."},
+		{Title: "Spare Belt Buckle", Type: "Buckles"},
+		{Title: "Sun Belt Coat", Type: "Coats"},
+		{Title: "Juno", Type: "Belts & Straps"},
+	})
+	for query, want := range map[string][]search.Hit{
+		"belts":                     {{Doc: 0}, {Doc: 3}, {Doc: 1, OtherKind: true}},
+		"I want a lether belt":      {{Doc: 0, Lacks: []string{"lether"}}},
+		"a nice leather belt":       {{Doc: 0}, {Doc: 3, Lacks: []string{"leather"}}},
+		"belt sander":               {{Doc: 0, Lacks: []string{"sander"}}},
+		"Heated belt for Ladies X9": {{Doc: 0, Lacks: []string{"heated", "ladies", "x9"}}},
+	} {
+		got, _ := x.Rank(query, 0, len(want), nil)
+		testutil.Equal(t, query, want, got)
+	}
+	testutil.Equal(t, "no word", []search.Hit{{Doc: 2, Lacks: []string{"piano"}}}, x.Explain("piano", []int{2}))
+}
+
+func TestRankFullAndExplainAgree(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 6))
+	docs := make([]search.Doc, 500)
+	for i := range docs {
+		docs[i] = randomDoc(r)
+	}
+	x := newIndex(docs)
+	for range 300 {
+		q, offset, limit := randomText(r, 4), r.IntN(80), 1+r.IntN(20)
+		all, _ := x.Rank(q, 0, 0, nil)
+		page, more := x.Rank(q, offset, limit, nil)
+		testutil.Equal(t, q+": page", all[min(len(all), offset):min(len(all), offset+limit)], page)
+		testutil.Equal(t, q+": more", len(all) > offset+limit, more)
+
+		var ids, full []int
+		for i, h := range all {
+			if ids = append(ids, h.Doc); h.Full() {
+				if full = append(full, h.Doc); len(full) != i+1 {
+					t.Fatalf("%q: a full match follows a partial one", q)
+				}
+			}
+		}
+		slices.Sort(full)
+		if !slices.Equal(full, slices.Collect(x.Full(q).All())) {
+			t.Errorf("%q: Full differs from Rank", q)
+		}
+		if n := min(len(ids), 40); n > 0 {
+			testutil.Equal(t, q+": Explain", all[:n], x.Explain(q, ids[:n]))
+		}
+	}
+}
