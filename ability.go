@@ -9,7 +9,7 @@ const (
 	Carts                      // Products, and Carts or Records
 	Sessions                   // the Carts ability, and Shoppers or Records
 	Checkout                   // Products and Records; with Carts set, also Payments
-	OrderLookup                // Records, and Orders or the Checkout ability
+	OrderLookup                // Records, and Orders, OrderSystem or the Checkout ability
 	Support                    // Records
 )
 
@@ -25,7 +25,7 @@ func (s *Store) Can(a Ability) bool {
 	case Checkout:
 		return s.Can(Browsing) && s.Records != nil && (s.Carts == nil || s.Payments != nil)
 	case OrderLookup:
-		return s.Records != nil && (s.Orders != nil || s.Can(Checkout))
+		return s.Records != nil && (s.Orders != nil || s.OrderSystem != nil || s.Can(Checkout))
 	case Support:
 		return s.Records != nil
 	}

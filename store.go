@@ -7,9 +7,12 @@ import (
 
 	"github.com/storetools/storetools/cart"
 	"github.com/storetools/storetools/cart/checkout"
+	"github.com/storetools/storetools/cart/event"
 	"github.com/storetools/storetools/cart/order"
 	"github.com/storetools/storetools/cart/record"
+	"github.com/storetools/storetools/cart/stock"
 	"github.com/storetools/storetools/catalog"
+	"github.com/storetools/storetools/conversation/webhook"
 )
 
 // A Store holds what a backend and an app supply, and nothing derived from it.
@@ -40,7 +43,18 @@ type Store struct {
 	// What the app or its platform keeps itself. Nil leaves it to Records.
 	Carts    cart.Backend
 	Shoppers cart.Shoppers
-	Orders   order.Finder
+
+	// Inventory is the app's own stock. Products then reports what is left to sell,
+	// and the library counts nothing.
+	Inventory stock.Inventory
+
+	// OrderSystem is the app's own orders. Checkout places orders there, and every
+	// lookup and history reads them from there.
+	OrderSystem order.System
+
+	// Orders only looks orders up, for a platform or an app that takes them by
+	// itself. It is asked first, and then the orders that checkout placed in Records.
+	Orders order.Finder
 
 	// These are the app's to set. Without Payments, or without Shipping for
 	// physical goods, an agent hands each checkout over to the shop's own page.
@@ -50,6 +64,25 @@ type Store struct {
 
 	// MaxQuantity is the most units that a cart line holds. Zero means 10,000.
 	MaxQuantity int
+
+	// MaxGuestBytes is the most that guests' unexpired records may take. Past it a
+	// guest cannot start a cart, and everyone else goes on. Zero means 256 MiB.
+	MaxGuestBytes int64
+
+	// OnEvent hears of each order that is placed, canceled or refunded, and of each
+	// request that a customer files, at least once. [event.Webhook] makes one that
+	// posts to an address. Events are queued only by a Store that has it set, and
+	// delivered by [Store.Run].
+	OnEvent event.Handler
+
+	// Webhooks configures how [Store.Run] delivers the webhooks of conversations.
+	// Nil gives the defaults.
+	Webhooks *webhook.Options
+
+	// Background holds further work for [Store.Run], such as a backend's refreshing
+	// of its catalog. Each function runs until its context ends. One that returns
+	// earlier is called again ten seconds later.
+	Background []func(context.Context) error
 
 	// Logger receives the failures that no caller hears of. Nil means [slog.Default].
 	Logger *slog.Logger

@@ -3,10 +3,13 @@ package storetools
 import (
 	"github.com/storetools/storetools/cart"
 	"github.com/storetools/storetools/cart/checkout"
+	"github.com/storetools/storetools/cart/event"
 	"github.com/storetools/storetools/cart/order"
+	"github.com/storetools/storetools/cart/record"
 	"github.com/storetools/storetools/cart/stock"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/conversation"
+	"github.com/storetools/storetools/internal/quota"
 )
 
 // Catalog returns Products with the stock that is left to sell. Tools and pages
@@ -35,46 +38,85 @@ func (s *Store) Recommendations() catalog.Recommender {
 	return s.Recommender
 }
 
-// Stock returns the stock that is counted in Records, or nil if the store has none there.
+// Stock returns the stock that is counted in Records. It is nil if the store has
+// an Inventory, or lacks the [Checkout] ability.
 func (s *Store) Stock() *stock.Book {
-	if !s.Can(Checkout) {
+	if s.Inventory != nil || !s.Can(Checkout) {
 		return nil
 	}
 	return stock.NewBook(s.Records, s.Shop.ID, s.Products)
 }
 
-// OrderBook returns the orders that are kept in Records, or nil if the store has none there.
-func (s *Store) OrderBook() *order.Book {
-	if !s.Can(Checkout) {
-		return nil
+// inventory returns the stock that checkout reserves from.
+func (s *Store) inventory() stock.Inventory {
+	if book := s.Stock(); book != nil {
+		return book
 	}
-	return order.NewBook(s.Records, &s.Shop)
+	return s.Inventory
 }
 
-// OrderFinder returns the store's orders wherever they are kept, or nil if it has none.
+// OrderBook returns the orders that are kept in Records. It is nil if the store
+// has an OrderSystem, or lacks the [Checkout] ability.
+func (s *Store) OrderBook() *order.Book {
+	if s.OrderSystem != nil || !s.Can(Checkout) {
+		return nil
+	}
+	book := order.NewBook(s.Records, &s.Shop)
+	book.Events = s.Events()
+	return book
+}
+
+// OrderService returns the store's orders wherever they are kept, or nil without
+// Records.
+func (s *Store) OrderService() *order.Service {
+	if s.Records == nil {
+		return nil
+	}
+	return &order.Service{Records: s.Records, Shop: &s.Shop, System: s.OrderSystem, Finder: s.Orders, Events: s.Events()}
+}
+
+// OrderFinder looks up the store's orders wherever they are kept. It is nil if the
+// store has none.
 func (s *Store) OrderFinder() order.Finder {
-	if s.Orders == nil && s.Can(Checkout) {
-		return s.OrderBook()
+	switch {
+	case s.Can(OrderLookup):
+		return s.OrderService()
+	case s.OrderSystem != nil:
+		return s.OrderSystem
 	}
 	return s.Orders
 }
+
+// Events returns the queue of events for OnEvent. Without OnEvent or Records it is
+// nil, which is a queue that takes events and keeps none.
+func (s *Store) Events() *event.Queue {
+	if s.OnEvent == nil || s.Records == nil {
+		return nil
+	}
+	return event.NewQueue(s.Records, s.Shop.ID, s.Log())
+}
+
+// metered returns Records for the services in which guests can store things.
+func (s *Store) metered() record.DB { return quota.Meter(s.Records, s.Shop.ID, s.MaxGuestBytes) }
 
 // Conversations returns the store's support conversations, or nil without Records.
 func (s *Store) Conversations() *conversation.Desk {
 	if !s.Can(Support) {
 		return nil
 	}
-	return conversation.NewDesk(s.Records, s.Shop.ID)
+	desk := conversation.NewDesk(s.Records, s.Shop.ID)
+	desk.Webhooks().Logger = s.Log()
+	return desk
 }
 
 // CartService returns the cart rules over the store's carts.
 func (s *Store) CartService() *cart.Service {
 	service := &cart.Service{Carts: s.Carts, Products: s.Catalog(), Shoppers: s.Shoppers, MaxQuantity: s.MaxQuantity}
 	if s.Carts == nil && s.Can(Carts) {
-		service.Carts = cart.NewBackend(s.Records, &s.Shop, service.Products)
+		service.Carts = cart.NewBackend(s.metered(), &s.Shop, service.Products)
 	}
 	if s.Shoppers == nil && s.Records != nil {
-		service.Shoppers = cart.NewShoppers(s.Records, s.Shop.ID)
+		service.Shoppers = cart.NewShoppers(s.metered(), s.Shop.ID)
 	}
 	return service
 }
@@ -86,7 +128,7 @@ func (s *Store) CheckoutService() *checkout.Service {
 		return nil
 	}
 	return &checkout.Service{
-		Records: s.Records, Shop: &s.Shop, Carts: s.CartService(), Stock: s.Stock(), Orders: s.OrderBook(),
+		Records: s.metered(), Shop: &s.Shop, Carts: s.CartService(), Stock: s.Stock(), Orders: s.OrderBook(),
 		Discounts: s.Discounts, Shipping: s.Shipping, Tax: s.Tax, Payments: s.Payments,
 	}
 }

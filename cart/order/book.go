@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/storetools/storetools/cart/event"
 	"github.com/storetools/storetools/cart/record"
 	"github.com/storetools/storetools/catalog"
 )
@@ -20,14 +21,18 @@ const (
 	importBatch = 200 // orders in one update
 )
 
-// A Book keeps one shop's orders in records, for good. It is a [Finder].
+// A Book keeps one shop's orders in records, where they never expire. It is a
+// [System].
 type Book struct {
+	// Events is told of each [Change], in the update that makes it. It may be nil.
+	Events *event.Queue
+
 	db   record.DB
 	shop *catalog.Shop
 }
 
 // NewBook keeps the orders of shop in db.
-func NewBook(db record.DB, shop *catalog.Shop) *Book { return &Book{db, shop} }
+func NewBook(db record.DB, shop *catalog.Shop) *Book { return &Book{db: db, shop: shop} }
 
 func (b *Book) key(kind string, parts ...string) string {
 	return record.Key(append([]string{kind, b.shop.ID}, parts...)...)
@@ -49,6 +54,40 @@ func (b *Book) indexKeys(o *Order) []string {
 		}
 	}
 	return keys
+}
+
+// PlaceOrder implements [System]. Orders are numbered from 1001.
+func (b *Book) PlaceOrder(ctx context.Context, key string, o *Order) (placed *Order, err error) {
+	if key == "" {
+		return nil, errNoKey
+	}
+	index := b.key("order-key", key)
+	err = b.db.Update(ctx, func(tx record.Tx) (err error) {
+		if placed, err = b.follow(ctx, tx, index); !errors.Is(err, catalog.ErrNotFound) {
+			return err
+		}
+		placed = new(*o)
+		if err := b.Place(ctx, tx, placed); err != nil {
+			return err
+		}
+		return errors.Join(record.Save(tx, index, placed.ID, 0), announce(tx, b.Events, Change{Order: placed}))
+	})
+	if err != nil {
+		return nil, err
+	}
+	b.Events.Remind(ctx)
+	return placed, nil
+}
+
+// RefundOrder implements [System].
+func (b *Book) RefundOrder(ctx context.Context, number string, r Refund) (*Order, error) {
+	if r.ID == "" {
+		return nil, errNoKey
+	}
+	return b.Update(ctx, number, func(o *Order) error {
+		o.AddRefund(r)
+		return nil
+	})
 }
 
 // Place adds a new order as part of a larger update. It gives o the next
@@ -162,35 +201,76 @@ func (b *Book) save(tx record.Tx, o *Order, skip ...string) error {
 // Update runs fn on the order with this number, and stores and returns the
 // result, with no other update in between. It may run fn more than once. An
 // order keeps its id and number. An unknown number is [catalog.ErrNotFound].
-func (b *Book) Update(ctx context.Context, number string, fn func(*Order) error) (*Order, error) {
-	var o *Order
-	err := b.db.Update(ctx, func(tx record.Tx) (err error) {
+//
+// A status of [Canceled] or [Refunded] that fn sets is announced as a [Change], but
+// moves neither money nor stock. Package checkout does all three.
+func (b *Book) Update(ctx context.Context, number string, fn func(*Order) error) (o *Order, err error) {
+	var changes []Change
+	err = b.db.Update(ctx, func(tx record.Tx) (err error) {
 		if o, err = b.follow(ctx, tx, b.key("order-number", NumberKey(number))); err != nil {
 			return err
 		}
-		id, number, oldKeys := o.ID, o.Number, b.indexKeys(o)
-		if err := fn(o); err != nil {
+		status, refunds := o.Status, len(o.Refunds)
+		if err := b.rewrite(ctx, tx, o, fn); err != nil {
 			return err
 		}
-		o.ID, o.Number = id, number
-		holders, err := record.LoadAll[string](ctx, tx, oldKeys...)
-		if err != nil {
-			return err
-		}
-		var passedOn []string // carriers reuse tracking numbers, and the later order keeps one
-		for i, holder := range holders {
-			if holder != nil && *holder != id {
-				passedOn = append(passedOn, oldKeys[i])
-			} else {
-				tx.Delete(oldKeys[i])
-			}
-		}
-		return b.save(tx, o, passedOn...)
+		changes = changesSince(o, status, refunds)
+		return announce(tx, b.Events, changes...)
 	})
 	if err != nil {
 		return nil, err
 	}
+	if len(changes) > 0 {
+		b.Events.Remind(ctx)
+	}
 	return o, nil
+}
+
+// Claim gives a shopper who has just signed in the orders that they placed as a
+// guest. An order's id is the proof, so keep the ids in the session of the browser
+// that paid, and never take them from a request. An order that is unknown, or
+// that already has a shopper, is skipped.
+func (b *Book) Claim(ctx context.Context, shopper string, orderIDs ...string) error {
+	if shopper == "" {
+		return errors.New("order: a guest cannot claim orders")
+	}
+	return b.db.Update(ctx, func(tx record.Tx) error {
+		for _, id := range orderIDs {
+			o, err := b.load(ctx, tx, id)
+			if err == nil && o.Shopper == "" {
+				err = b.rewrite(ctx, tx, o, func(o *Order) error {
+					o.Shopper = shopper
+					return nil
+				})
+			}
+			if err != nil && !errors.Is(err, catalog.ErrNotFound) {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// rewrite runs fn on a stored order, and stores it with its index records.
+func (b *Book) rewrite(ctx context.Context, tx record.Tx, o *Order, fn func(*Order) error) error {
+	id, number, oldKeys := o.ID, o.Number, b.indexKeys(o)
+	if err := fn(o); err != nil {
+		return err
+	}
+	o.ID, o.Number = id, number
+	holders, err := record.LoadAll[string](ctx, tx, oldKeys...)
+	if err != nil {
+		return err
+	}
+	var passedOn []string // carriers reuse tracking numbers, and the later order keeps one
+	for i, holder := range holders {
+		if holder != nil && *holder != id {
+			passedOn = append(passedOn, oldKeys[i])
+		} else {
+			tx.Delete(oldKeys[i])
+		}
+	}
+	return b.save(tx, o, passedOn...)
 }
 
 // Order returns the order with this id, or [catalog.ErrNotFound].
@@ -207,7 +287,10 @@ func (b *Book) OrderByTracking(ctx context.Context, trackingNumber string) (*Ord
 	return b.follow(ctx, b.db, b.key("order-tracking", TrackingKey(trackingNumber)))
 }
 
-var errNoOrder = catalog.NotFoundf("There is no such order.")
+var (
+	errNoOrder = catalog.NotFoundf("There is no such order.")
+	errNoKey   = errors.New("order: a write needs a key or an id, to be safe to repeat")
+)
 
 func (b *Book) follow(ctx context.Context, g record.Getter, indexKey string) (*Order, error) {
 	id, found, err := record.Load[string](ctx, g, indexKey)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/storetools/storetools/cart/record"
@@ -22,7 +23,33 @@ type Query struct {
 // Cursor returns the order's place in a history. Cursors sort as the times of
 // their orders do, also between shops. They hold no secret.
 func (o *Order) Cursor() string {
-	return fmt.Sprintf("%s_%.8x", record.Time(o.Placed), sha256.Sum256([]byte(o.ID)))
+	return fmt.Sprintf("%s_%.8x", record.Time(o.Placed), sha256.Sum256([]byte(cmp.Or(o.ID, o.Number))))
+}
+
+// Page returns those of a shopper's orders that q selects, the newest first. It is
+// for a [System] that has read them all, or all between q.From and q.To. It does
+// not look at their Shopper, and it reorders the slice.
+func (q Query) Page(orders []*Order) []*Order {
+	slices.SortFunc(orders, newestFirst)
+	var page []*Order
+	for _, o := range orders {
+		inTime := !o.Placed.Before(q.From) && (q.To.IsZero() || o.Placed.Before(q.To))
+		if inTime && (q.After == "" || o.Cursor() < q.After) && (q.Keep == nil || q.Keep(o)) {
+			if page = append(page, o); len(page) == q.limit() {
+				break
+			}
+		}
+	}
+	return page
+}
+
+func (q Query) limit() int { return cmp.Or(max(q.Limit, 0), 25) }
+
+func newestFirst(a, b *Order) int {
+	if c := b.Placed.Compare(a.Placed); c != 0 {
+		return c
+	}
+	return cmp.Compare(b.Cursor(), a.Cursor())
 }
 
 // History returns a shopper's orders, the newest first. A guest has none.

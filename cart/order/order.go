@@ -6,8 +6,10 @@
 //		return nil
 //	})
 //
-// A [Finder] looks orders up wherever they are kept. A [Book] keeps them in
-// records.
+// Orders are kept in a [System]. An app that has one sets Store.OrderSystem, and
+// any other store gets a [Book], which keeps them in records. A platform that takes
+// its own orders needs only a [Finder]. A [Service] reads and writes orders
+// wherever they are, and tells the app of each [Change].
 package order
 
 import (
@@ -27,13 +29,37 @@ type Finder interface {
 
 	// OrderByTracking returns the order that has a shipment with this tracking
 	// number, or [catalog.ErrNotFound]. A backend that can search only its recent
-	// orders reports a miss as a [catalog.Error] with the code "too_broad".
+	// orders reports a miss as a [catalog.Error] with [catalog.CodeTooBroad].
 	OrderByTracking(ctx context.Context, trackingNumber string) (*Order, error)
+}
+
+// A System keeps a shop's orders, under its own numbers, and is their only source.
+//
+// Its writes come after money has moved, so it must not refuse them. One that
+// fails is made again until it succeeds. Any replica may repeat a write, also at
+// the same time as the first, and a repeat changes nothing.
+type System interface {
+	Finder
+
+	// PlaceOrder stores a paid order, unless one was stored under this key before.
+	// Either way it returns the stored order. The system gives it its ID, Number,
+	// Placed and Status, and does not modify o.
+	PlaceOrder(ctx context.Context, key string, o *Order) (*Order, error)
+
+	// RefundOrder records a refund or a cancellation on the order with this
+	// number, unless the order has one with r's ID, and returns the order. It
+	// moves neither money nor stock. [Order.AddRefund] works out the new status.
+	// An unknown number is [catalog.ErrNotFound].
+	RefundOrder(ctx context.Context, number string, r Refund) (*Order, error)
+
+	// History returns the orders of q.Shopper that q selects, the newest first.
+	// [Query.Page] applies a query to a list of orders.
+	History(ctx context.Context, q Query) ([]*Order, error)
 }
 
 // An Order is a purchase, with the names and prices of its day.
 type Order struct {
-	ID      string    `json:"id"`                // a secret, since it opens the order's page
+	ID      string    `json:"id"`                // in a [Book] a secret, since it opens the order's page
 	Number  string    `json:"number"`            // what people call it, without "#"
 	Shopper string    `json:"shopper,omitempty"` // the app's id for the buyer; empty for a guest
 	Placed  time.Time `json:"placed"`
@@ -47,6 +73,11 @@ type Order struct {
 	Totals    Totals     `json:"totals"`
 	PaymentID string     `json:"payment,omitempty"` // the gateway's id for the charge
 	Shipments []Shipment `json:"shipments,omitempty"`
+	Refunds   []Refund   `json:"refunds,omitempty"`
+
+	CartID string   `json:"cart,omitempty"`  // of the cart that it came from, if any
+	Codes  []string `json:"codes,omitempty"` // the discount codes that applied
+	Note   string   `json:"note,omitempty"`  // from the buyer
 
 	// Merchant is set on an order that was placed elsewhere; see [Book.Remember].
 	Merchant catalog.Link `json:"merchant,omitzero"`
@@ -98,10 +129,18 @@ type Line struct {
 	ImageURL  string        `json:"image,omitempty"`
 	Quantity  int           `json:"quantity"`
 	Price     catalog.Money `json:"price"` // of one unit, before discounts
+
+	// The line's shares of the order's Discount and Tax, for all its units. They
+	// are zero on an order that did not record them.
+	Discount int64 `json:"discount,omitempty"`
+	Tax      int64 `json:"tax,omitempty"`
+
+	Attributes map[string]string `json:"attributes,omitempty"` // as on the cart's line
+	PlanID     string            `json:"plan,omitempty"`       // of a [catalog.SellingPlan]
 }
 
 // Totals is what a purchase costs, in minor units of Currency. Total is
-// Subtotal − Discount + Shipping + Tax.
+// Subtotal − Discount + Shipping, plus Tax unless TaxIncluded is set.
 type Totals struct {
 	Currency string `json:"currency"`
 	Subtotal int64  `json:"subtotal"`
@@ -109,6 +148,9 @@ type Totals struct {
 	Shipping int64  `json:"shipping,omitempty"`
 	Tax      int64  `json:"tax,omitempty"`
 	Total    int64  `json:"total"`
+
+	// TaxIncluded reports that Subtotal and Shipping already hold Tax.
+	TaxIncluded bool `json:"taxIncluded,omitempty"`
 }
 
 // Money returns one of the amounts with its currency: t.Money(t.Total).

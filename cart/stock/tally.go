@@ -1,41 +1,109 @@
 package stock
 
-import "time"
+import (
+	"slices"
+	"time"
 
-// overlap is how long replicas may go on selling from a catalog's former count,
-// as they do in a rolling deploy. Without it, each sale by the other side would
-// look like a new count, and put what was sold back on the shelf.
-const overlap = time.Hour
+	"github.com/storetools/storetools/catalog"
+)
 
-// tally is what has been sold of a variant since the catalog counted it. One
-// record holds the tallies of a product, by variant id.
+// recentSales is how many sales a tally remembers the time of.
+const recentSales = 16
+
+// A shelf is the record of one product: its tallies, by variant id.
+type shelf map[string]tally
+
+// A tally is the stock of one variant. The units on hand are Listed − Sold, and
+// include the held ones.
 type tally struct {
-	Counted int `json:"counted"`
-	Sold    int `json:"sold"`
+	Listed int `json:"counted"` // the catalog's last quantity that had no date
+	Sold   int `json:"sold"`
+	Held   int `json:"held,omitempty"`
 
-	Former      int       `json:"former,omitempty"` // the count before
-	FormerUntil time.Time `json:"formerUntil,omitzero"`
+	Former   int       `json:"former,omitempty"`   // the catalog's quantity before its last
+	Unlisted bool      `json:"unlisted,omitempty"` // all its quantities so far had dates
+	Dated    count     `json:"dated,omitzero"`     // its last quantity that had one
+	At       time.Time `json:"at,omitzero"`        // of the count in force
+	Sales    []count   `json:"sales,omitempty"`    // the latest ones since then
 }
 
-// knows reports whether a catalog's count is one that the tally stands for.
-func (t tally) knows(counted int) bool {
-	return counted == t.Counted || counted == t.Former && time.Now().Before(t.FormerUntil)
+// A count is a number of units at a time.
+type count struct {
+	N  int       `json:"n"`
+	At time.Time `json:"at"`
 }
 
-func (t tally) left(counted int) int {
-	if !t.knows(counted) {
-		return counted
+// A reading is what the catalog says of a variant's stock.
+type reading struct {
+	count             // At is when the catalog's source said so
+	counted time.Time // see [catalog.Variant.Counted]
+	copied  bool      // the catalog is a copy, which may be an old one
+}
+
+// read returns the reading of a tracked variant, for a call to the catalog that
+// started at the given time.
+func read(p *catalog.Product, v *catalog.Variant, started time.Time) reading {
+	r := reading{count: count{*v.Stock, started}}
+	return r
+}
+
+func (t tally) onHand() int { return t.Listed - t.Sold }
+func (t tally) left() int   { return t.onHand() - t.Held }
+
+// newTally starts the tally of a variant that has had none.
+func newTally(r reading) tally {
+	if r.counted.IsZero() {
+		return tally{Listed: r.N, At: r.At}
 	}
-	return t.Counted - t.Sold
+	return tally{Listed: r.N, Unlisted: true, Dated: count{r.N, r.counted}, At: r.counted}
 }
 
-// leaving returns the tally at which n units are left.
-func (t tally) leaving(counted, n int) tally {
-	if t == (tally{}) {
-		t.Counted = counted
-	} else if !t.knows(counted) {
-		t = tally{Counted: counted, Former: t.Counted, FormerUntil: time.Now().Add(overlap)}
+// after returns the tally once a reading is taken into account, and whether the
+// reading was news. It follows the rules in the package comment.
+func (t tally) after(r reading) (_ tally, news bool) {
+	n, at := t.onHand(), t.At
+	switch dated := !r.counted.IsZero(); {
+	case dated && r.counted.After(t.Dated.At):
+		r.At = r.counted
+		fallthrough
+	case dated && r.counted.Equal(t.Dated.At) && r.N != t.Dated.N && !r.At.Before(t.At):
+		t.Dated, t.Former = count{r.N, r.counted}, r.N
+		if !r.At.Before(t.At) {
+			n, at = r.N-t.soldSince(r.At), r.At
+		}
+	case dated, r.At.Before(t.At), r.N == t.Listed && !t.Unlisted:
+		return t, false
+	default:
+		fresh := r.N - t.soldSince(r.At)
+		if t.Unlisted || r.copied && r.N == t.Former {
+			fresh = min(fresh, n)
+		}
+		n, at = fresh, r.At
+		t.Listed, t.Former, t.Unlisted = r.N, t.Listed, false
 	}
-	t.Sold = t.Counted - n
+	return t.counting(n, at), true
+}
+
+// counting returns the tally with n units on hand, by a count at the given time.
+func (t tally) counting(n int, at time.Time) tally {
+	t.Sold, t.At = t.Listed-n, at
+	t.Sales = slices.DeleteFunc(slices.Clone(t.Sales), func(s count) bool { return !s.At.After(at) })
 	return t
+}
+
+// selling returns the tally after a sale of n units.
+func (t tally) selling(n int) tally {
+	t.Sold += n
+	t.Sales = append(slices.Clone(t.Sales[max(0, len(t.Sales)+1-recentSales):]), count{n, time.Now().UTC()})
+	return t
+}
+
+// soldSince returns the sales that a count at the given time cannot have known of.
+func (t tally) soldSince(at time.Time) (n int) {
+	for _, s := range t.Sales {
+		if s.At.After(at) {
+			n += s.N
+		}
+	}
+	return n
 }

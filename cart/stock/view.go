@@ -3,6 +3,7 @@ package stock
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/storetools/storetools/cart/record"
 	"github.com/storetools/storetools/catalog"
@@ -33,25 +34,10 @@ func (b *Book) Recommender(r catalog.Recommender) catalog.Recommender {
 	return recommender{b, r}
 }
 
-// tallies reads the records of the products that have any, by product id.
-func (b *Book) tallies(ctx context.Context, g record.Getter, productIDs []string) (map[string]map[string]tally, error) {
-	keys := make([]string, len(productIDs))
-	for i, id := range productIDs {
-		keys[i] = b.key(id)
-	}
-	records, err := record.LoadAll[map[string]tally](ctx, g, keys...)
-	byProduct := map[string]map[string]tally{}
-	for i, r := range records {
-		if r != nil {
-			byProduct[productIDs[i]] = *r
-		}
-	}
-	return byProduct, err
-}
-
-func takeOff(v *catalog.Variant, tallies map[string]tally) {
-	if t, ok := tallies[v.ID]; ok && v.Stock != nil {
-		v.Stock = new(t.left(*v.Stock))
+func takeOff(p *catalog.Product, v *catalog.Variant, s shelf) {
+	if t, ok := s[v.ID]; ok && v.Stock != nil {
+		t, _ = t.after(read(p, v, time.Now()))
+		v.Stock = new(t.left())
 	}
 }
 
@@ -63,7 +49,7 @@ func (b *Book) current(ctx context.Context, list []*catalog.Product) ([]*catalog
 			tracked = append(tracked, p.ID)
 		}
 	}
-	sold, err := b.tallies(ctx, b.db, tracked)
+	sold, err := b.load(ctx, b.db, tracked)
 	if err != nil || len(sold) == 0 {
 		return list, err
 	}
@@ -73,7 +59,7 @@ func (b *Book) current(ctx context.Context, list []*catalog.Product) ([]*catalog
 			list[i] = new(*p)
 			list[i].Variants = slices.Clone(p.Variants)
 			for j := range p.Variants {
-				takeOff(&list[i].Variants[j], tallies)
+				takeOff(p, &list[i].Variants[j], tallies)
 			}
 		}
 	}
@@ -108,13 +94,13 @@ func (v products) Items(ctx context.Context, variantIDs []string) (map[string]ca
 		}
 	}
 	slices.Sort(tracked)
-	sold, err := v.tallies(ctx, v.db, slices.Compact(tracked))
+	sold, err := v.load(ctx, v.db, slices.Compact(tracked))
 	if err != nil || len(sold) == 0 {
 		return items, err
 	}
 	current := make(map[string]catalog.Item, len(items))
 	for id, it := range items {
-		takeOff(&it.Variant, sold[it.Product.ID])
+		takeOff(it.Product, &it.Variant, sold[it.Product.ID])
 		current[id] = it
 	}
 	return current, nil

@@ -3,13 +3,14 @@ package webhook
 import (
 	"cmp"
 	"context"
+	"errors"
 	"log/slog"
-	"math/rand/v2"
 	"net/http"
 	"time"
 
 	"github.com/storetools/storetools/cart/record"
 	"github.com/storetools/storetools/internal/guard"
+	"github.com/storetools/storetools/internal/outbox"
 )
 
 // Options configures [Deliver]. A nil pointer and zero fields give the defaults.
@@ -42,37 +43,23 @@ var defaultRetries = []time.Duration{
 	30 * time.Minute, 2 * time.Hour, 5 * time.Hour, 10 * time.Hour, 24 * time.Hour,
 }
 
-// grace is how long a shutdown waits for requests that are under way.
-const grace = 2 * time.Second
-
 // Deliver sends the queued events of every shop in db until ctx ends. It then
 // gives requests under way two seconds to finish, leaves the rest queued, and
-// returns. Run it in as many processes as you like: one at a time sends each
-// event.
+// returns. Store.Run calls it. Any number of processes can: one at a time sends
+// each event.
 //
 // A 2xx status is success, and 410 ends the subscription. Anything else is tried
 // again, no sooner than a Retry-After header asks, up to an hour. Events of one
 // conversation are sent in order, except that a failed one does not hold up the
 // next.
 func Deliver(ctx context.Context, db record.DB, opts *Options) {
-	s := newSender(db, opts)
-	s.client = guard.NewClient(&guard.Options{AllowLoopback: s.AllowLoopback, Timeout: s.Timeout})
-	defer s.client.CloseIdleConnections()
-	s.run(ctx)
+	o := opts.withDefaults()
+	client := guard.NewClient(&guard.Options{AllowLoopback: o.AllowLoopback, Timeout: o.Timeout})
+	defer client.CloseIdleConnections()
+	deliver(ctx, db, o, client)
 }
 
-type sender struct {
-	Options
-	db     record.DB
-	client *http.Client
-
-	// Only run's goroutine uses these.
-	busy    map[lane]bool
-	perSub  map[string]int
-	failing bool
-}
-
-func newSender(db record.DB, opts *Options) *sender {
+func (opts *Options) withDefaults() Options {
 	o := *cmp.Or(opts, &Options{})
 	o.Timeout = cmp.Or(max(o.Timeout, 0), 10*time.Second)
 	o.Concurrency = cmp.Or(max(o.Concurrency, 0), 256)
@@ -81,79 +68,45 @@ func newSender(db record.DB, opts *Options) *sender {
 	if o.Retries == nil {
 		o.Retries = defaultRetries
 	}
-	return &sender{Options: o, db: db, busy: map[lane]bool{}, perSub: map[string]int{}}
+	return o
 }
 
-func (s *sender) run(ctx context.Context) {
-	sending, abort := context.WithCancel(context.WithoutCancel(ctx))
-	defer abort()
-	done := make(chan lane)
-	poll := time.NewTicker(s.Poll)
-	defer poll.Stop()
-
-	for waiting := s.look(ctx); ctx.Err() == nil; {
-		for ; len(waiting) > 0 && len(s.busy) < s.Concurrency; waiting = waiting[1:] {
-			if l := waiting[0]; s.admit(l) {
-				go func() {
-					s.drain(ctx, sending, l)
-					done <- l
-				}()
+func deliver(ctx context.Context, db record.DB, o Options, client *http.Client) {
+	outbox.Sender{
+		DB: db, Box: box, Worker: worker(db), Logger: o.Logger,
+		Timeout: o.Timeout, Retries: o.Retries, Concurrency: o.Concurrency, Poll: o.Poll,
+		Send: func(ctx context.Context, m *outbox.Message) error {
+			err := post(ctx, db, client, m)
+			if refusal, ok := errors.AsType[*outbox.Refusal](err); ok && refusal.Status == http.StatusGone {
+				o.Logger.WarnContext(ctx, "webhook subscription ended by its receiver", "shop", m.Shop, "subscription", m.Receiver)
+				return db.Update(ctx, func(tx record.Tx) error { return deactivate(ctx, tx, m.Shop, m.Receiver) })
 			}
-		}
-		select {
-		case l := <-done:
-			s.release(l)
-		case <-poll.C:
-			waiting = s.look(ctx)
-		case <-ctx.Done():
-		}
-	}
-	defer time.AfterFunc(grace, abort).Stop()
-	for len(s.busy) > 0 {
-		s.release(<-done)
-	}
+			return err
+		},
+	}.Run(ctx)
 }
 
-// look returns the lanes with work, shuffled so that none always comes last.
-func (s *sender) look(ctx context.Context) []lane {
-	retryErr := readyRetries(ctx, s.db)
-	lanes, err := readyLanes(ctx, s.db)
-	if err = cmp.Or(err, retryErr); err != nil && !s.failing && ctx.Err() == nil {
-		s.Logger.ErrorContext(ctx, "webhook queue cannot be read", "error", err)
+// post sends a message, unless its subscription has ended.
+func post(ctx context.Context, db record.DB, client *http.Client, m *outbox.Message) error {
+	subs, err := loadSubscriptions(ctx, db, m.Shop)
+	i := indexOf(subs, m.Receiver)
+	if i < 0 || !subs[i].Active {
+		return err
 	}
-	s.failing = err != nil
-	rand.Shuffle(len(lanes), func(i, j int) { lanes[i], lanes[j] = lanes[j], lanes[i] })
-	return lanes
+	key, err := outbox.SigningKey(subs[i].Secret) // 48 hex digits are also base64
+	if err != nil {
+		return err
+	}
+	to := outbox.Endpoint{Client: client, URL: subs[i].URL, Key: key, Header: http.Header{ConversationHeader: {m.Subject}}}
+	return to.Post(ctx, m.ID, m.Body)
 }
 
-// admit gives a lane a place. It keeps half of the places for subscriptions that
-// have none, so that a few slow receivers cannot take them all.
-func (s *sender) admit(l lane) bool {
-	if s.busy[l] || s.perSub[l.subscription()] > 0 && len(s.busy) >= s.Concurrency/2 {
-		return false
+func deactivate(ctx context.Context, tx record.Tx, shopID, id string) error {
+	subs, err := loadSubscriptions(ctx, tx, shopID)
+	i := indexOf(subs, id)
+	if i < 0 {
+		return err
 	}
-	s.busy[l] = true
-	s.perSub[l.subscription()]++
-	return true
-}
-
-func (s *sender) release(l lane) {
-	delete(s.busy, l)
-	if s.perSub[l.subscription()]--; s.perSub[l.subscription()] == 0 {
-		delete(s.perSub, l.subscription())
-	}
-}
-
-// drain sends from a lane until it is empty, another process has it, ctx ends,
-// or it has had a fair turn. Requests end with sending instead.
-func (s *sender) drain(ctx, sending context.Context, l lane) {
-	for turn := time.Now().Add(8 * s.Poll); ctx.Err() == nil && time.Now().Before(turn); {
-		more, err := s.sendNext(sending, l)
-		if err != nil && sending.Err() == nil {
-			s.Logger.ErrorContext(ctx, "webhook queue cannot be updated", "error", err)
-		}
-		if err != nil || !more {
-			return
-		}
-	}
+	subs[i].Active = false
+	return record.Save(tx, subscriptionsKey(shopID), subs, 0)
 }

@@ -47,6 +47,7 @@ func inWorld(t *testing.T, test func(*world)) {
 	synctest.Test(t, func(t *testing.T) {
 		w := &world{T: t, db: memory.NewRecords(), start: time.Now()}
 		w.subs, w.logger = webhook.NewSubscriptions(w.db, "acme"), slog.New(slog.NewTextHandler(&w.log, nil))
+		w.subs.Logger = slog.New(slog.DiscardHandler)
 		w.answer = func(http.ResponseWriter, string, int) time.Duration { return 0 }
 		test(w)
 	})

@@ -5,10 +5,10 @@
 //	if err != nil {
 //		return err
 //	}
-//	go webhook.Deliver(ctx, store.Records, nil)
+//	go store.Run(ctx)
 //
 // An event is queued in the same update as the change that caused it, and waits
-// there for up to a week. Nothing is sent unless [Deliver] runs.
+// there for up to a week. Nothing is sent unless Store.Run or [Deliver] runs.
 //
 // Deliveries are signed as https://www.standardwebhooks.com specifies, so a
 // receiver can check them with any of that project's libraries. Each arrives at
@@ -19,12 +19,14 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/hex"
+	"log/slog"
 	"slices"
 	"time"
 
 	"github.com/storetools/storetools/cart/record"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/guard"
+	"github.com/storetools/storetools/internal/outbox"
 )
 
 // EventType is a kind of event.
@@ -57,8 +59,9 @@ func EventTypes() []EventType {
 const ConversationHeader = "X-Chatty-Convo-Id"
 
 const (
-	secretPrefix     = "whsec_"
 	maxSubscriptions = 100
+
+	codeTooMany catalog.Code = "too_many"
 )
 
 // A Subscription has some kinds of event sent to one address.
@@ -73,12 +76,18 @@ type Subscription struct {
 
 // Subscriptions are those of one shop, which can have 100.
 type Subscriptions struct {
+	// Logger is told if events are queued and nothing delivers them. Nil means
+	// [slog.Default].
+	Logger *slog.Logger
+
 	db     record.DB
 	shopID string
 }
 
 // NewSubscriptions returns a shop's subscriptions in db.
-func NewSubscriptions(db record.DB, shopID string) *Subscriptions { return &Subscriptions{db, shopID} }
+func NewSubscriptions(db record.DB, shopID string) *Subscriptions {
+	return &Subscriptions{db: db, shopID: shopID}
+}
 
 // They are one record, since every event needs them all.
 func subscriptionsKey(shopID string) string { return record.Key("webhooks", shopID) }
@@ -100,17 +109,17 @@ func (s *Subscriptions) Add(ctx context.Context, url string, events []EventType,
 	}
 	secret := make([]byte, 24)
 	rand.Read(secret)
-	sub := Subscription{ID: "sub_" + rand.Text(), URL: url, Secret: secretPrefix + hex.EncodeToString(secret), Active: true, Created: time.Now().UTC()}
+	sub := Subscription{ID: "sub_" + rand.Text(), URL: url, Secret: outbox.SecretPrefix + hex.EncodeToString(secret), Active: true, Created: time.Now().UTC()}
 	for _, e := range events {
 		if !slices.Contains(EventTypes(), e) {
-			return nil, catalog.Errorf("invalid", "There is no event %.40q. The events are %s.", e, EventTypes())
+			return nil, catalog.Errorf(catalog.CodeInvalid, "There is no event %.40q. The events are %s.", e, EventTypes())
 		}
 		if !slices.Contains(sub.Events, e) {
 			sub.Events = append(sub.Events, e)
 		}
 	}
 	if len(sub.Events) == 0 {
-		return nil, catalog.Errorf("invalid", "Name at least one event of %s.", EventTypes())
+		return nil, catalog.Errorf(catalog.CodeInvalid, "Name at least one event of %s.", EventTypes())
 	}
 	err := s.db.Update(ctx, func(tx record.Tx) error {
 		subs, err := loadSubscriptions(ctx, tx, s.shopID)
@@ -121,7 +130,7 @@ func (s *Subscriptions) Add(ctx context.Context, url string, events []EventType,
 			subs = slices.DeleteFunc(subs, func(s Subscription) bool { return !s.Active })
 		}
 		if len(subs) >= maxSubscriptions {
-			return catalog.Errorf("too_many", "The store already has %d webhook subscriptions. One ends when the store removes it, or when its receiver answers 410.", maxSubscriptions)
+			return catalog.Errorf(codeTooMany, "The store already has %d webhook subscriptions. One ends when the store removes it, or when its receiver answers 410.", maxSubscriptions)
 		}
 		return record.Save(tx, subscriptionsKey(s.shopID), append(subs, sub), 0)
 	})
