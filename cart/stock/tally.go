@@ -43,8 +43,10 @@ type reading struct {
 // read returns the reading of a tracked variant, for a call to the catalog that
 // started at the given time.
 func read(p *catalog.Product, v *catalog.Variant, started time.Time) reading {
-	r := reading{count: count{*v.Stock, started}}
-	return r
+	if !p.Loaded.IsZero() {
+		started = p.Loaded
+	}
+	return reading{count{*v.Stock, started.UTC()}, v.Counted.UTC(), !p.Loaded.IsZero()}
 }
 
 func (t tally) onHand() int { return t.Listed - t.Sold }

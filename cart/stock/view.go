@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/storetools/storetools/cart/record"
 	"github.com/storetools/storetools/catalog"
 )
 
