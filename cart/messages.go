@@ -44,6 +44,10 @@ const (
 
 func (c *Cart) note(m Message) { c.Messages = append(c.Messages, m) }
 
+func (c *Cart) mentions(variantID string) bool {
+	return slices.ContainsFunc(c.Messages, func(m Message) bool { return m.VariantID == variantID })
+}
+
 // SoldOutError returns the error for a cart that got none of what was asked for it.
 // It is a [catalog.Error] that repeats the cart's warnings.
 func (c *Cart) SoldOutError() error {
@@ -67,6 +71,9 @@ func (s *Service) noteDifferences(ctx context.Context, c *Cart, asked []Entry, i
 			continue
 		}
 		delete(wanted, e.VariantID)
+		if c.mentions(e.VariantID) { // the backend has said why
+			continue
+		}
 
 		code, why := CodeAdjusted, "the store changed the quantity"
 		if got == 0 {
@@ -141,7 +148,7 @@ func (c *Cart) noteUnavailable() {
 		}
 		wanted := inCart[id]
 		left := item.Variant.Supply(wanted)
-		if left == wanted || slices.ContainsFunc(c.Messages, func(m Message) bool { return m.VariantID == id }) {
+		if left == wanted || c.mentions(id) {
 			continue
 		}
 		m := Message{Type: "warning", VariantID: id, Name: item.Name(), Wanted: wanted, Granted: left}

@@ -152,6 +152,10 @@ func (s *Session) attempt(ctx context.Context, id string, state Shopper, edit fu
 			c, err = s.Service.Cart(ctx, id)
 		} else {
 			c, err = s.Service.Edit(ctx, id, edit(state))
+			// The app may spell the id otherwise than the backend, as a theme's cookie does.
+			if r, ok := errors.AsType[*Refusal](err); ok && r.Cart.ID != "" && r.Cart.ID != id {
+				c, err = s.Service.Edit(ctx, r.Cart.ID, edit(state))
+			}
 		}
 		if !errors.Is(err, catalog.ErrNotFound) {
 			return c, err

@@ -46,6 +46,11 @@ type Product struct {
 	// Tools show them, so the values encode as JSON and hold nothing private.
 	Fields map[string]any
 
+	// SizeChart and FAQs are the product's own, on a backend that keeps them with
+	// it. Only [Products.Product] need fill them.
+	SizeChart *SizeGuide
+	FAQs      []Document
+
 	// PlanRequired reports that the product is sold only on a [SellingPlan].
 	PlanRequired bool
 

@@ -17,7 +17,8 @@ type Shop struct {
 	// Links, if set, is asked for every link to a page of the shop.
 	Links Linker `json:"-"`
 
-	// TimeZone decides which day an order was placed on. Nil means UTC.
+	// TimeZone decides which day an order was placed on. Nil means the zone that the
+	// backend gives the order, or else UTC.
 	TimeZone *time.Location `json:"-"`
 }
 
@@ -75,7 +76,12 @@ func (s *Shop) Absolute(address string) string {
 }
 
 // Local returns t in the shop's time zone.
-func (s *Shop) Local(t time.Time) time.Time { return t.In(cmp.Or(s.TimeZone, time.UTC)) }
+func (s *Shop) Local(t time.Time) time.Time {
+	if s.TimeZone == nil && t.Location() != time.Local {
+		return t
+	}
+	return t.In(cmp.Or(s.TimeZone, time.UTC))
+}
 
 // link returns the address that the app builds for t, or else the usual one.
 func (s *Shop) link(t Target, usual string) string {
