@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/storetools/storetools/internal/schema"
+	"github.com/storetools/storetools/tool/internal/schema"
 )
 
 // Changes says how [Adapt] alters a set of tools. Every field refers to tools
@@ -23,10 +23,14 @@ type Changes struct {
 
 	// Rename maps a tool's name to its new one.
 	Rename map[string]string
-	// Prefix goes before every name, after Rename.
+	// Prefix goes before every name, after Rename, and before the last part of
+	// the URI of each [Resource].
 	Prefix string
 	// Describe maps a tool's name to its new description.
 	Describe map[string]string
+	// Options maps a tool's name to more options for it, such as [SignIn] or
+	// [After]. They come after its own.
+	Options map[string][]Option
 }
 
 // Adapt returns copies of a set of tools with c applied.
@@ -36,25 +40,34 @@ type Changes struct {
 // text passed to [Mention]. A name that is also a plain word, such as "search",
 // is followed only between backquotes.
 //
+// Those texts do not name a tool that was dropped, unless the Registry has
+// another of that name. A sentence that only says to call or use it is left out,
+// and any other mention becomes "an unavailable tool".
+//
 // A name in c that is not in the set is a mistake, which [NewRegistry] reports.
 func Adapt(tools []*Tool, c Changes) []*Tool {
 	var out []*Tool
-	var names []string
+	var names, dropped []string
 	moved := renames{}
 	for _, t := range tools {
 		if t == nil {
 			return tools // NewRegistry reports it
 		}
 		names = append(names, t.name)
-		if name := c.Prefix + cmp.Or(c.Rename[t.name], t.name); name != t.name {
-			moved[t.name] = name
+		for _, name := range append(slices.Clip(t.dropped), t.name) {
+			if to := c.Prefix + cmp.Or(c.Rename[name], name); to != name {
+				moved[name] = to
+			}
+		}
+		if !t.isMistake() && !c.keeps(t) {
+			dropped = append(dropped, t.name)
 		}
 	}
 	for _, t := range tools {
 		if t.isMistake() {
 			out = append(out, t)
 		} else if c.keeps(t) {
-			out = append(out, t.adapted(moved, cmp.Or(c.Describe[t.name], t.description)))
+			out = append(out, t.adapted(c, moved, dropped))
 		}
 	}
 	if err := c.check(names); err != nil {
@@ -85,13 +98,20 @@ func (c Changes) check(names []string) error {
 	unknown("Except", c.Except)
 	unknown("Rename", slices.Sorted(maps.Keys(c.Rename)))
 	unknown("Describe", slices.Sorted(maps.Keys(c.Describe)))
+	unknown("Options", slices.Sorted(maps.Keys(c.Options)))
 	return errs
 }
 
-func (t *Tool) adapted(moved renames, description string) *Tool {
+func (t *Tool) adapted(changes Changes, moved renames, dropped []string) *Tool {
 	c := *t
 	c.name = cmp.Or(moved[t.name], t.name)
-	c.description = moved.follow(description)
+	c.settings = t.overlaid(settingsOf(changes.Options[t.name]))
+	c.resources = prefixed(c.resources, changes.Prefix)
+	c.dropped = slices.Concat(t.dropped, dropped)
+	for i, name := range c.dropped {
+		c.dropped[i] = cmp.Or(moved[name], name)
+	}
+	c.description = moved.follow(cmp.Or(changes.Describe[t.name], t.description))
 	c.input = schema.EditDescriptions(t.input, moved.follow)
 	// The tool's code still speaks of the set by its first names.
 	c.renames = maps.Clone(moved)

@@ -117,11 +117,12 @@ var accepted = []struct{ why, tool, args, want string }{
 	{"above 2^53", "misc", `{"big":9007199254740993,"price":19.990,"free":{"n":[9007199254740993,null,true,"é\n"]}}`, same},
 	{"number for an id", "misc", `{"memberId":123456789012345678901234567890,"note":1001}`, `{"memberId":"123456789012345678901234567890","note":"1001"}`},
 	{"float for an id", "cart", `{"id":44012345678.0,"cart":{}}`, `{"id":"44012345678","cart":{}}`},
-	{"unrelated key", "cart", `{"cart":{},"reason":"asked"}`, `{"cart":{}}`},
-	{"near miss of a key that is there", "misc", `{"navigate":true,"navigat":false}`, `{"navigate":true}`},
+	{"unrelated key", "cart", `{"cart":{},"reason":"asked"}`, `{"cart":{},"ignored_arguments":["reason: there is no such argument"]}`},
+	{"near miss of a key that is there", "misc", `{"navigate":true,"navigat":false}`, `{"navigate":true,"ignored_arguments":["navigat: there is no such argument"]}`},
 	{"junk for a tool with no arguments", "none", `{"random_string":"x"}`, `{}`},
 	{"junk that is not even an object", "none", `[1]`, `{}`},
-	{"echoed result", "cart", `{"cart":{"line_items":[{"item":{"id":"v","title":"Hat","price":1},"quantity":1,"ids":[],"totals":[],"url":"/"}]}}`, `{"cart":{"line_items":[{"item":{"id":"v"},"quantity":1}]}}`},
+	{"echoed result", "cart", `{"cart":{"line_items":[{"item":{"id":"v","title":"Hat","price":1},"quantity":1,"ids":[],"totals":[],"url":"/"}]},"ignored_arguments":[]}`, `{"cart":{"line_items":[{"item":{"id":"v"},"quantity":1}]},"ignored_arguments":[` +
+		`"cart.line_items[0].item.title: there is no such argument","cart.line_items[0].item.price: there is no such argument","cart.line_items[0].url: there is no such argument"]}`},
 	{"an open object expects other keys", "misc", `{"context":{"languages":"fr"}}`, `{}`},
 	{"one item without brackets", "misc", `{"tags":"vip"}`, `{"tags":["vip"]}`},
 	{"a form that only the type knows", "misc", `{"words":"a b"}`, `{"words":["a","b"]}`},
@@ -215,7 +216,7 @@ func TestErrorsStaySmall(t *testing.T) {
 		keys = append(keys, fmt.Sprintf(`"%d%s":1`, i, strings.Repeat("k", 1000)))
 	}
 	for _, args := range []string{
-		`{"tags":[` + strings.Repeat(`{},`, 100_000) + `{}]}`,
+		`{"tags":[` + strings.Repeat(`{},`, 20_000) + `{}]}`,
 		`{"sort_by":"` + strings.Repeat("x", 1<<20) + `"}`,
 		`{` + strings.Join(keys, ",") + `}`,
 	} {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"reflect"
 	"slices"
 
 	"github.com/storetools/storetools/internal/panics"
@@ -15,7 +16,7 @@ import (
 type Handler func(ctx context.Context, t *Tool, args json.RawMessage) (*Result, error)
 
 // A Middleware wraps every call of a tool that is on. It sees the arguments
-// before they are checked. It may refuse a call by returning an error, which
+// as they were sent, which [Arguments] decodes. It may refuse a call by returning an error, which
 // is treated like one from the tool.
 type Middleware func(next Handler) Handler
 
@@ -33,19 +34,41 @@ func (r *Registry) Use(middleware ...Middleware) {
 	r.handler.Store(&h)
 }
 
-// Call runs the named tool. args is a JSON object of at most 4 MiB, nested at
-// most 64 deep; nothing at all, or null, counts as an empty one.
+// Call runs the named tool. args is a JSON object within the limits that the
+// package overview gives; nothing at all, or null, counts as an empty one.
 //
 // The error is [ErrUnknownTool], or an [*Error] with a protocol Code. Every
 // other failure, be it bad arguments, an error from the tool or a panic, is a
 // Result with IsError set, so that the model can read it and act.
+//
+// The tool's questions go to the function of [WithAsker]. With none, the tool
+// gets [ErrCannotAsk].
 func (r *Registry) Call(ctx context.Context, name string, args json.RawMessage) (*Result, error) {
+	res, err := r.call(ctx, name, dialog{args: args})
+	for err == nil && res.Question != nil {
+		answer := askerFrom(ctx)(ctx, *res.Question)
+		answer.State = res.Question.State
+		res, err = r.call(ctx, name, dialog{args: args, answer: answer, round: res.Question.round + 1})
+	}
+	return res, err
+}
+
+// Step is [Registry.Call] for a transport that puts a tool's questions to the
+// person itself, between requests. A call starts with the zero Answer. While the
+// Result has a Question, the transport calls Step again with the same name and
+// arguments, and with the answer.
+func (r *Registry) Step(ctx context.Context, name string, args json.RawMessage, answer Answer) (*Result, error) {
+	return r.call(ctx, name, dialog{args: args, answer: answer, stepping: true})
+}
+
+func (r *Registry) call(ctx context.Context, name string, d dialog) (*Result, error) {
 	t := r.byName[name]
-	ctx = &request{Context: ctx, tool: t}
+	d.registry = r
+	ctx = &request{Context: ctx, tool: t, dialog: d}
 	if t == nil || !r.isOn(ctx, t) {
 		return nil, fmt.Errorf("%w %.80q", ErrUnknownTool, name)
 	}
-	return (*r.handler.Load())(ctx, t, args)
+	return (*r.handler.Load())(ctx, t, d.args)
 }
 
 // invoke is the innermost Handler.
@@ -53,14 +76,9 @@ func invoke(ctx context.Context, t *Tool, args json.RawMessage) (*Result, error)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	for _, check := range t.checks {
-		if err := check(ctx); err != nil {
-			return nil, t.renames.followIn(err)
-		}
-	}
-	v, err := t.run(ctx, args)
+	v, err := t.produce(ctx, args)
 	if err != nil {
-		return nil, t.renames.followIn(err)
+		return nil, t.rewordError(err)
 	}
 	res, err := newResult(t, v)
 	if err == nil && t.output != nil && !res.Structured {
@@ -69,18 +87,63 @@ func invoke(ctx context.Context, t *Tool, args json.RawMessage) (*Result, error)
 	return res, err
 }
 
+// produce takes a call through the tool's options and its function.
+func (t *Tool) produce(ctx context.Context, raw json.RawMessage) (any, error) {
+	if t.signIn {
+		if err := t.admit(CallerFrom(ctx)); err != nil {
+			return nil, err
+		}
+	}
+	for _, check := range t.checks {
+		if err := check(ctx); err != nil {
+			return nil, err
+		}
+	}
+	args, unknown, err := t.decode(raw, t.Is(ReadOnly))
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range unknown {
+		Ignored(ctx, path, "there is no such argument")
+	}
+	for _, before := range t.before {
+		if err := before(ctx, args); err != nil {
+			return nil, err
+		}
+	}
+	v, err := t.run(ctx, args)
+	if err == nil && t.output != nil && t.resultType.Kind() == reflect.Pointer && reflect.ValueOf(v).IsNil() {
+		v = reflect.New(t.resultType.Elem()).Interface() // clients refuse a null where there is a schema
+	}
+	for i := 0; err == nil && i < len(t.after); i++ {
+		v, err = t.after[i].apply(ctx, args, v)
+	}
+	return v, err
+}
+
 // settled turns the errors and panics of h into the outcomes that Call
 // promises, so that each middleware sees what the caller will.
 func (r *Registry) settled(h Handler) Handler {
 	return func(ctx context.Context, t *Tool, args json.RawMessage) (*Result, error) {
 		res, err := h.safely(ctx, t, args)
-		if err == nil {
-			return res, nil
+		x := requestFrom(ctx).take()
+		switch {
+		case x == nil:
+		case x.question != nil && err != nil:
+			e := &Error{Message: errAsking.Error(), Err: errAsking}
+			return &Result{Text: e.Message, IsError: true, Err: e, Question: x.question}, nil
+		case x.err != nil:
+			err, x = x.err, nil
 		}
-		res, err = r.fail(ctx, t, err, t.shape)
+		if err != nil {
+			res, err = r.fail(ctx, t, err, t.shape)
+		}
 		if _, protocol := err.(*Error); err != nil && !protocol { //nolint:errorlint // fail returns it bare
 			// The failure's own document could not be made.
-			return r.fail(ctx, t, err, nil)
+			res, err = r.fail(ctx, t, err, nil)
+		}
+		if x != nil && res != nil {
+			res = x.addTo(t, *res)
 		}
 		return res, err
 	}

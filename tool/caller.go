@@ -15,6 +15,8 @@ type Caller struct {
 	// WebMCP. It can keep a cart, but nobody has signed in, and the caller can get
 	// another at will.
 	Anonymous bool
+	// Scopes are the OAuth scopes that the caller has granted to the client.
+	Scopes []string
 	// Header holds the headers of the HTTP request, if there is one.
 	Header http.Header
 	// Addr is the caller's network address, with or without a port.

@@ -90,7 +90,7 @@ func TestDefinitionMistakes(t *testing.T) {
 		`must be a plain object`:         echo[either]("t"),
 		`"oneOf" would not be`:           echo[struct{ F either }]("t"),
 		`has a $ref`:                     echo[struct{ F reference }]("t"),
-		`embed the struct itself`:        echo[struct{ *paging }]("t"),
+		`embedded pointer paging cann`:   echo[struct{ *paging }]("t"),
 		`field F: the keys of map[int]s`: echo[struct{ F map[int]string }]("t"),
 		`which TextOnly turns off`:       echo[struct{}]("t", tool.WithOutputSchema, tool.TextOnly),
 		`needs a struct as the resul`:    tool.New("t", "T.", func(context.Context, struct{}) (any, error) { return nil, nil }, tool.WithOutputSchema),
@@ -152,7 +152,7 @@ func TestOutputSchemaFitsResults(t *testing.T) {
 		return results[a.I], nil
 	}, tool.WithOutputSchema))
 	v := validator(t, r.All()[0].OutputSchema())
-	for _, args := range []string{`{"I":0}`, `{"I":1}`} {
+	for _, args := range []string{`{"I":0}`, `{"I":1}`, `{"I":2}`} {
 		if err := v.Validate(tooltest.Call[any](t, r, "pay", args)); err != nil {
 			t.Error(err)
 		}
@@ -160,11 +160,9 @@ func TestOutputSchemaFitsResults(t *testing.T) {
 	if v.Validate(map[string]any{"total": 1}) == nil {
 		t.Error("the schema allows anything")
 	}
-	// Neither a failure nor a nil result fits the schema, and clients would check.
-	for _, args := range []string{`{}`, `{"I":2}`} {
-		if res, err := r.Call(t.Context(), "pay", []byte(args)); err != nil || !res.IsError || res.Structured {
-			t.Errorf("%s: got %+v, %v", args, res, err)
-		}
+	// A failure does not fit the schema, and clients would check.
+	if res, err := r.Call(t.Context(), "pay", nil); err != nil || !res.IsError || res.Structured {
+		t.Errorf("got %+v, %v", res, err)
 	}
 	if got := echoes(t).All()[0].OutputSchema(); got != nil {
 		t.Errorf("a tool that did not opt in has the output schema %s", got)

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/storetools/storetools/internal/schema"
+	"github.com/storetools/storetools/tool/internal/schema"
 )
 
 var (
@@ -49,6 +49,9 @@ type Error struct {
 	// Status and Header are for the HTTP response that carries a protocol error.
 	Status int
 	Header http.Header
+	// Scopes, with a Status of 401 or 403, are those that the client should ask
+	// for before it tries again. See [SignIn].
+	Scopes []string
 
 	// Err is the cause, if any, for middleware to read. It is never shown to the
 	// caller. To have a cause logged, join it with the Error instead.
@@ -97,6 +100,12 @@ type public interface {
 	error
 	Public() string
 }
+
+// A publicError is a fixed message for the caller.
+type publicError string
+
+func (e publicError) Error() string  { return string(e) }
+func (e publicError) Public() string { return string(e) }
 
 // hidesCause reports whether err joins several errors, not all of them public.
 func hidesCause(err error) bool {

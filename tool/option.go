@@ -3,6 +3,10 @@ package tool
 import (
 	"cmp"
 	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
 	"slices"
 )
 
@@ -53,10 +57,33 @@ func When(on func(context.Context) (bool, error)) Option {
 }
 
 // Require runs check before a call's arguments are looked at, and fails the
-// call with its error. Unlike [When] it leaves the tool listed, which suits a
-// tool that needs sign-in. A tool with several checks must pass them all.
+// call with its error. Unlike [When] it leaves the tool listed. A tool with
+// several checks must pass them all.
 func Require(check func(context.Context) error) Option {
 	return optionFunc(func(s *settings) { s.checks = append(s.checks, check) })
+}
+
+// Meta adds a value to the metadata of the tool's definition, which MCP sends as
+// its _meta. Clients read it, and models do not. value is encoded as JSON.
+func Meta(key string, value any) Option {
+	text, err := encode(value)
+	return optionFunc(func(s *settings) {
+		if err != nil {
+			s.mistake = errors.Join(s.mistake, fmt.Errorf("its Meta %q: %w", key, err))
+		}
+		s.meta = union(s.meta, map[string]json.RawMessage{key: []byte(text)})
+	})
+}
+
+// union returns a new map with the entries of a and b, in which those of b win.
+func union(a, b map[string]json.RawMessage) map[string]json.RawMessage {
+	if len(a)+len(b) == 0 {
+		return nil
+	}
+	both := make(map[string]json.RawMessage, len(a)+len(b))
+	maps.Copy(both, a)
+	maps.Copy(both, b)
+	return both
 }
 
 // ErrorDocument replaces {"error": message} as the result of a failed call.
@@ -68,24 +95,17 @@ func ErrorDocument(shape func(context.Context, *Error) any) Option {
 }
 
 // Defaults returns copies of tools with opts applied wherever a tool has no
-// such option of its own. [When] and [Require] add to those of each tool, and
-// run first.
+// such option of its own. [When], [Require], [SignIn], [Before], [After] and
+// [WithResource] add to those of each tool, and come first.
 func Defaults(tools []*Tool, opts ...Option) []*Tool {
-	d := settingsOf(opts)
+	defaults := settingsOf(opts)
 	out := make([]*Tool, len(tools))
 	for i, t := range tools {
 		if t == nil {
 			continue // NewRegistry reports it
 		}
 		c := *t
-		c.title = cmp.Or(t.title, d.title)
-		c.on |= d.on &^ t.declared
-		c.declared |= d.declared
-		c.switches = slices.Concat(d.switches, t.switches)
-		c.checks = slices.Concat(d.checks, t.checks)
-		if c.shape == nil {
-			c.shape = d.shape
-		}
+		c.settings = defaults.overlaid(t.settings)
 		out[i] = &c
 	}
 	return out
@@ -95,8 +115,39 @@ type settings struct {
 	title        string
 	on, declared Flag
 	switches     []func(context.Context) (bool, error)
+	signIn       bool
+	scopes       []string
 	checks       []func(context.Context) error
+	before       []func(ctx context.Context, args any) error
+	after        []edit
 	shape        func(context.Context, *Error) any
+	secret       func(context.Context) ([]byte, error)
+	meta         map[string]json.RawMessage
+	resources    []carried
+	mistake      error // in an option, for NewRegistry to report
+}
+
+// overlaid returns s followed by top, which wins where only one of them can.
+func (s settings) overlaid(top settings) settings {
+	s.title = cmp.Or(top.title, s.title)
+	s.on = s.on&^top.declared | top.on
+	s.declared |= top.declared
+	s.switches = slices.Concat(s.switches, top.switches)
+	s.signIn = s.signIn || top.signIn
+	s.scopes = slices.Concat(s.scopes, top.scopes)
+	s.checks = slices.Concat(s.checks, top.checks)
+	s.before = slices.Concat(s.before, top.before)
+	s.after = slices.Concat(s.after, top.after)
+	if top.shape != nil {
+		s.shape = top.shape
+	}
+	if top.secret != nil {
+		s.secret = top.secret
+	}
+	s.meta = union(s.meta, top.meta)
+	s.resources = slices.Concat(s.resources, top.resources)
+	s.mistake = errors.Join(s.mistake, top.mistake)
+	return s
 }
 
 func settingsOf(opts []Option) settings {

@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,15 +13,17 @@ import (
 	"sync/atomic"
 
 	"github.com/storetools/storetools/internal/panics"
-	"github.com/storetools/storetools/internal/schema"
+	"github.com/storetools/storetools/tool/internal/schema"
 )
 
 // A Registry is a fixed set of tools that can be listed and called. It is safe
 // for concurrent use.
 type Registry struct {
-	tools  []*Tool // sorted by name
-	byName map[string]*Tool
-	logger atomic.Pointer[slog.Logger]
+	tools     []*Tool // sorted by name
+	byName    map[string]*Tool
+	resources map[string]hosted // by URI
+	logger    atomic.Pointer[slog.Logger]
+	secret    atomic.Pointer[[]byte]
 
 	mu         sync.Mutex // serializes Use
 	middleware []Middleware
@@ -31,7 +34,10 @@ type Registry struct {
 // mistake in their definitions, such as a name that is used twice or a struct
 // tag that would not be enforced.
 func NewRegistry(tools ...*Tool) (*Registry, error) {
-	r := &Registry{byName: make(map[string]*Tool, len(tools))}
+	r := &Registry{byName: make(map[string]*Tool, len(tools)), resources: map[string]hosted{}}
+	present := func(name string) bool {
+		return slices.ContainsFunc(tools, func(t *Tool) bool { return t != nil && t.name == name })
+	}
 	var errs []error
 	for i, t := range tools {
 		switch {
@@ -40,7 +46,7 @@ func NewRegistry(tools ...*Tool) (*Registry, error) {
 		case t.isMistake():
 			errs = append(errs, t.err)
 		default:
-			if err := r.add(*t); err != nil {
+			if err := r.add(t.among(present)); err != nil {
 				errs = append(errs, fmt.Errorf("tool %q: %w", t.name, err))
 			}
 		}
@@ -59,6 +65,8 @@ func (r *Registry) add(t Tool) (err error) {
 	switch {
 	case t.err != nil:
 		return t.err
+	case t.mistake != nil:
+		return t.mistake
 	case !validName.MatchString(t.name):
 		return errors.New("a name is 1 to 64 letters, digits, underscores and dashes, and starts with a letter or an underscore")
 	case r.byName[t.name] != nil:
@@ -71,23 +79,28 @@ func (r *Registry) add(t Tool) (err error) {
 		if t.output, err = schema.Output(t.resultType); err != nil {
 			return err
 		}
-		t.output = schema.EditDescriptions(t.output, t.renames.follow)
+		t.output = schema.EditDescriptions(t.output, t.reword)
+		t.closed = string(member(membersOf(t.output), "additionalProperties")) == "false"
+	}
+	for _, e := range t.after {
+		if err := e.check(t.resultType); err != nil {
+			return err
+		}
 	}
 	r.byName[t.name] = &t
 	r.tools = append(r.tools, &t)
-	return nil
+	return r.host(&t)
 }
 
 // SetLogger names the logger for panics, failed switches and errors that are
 // hidden from the model. The default, and the meaning of nil, is [slog.Default].
 func (r *Registry) SetLogger(l *slog.Logger) { r.logger.Store(l) }
 
+// Logger returns the logger in use, to which transports write too.
+func (r *Registry) Logger() *slog.Logger { return cmp.Or(r.logger.Load(), slog.Default()) }
+
 func (r *Registry) log(ctx context.Context, level slog.Level, msg string, t *Tool, err error) {
-	l := r.logger.Load()
-	if l == nil {
-		l = slog.Default()
-	}
-	l.Log(ctx, level, msg, "tool", t.name, "error", err)
+	r.Logger().Log(ctx, level, msg, "tool", t.name, "error", err)
 }
 
 // All returns every tool, whether on or off, sorted by name. Each call of All

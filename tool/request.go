@@ -7,13 +7,17 @@ import (
 	"github.com/storetools/storetools/internal/panics"
 )
 
-// A request is the context of one List or Call.
+// A request is the context of one List, Call or Read.
 type request struct {
 	context.Context
 	tool *Tool // nil in a List
 
-	mu    sync.Mutex
-	loads *load // a list, as a request has very few
+	dialog   dialog
+	progress progress
+
+	mu     sync.Mutex
+	loads  *load // a list, as a request has very few
+	extras *extras
 }
 
 type requestKey struct{}
@@ -28,6 +32,18 @@ func (r *request) Value(key any) any {
 func requestFrom(ctx context.Context) *request {
 	r, _ := ctx.Value(requestKey{}).(*request)
 	return r
+}
+
+// take returns the extras that have been added since it was last called, or nil.
+func (r *request) take() *extras {
+	if r == nil {
+		return nil
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	x := r.extras
+	r.extras = nil
+	return x
 }
 
 // A load is the outcome of one PerRequest function in one request.

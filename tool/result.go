@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/storetools/storetools/internal/jsonenc"
-	"github.com/storetools/storetools/internal/schema"
 )
 
 // Text is a result in prose. It is sent as it is, not encoded as JSON. A tool
@@ -27,6 +26,14 @@ type Result struct {
 	// Err is the failure behind IsError, for middleware and tests. Transports
 	// do not send it.
 	Err *Error
+
+	// Attachments follow Text. See [Attach].
+	Attachments []Attachment
+	// Meta holds values in JSON for the client, and not for the model. See [SetMeta].
+	Meta map[string]json.RawMessage
+	// Question, if not nil, is what the person must answer before the call can
+	// finish. IsError is then set too. Only [Registry.Step] returns such a result.
+	Question *Question
 }
 
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
@@ -48,7 +55,7 @@ func newResult(t *Tool, v any) (*Result, error) {
 }
 
 func encode(v any) (string, error) {
-	if raw, ok := v.(json.RawMessage); ok && schema.IsCompact(raw) {
+	if raw, ok := v.(json.RawMessage); ok && jsonenc.IsCompact(raw) {
 		return string(raw), nil // the encoder would take longer over it than over a struct
 	}
 	buf := buffers.Get().(*[]byte)

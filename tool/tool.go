@@ -4,10 +4,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
 	"reflect"
 	"slices"
 
-	"github.com/storetools/storetools/internal/schema"
+	"github.com/storetools/storetools/tool/internal/schema"
 )
 
 // A Tool is a function that a model can call. It never changes once it is
@@ -19,11 +20,15 @@ type Tool struct {
 
 	input      json.RawMessage
 	output     json.RawMessage // set by NewRegistry, for a tool with WithOutputSchema
+	closed     bool            // output forbids other keys
 	resultType reflect.Type
-	run        func(context.Context, json.RawMessage) (any, error)
+	// decode returns a pointer to the arguments, which is what run takes.
+	decode func(raw json.RawMessage, readOnly bool) (args any, ignored []string, err error)
+	run    func(ctx context.Context, args any) (any, error)
 
-	renames renames // of the set that the tool was adapted with
-	err     error   // a mistake in the definition, for NewRegistry to report
+	renames renames  // of the set that the tool was adapted with
+	dropped []string // from that set; NewRegistry keeps those that it lacks too
+	err     error    // a mistake in the definition, for NewRegistry to report
 }
 
 // New defines a tool that runs fn.
@@ -33,7 +38,8 @@ type Tool struct {
 // with arguments that fit the schema.
 //
 // What fn returns is encoded as [encoding/json] would, unless it is [Text].
-// For what becomes of its error, see [Error].
+// With [WithOutputSchema], a nil pointer is sent as the zero value of its
+// struct. For what becomes of fn's error, see [Error].
 //
 // A name is 1 to 64 ASCII letters, digits, underscores and dashes, and starts
 // with a letter or an underscore, which every client and model API accepts.
@@ -50,13 +56,15 @@ func New[A, R any](name, description string, fn func(context.Context, A) (R, err
 		return t
 	}
 	t.input = plan.Schema
-	t.run = func(ctx context.Context, raw json.RawMessage) (any, error) {
-		var args A
-		if problems := plan.Decode(raw, &args); problems != nil {
-			return nil, argumentError(problems)
+	t.decode = func(raw json.RawMessage, readOnly bool) (any, []string, error) {
+		args := new(A)
+		ignored, problems := plan.Decode(raw, args, readOnly)
+		if problems != nil {
+			return nil, nil, argumentError(problems)
 		}
-		return fn(ctx, args)
+		return args, ignored, nil
 	}
+	t.run = func(ctx context.Context, args any) (any, error) { return fn(ctx, *args.(*A)) }
 	return t
 }
 
@@ -77,6 +85,20 @@ func (t *Tool) InputSchema() json.RawMessage { return slices.Clip(t.input) }
 // [WithOutputSchema] and came from a [Registry], and otherwise nil. The caller
 // must not change it.
 func (t *Tool) OutputSchema() json.RawMessage { return slices.Clip(t.output) }
+
+// Meta returns the values of the tool's [Meta] options, as JSON.
+func (t *Tool) Meta() map[string]json.RawMessage { return maps.Clone(t.meta) }
+
+// Resources returns the resources that the tool carries.
+func (t *Tool) Resources() []Resource {
+	var resources []Resource
+	for _, c := range t.resources {
+		r := *c.Resource
+		r.URI = c.uri
+		resources = append(resources, r)
+	}
+	return resources
+}
 
 // Is reports whether f is on for the tool.
 func (t *Tool) Is(f Flag) bool { return t.on&f == f }

@@ -92,3 +92,12 @@ func toolNames(server *mcp.Server) (map[string]bool, error) {
 		}
 	}
 }
+
+// outermost returns the server's whole chain of receiving middleware.
+func outermost(server *mcp.Server) (chain mcp.MethodHandler) {
+	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
+		chain = next
+		return next
+	})
+	return chain
+}

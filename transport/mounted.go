@@ -14,8 +14,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/storetools/storetools/internal/jsonenc"
 	"github.com/storetools/storetools/internal/panics"
-	"github.com/storetools/storetools/internal/schema"
 	"github.com/storetools/storetools/tool"
 	"github.com/storetools/storetools/transport/internal/gate"
 )
@@ -33,7 +33,6 @@ func mount(server *mcp.Server, tools *tool.Registry, opts *MountOptions) {
 		m.byName[t.Name()] = t
 	}
 	server.AddReceivingMiddleware(m.filter)
-	addLeanResults(server, m.byName)
 	for _, t := range tools.All() {
 		server.AddTool(describe(t), m.call)
 	}
@@ -107,7 +106,7 @@ func (m *mounted) run(ctx context.Context, req *mcp.CallToolRequest) (*tool.Resu
 	if ex := exchangeFrom(ctx); ex != nil && ex.failed != nil {
 		return nil, ex.failed
 	}
-	if schema.TooDeep(req.Params.Arguments) { // The app may serve its server without our guards.
+	if jsonenc.DeeperThan(req.Params.Arguments, jsonenc.MaxDepth) { // The app may serve its server without our guards.
 		return nil, gate.ErrTooDeep
 	}
 	ctx, done, refusal := m.enter(ctx, req)

@@ -14,7 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/storetools/storetools/internal/schema"
+	"github.com/storetools/storetools/internal/jsonenc"
 	"github.com/storetools/storetools/tool"
 	"github.com/storetools/storetools/transport/internal/gate"
 )
@@ -81,7 +81,7 @@ func (s *screen) readLine() ([]byte, error) {
 	var line []byte
 	for {
 		part, err := s.in.ReadSlice('\n')
-		if len(line) < 4*schema.MaxBytes {
+		if len(line) < 4*jsonenc.MaxBytes {
 			line = append(line, part...)
 		}
 		if !errors.Is(err, bufio.ErrBufferFull) {
@@ -102,9 +102,9 @@ func (s *screen) Close() error { return nil }
 // checkLine returns the JSON-RPC error of a line, or a code of 0.
 func checkLine(line []byte) (code int, message string) {
 	switch {
-	case len(line) > schema.MaxBytes:
+	case len(line) > jsonenc.MaxBytes:
 		return codeRefused, gate.ErrTooLarge.Message
-	case schema.TooDeep(line):
+	case jsonenc.DeeperThan(line, jsonenc.MaxDepth):
 		return codeRefused, gate.ErrTooDeep.Message
 	case !json.Valid(line):
 		return jsonrpc.CodeParseError, "the line is not one JSON value"

@@ -1,5 +1,6 @@
 // Package jsonenc encodes values as encoding/json does, without HTML escapes,
-// and faster for the plain structs that most results are.
+// and faster for the plain structs that most results are. It also walks encoded
+// JSON in place, and holds the limits on JSON that a caller sends.
 package jsonenc
 
 import (

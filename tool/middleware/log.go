@@ -12,9 +12,9 @@ import (
 
 // Log writes one record for each call to logger, or to [slog.Default] if that
 // is nil. The record has the tool's name, the duration, the sizes in bytes of
-// the arguments and the result, and an outcome: ok, bad_arguments, tool_error,
-// protocol_error, rate_limited, canceled, timeout or internal_error. The last
-// two are logged as warnings, and the others as information.
+// the arguments and the result, and an outcome: ok, question, bad_arguments,
+// tool_error, protocol_error, rate_limited, canceled, timeout or internal_error.
+// The last two are logged as warnings, and the others as information.
 func Log(logger *slog.Logger) tool.Middleware {
 	return func(next tool.Handler) tool.Handler {
 		return func(ctx context.Context, t *tool.Tool, args json.RawMessage) (*tool.Result, error) {
@@ -41,6 +41,8 @@ func outcome(res *tool.Result, err error) (string, slog.Level) {
 		cause = res.Err
 	}
 	switch {
+	case res != nil && res.Question != nil:
+		return "question", slog.LevelInfo
 	case errors.Is(cause, errRateLimited):
 		return "rate_limited", slog.LevelInfo
 	case err != nil:

@@ -110,7 +110,7 @@ func failure(res *tool.Result, err error) []attribute.KeyValue {
 		code := strconv.Itoa(e.Code)
 		return []attribute.KeyValue{semconv.ErrorTypeKey.String(code), semconv.RPCResponseStatusCode(code)}
 	}
-	if err != nil || res.IsError {
+	if err != nil || res.IsError && res.Question == nil {
 		return []attribute.KeyValue{semconv.ErrorTypeKey.String("tool_error")}
 	}
 	return nil

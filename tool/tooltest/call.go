@@ -77,6 +77,13 @@ func On(p *tool.Page) Option {
 	return func(ctx context.Context) context.Context { return tool.WithPage(ctx, p) }
 }
 
+// Answering has ask stand in for the person when a tool asks a question.
+func Answering(ask func(tool.Question) tool.Answer) Option {
+	return func(ctx context.Context) context.Context {
+		return tool.WithAsker(ctx, func(_ context.Context, q tool.Question) tool.Answer { return ask(q) })
+	}
+}
+
 func call(t testing.TB, r *tool.Registry, name string, args any, opts []Option) (*tool.Result, error) {
 	ctx := tool.WithCaller(t.Context(), tool.Caller{ID: "test"})
 	for _, o := range opts {

@@ -52,12 +52,14 @@ func Snapshot(t testing.TB, r *tool.Registry, path string) {
 }
 
 type definition struct {
-	Name         string          `json:"name"`
-	Title        string          `json:"title,omitempty"`
-	Description  string          `json:"description"`
-	Flags        map[string]bool `json:"flags,omitempty"`
-	InputSchema  json.RawMessage `json:"inputSchema"`
-	OutputSchema json.RawMessage `json:"outputSchema,omitempty"`
+	Name         string                     `json:"name"`
+	Title        string                     `json:"title,omitempty"`
+	Description  string                     `json:"description"`
+	Flags        map[string]bool            `json:"flags,omitempty"`
+	InputSchema  json.RawMessage            `json:"inputSchema"`
+	OutputSchema json.RawMessage            `json:"outputSchema,omitempty"`
+	Meta         map[string]json.RawMessage `json:"meta,omitempty"`
+	Resources    []string                   `json:"resources,omitempty"`
 }
 
 var flags = map[string]tool.Flag{
@@ -66,7 +68,10 @@ var flags = map[string]tool.Flag{
 }
 
 func define(t *tool.Tool) definition {
-	d := definition{t.Name(), t.Title(), t.Description(), map[string]bool{}, t.InputSchema(), t.OutputSchema()}
+	d := definition{t.Name(), t.Title(), t.Description(), map[string]bool{}, t.InputSchema(), t.OutputSchema(), t.Meta(), nil}
+	for _, r := range t.Resources() {
+		d.Resources = append(d.Resources, r.URI)
+	}
 	for name, f := range flags {
 		if t.Declares(f) {
 			d.Flags[name] = t.Is(f)

@@ -8,7 +8,7 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/storetools/storetools/internal/schema"
+	"github.com/storetools/storetools/internal/jsonenc"
 	"github.com/storetools/storetools/tool"
 )
 
@@ -20,20 +20,20 @@ var (
 
 // ReadBody reads the request's body, and refuses one that is past a limit.
 func ReadBody(w http.ResponseWriter, r *http.Request) ([]byte, *tool.Error) {
-	if r.ContentLength > schema.MaxBytes {
+	if r.ContentLength > jsonenc.MaxBytes {
 		return nil, ErrTooLarge
 	}
 	if r.Body == nil {
 		return nil, nil
 	}
-	body, err := readAll(http.MaxBytesReader(w, r.Body, schema.MaxBytes), r.ContentLength)
+	body, err := readAll(http.MaxBytesReader(w, r.Body, jsonenc.MaxBytes), r.ContentLength)
 	if err != nil {
 		if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
 			return nil, &tool.Error{Status: ErrTooLarge.Status, Message: fmt.Sprintf("the request is larger than %d bytes", tooLarge.Limit)}
 		}
 		return nil, &tool.Error{Status: http.StatusBadRequest, Message: "the request's body could not be read"}
 	}
-	if schema.TooDeep(body) {
+	if jsonenc.DeeperThan(body, jsonenc.MaxDepth) {
 		return nil, ErrTooDeep
 	}
 	return body, nil

@@ -66,7 +66,10 @@ func mendOutput(t reflect.Type, s *jsonschema.Schema, omitted, addressable bool)
 			}
 			p := s.Properties.Value(f.key)
 			output.describe(f, p)
-			errs = errors.Join(errs, f.blame(errors.Join(checkTag(f, p), mendOutput(f.Type, p, f.omitted, addressable))))
+			if f.behind != nil { // a nil pointer leaves its fields out
+				s.Required = slices.DeleteFunc(s.Required, func(key string) bool { return key == f.key })
+			}
+			errs = errors.Join(errs, f.blame(errors.Join(checkTag(f, p), mendOutput(f.Type, p, f.omitted, addressable || f.behind != nil))))
 		}
 		return errs
 	}

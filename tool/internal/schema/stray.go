@@ -2,6 +2,7 @@ package schema
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,11 +13,46 @@ import (
 // maxStrays is how many unknown keys of one object are examined.
 const maxStrays = 64
 
+// IgnoredKey is the key under which a result names the arguments that had no
+// effect. A model may send it back with the rest of that result.
+const IgnoredKey = "ignored_arguments"
+
+// settleStrays deals with the unknown keys of the object o, which was stored in v.
+func (d *decoder) settleStrays(o *object, v reflect.Value, strays [][]byte, said []presence) {
+	noneKnown := len(said) > 0 && slices.Max(said) == unsaid
+	strays = slices.DeleteFunc(strays, func(key []byte) bool { return string(key) == IgnoredKey })
+	if len(d.path) == 0 && !o.closed && (d.readOnly || !noneKnown) {
+		strays = withoutClientKeys(strays)
+	}
+	if !o.open {
+		d.checkStrays(o, strays, said, noneKnown && o.unknown == nil)
+	}
+	for _, key := range strays {
+		if o.unknown != nil {
+			keys := fieldOf(v, o.unknown).Addr().Interface().(*[]string)
+			*keys = append(*keys, clip(string(key)))
+		} else if len(d.ignored) < maxStrays {
+			d.ignored = append(d.ignored, d.where(string(key)))
+		}
+	}
+}
+
+// withoutClientKeys removes the keys that workflow clients, such as n8n, add to
+// every call. Two of them are plain words, which count only beside the others.
+func withoutClientKeys(keys [][]byte) [][]byte {
+	kept := slices.DeleteFunc(keys, func(key []byte) bool {
+		return slices.Contains([]string{"toolcallid", "sessionid", "chatinput"}, fold(clip(string(key))))
+	})
+	if len(kept) == len(keys) {
+		return keys
+	}
+	return slices.DeleteFunc(kept, func(key []byte) bool { return string(key) == "action" || string(key) == "tool" })
+}
+
 // checkStrays reports the unknown keys of an object that look like mistakes:
-// near misses of an absent property, or all of them if no key was known.
-// Dropping those would run a call that the model did not mean.
-func (d *decoder) checkStrays(o *object, strays [][]byte, said []presence) {
-	lost := len(said) > 0 && slices.Max(said) == unsaid && o.unknown == nil
+// near misses of an absent property, or all of them if the object is lost, having
+// no known key. Dropping those would run a call that the model did not mean.
+func (d *decoder) checkStrays(o *object, strays [][]byte, said []presence, lost bool) {
 	// An item of a list is often a copy from an earlier result, with more keys
 	// than the tool reads, so it gets the benefit of the doubt.
 	inList := slices.ContainsFunc(d.path, func(s step) bool { return s.index >= 0 })

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/invopop/jsonschema"
+	fastjson "github.com/segmentio/encoding/json"
 )
 
 // A number is the exact value of a JSON number.
@@ -95,7 +96,7 @@ func compileNumber(t reflect.Type, s *jsonschema.Schema, integer bool) (*node, e
 	exact := rules != nil || !zero.CanFloat() // a float is stored from its text, many times faster
 	n := &node{want: want, scalar: true}
 	n.decode = func(d *decoder, v reflect.Value) {
-		raw := d.skip()
+		raw := d.Skip()
 		text := bare(raw)
 		if !isNumber(text) {
 			d.mismatch(n, raw)
@@ -183,4 +184,8 @@ func numberRules(s *jsonschema.Schema, integer bool) (want string, rules []func(
 		})
 	}
 	return want, rules, err
+}
+
+func isNumber(text []byte) bool {
+	return len(text) > 0 && (text[0] == '-' || '0' <= text[0] && text[0] <= '9') && fastjson.Valid(text)
 }

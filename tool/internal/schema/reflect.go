@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/invopop/jsonschema"
+
+	"github.com/storetools/storetools/internal/jsonenc"
 )
 
 // The methods by which a type shapes its own schema.
@@ -184,6 +186,6 @@ var description = regexp.MustCompile(`[{,]"description":"(?:[^"\\]|\\.)*"`)
 func EditDescriptions(schema json.RawMessage, edit func(string) string) json.RawMessage {
 	return description.ReplaceAllFunc(schema, func(match []byte) []byte {
 		const key = len(`,"description":`)
-		return append(match[:key:key], quote(edit(unquote(match[key:])))...)
+		return append(match[:key:key], quote(edit(jsonenc.Unquote(match[key:])))...)
 	})
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"github.com/invopop/jsonschema"
+
+	"github.com/storetools/storetools/internal/jsonenc"
 )
 
 // An object says how the members of a JSON object fill a struct or a map.
@@ -26,6 +28,7 @@ type property struct {
 	folded   string // key, for comparing with unknown keys
 	field    []int  // where it goes in a struct; nil in a map
 	required bool
+	quoted   bool   // by the json option "string"
 	missing  string // the author's words for its absence
 	fallback []byte // its default, as JSON
 }
@@ -51,13 +54,13 @@ func compileObject(t reflect.Type, s *jsonschema.Schema) (*node, error) {
 	}
 	n := &node{want: "an object" + span(s.MinProperties, s.MaxProperties, "key"), object: o}
 	n.decode = func(d *decoder, v reflect.Value) {
-		if d.peek() == '{' {
+		if d.Peek() == '{' {
 			if count := d.members(o, v); outside(count, s.MinProperties, s.MaxProperties) {
 				d.complain("must be %s; got %d", n.want, count)
 			}
 			return
 		}
-		raw := d.skip()
+		raw := d.Skip()
 		if inner := d.unwrap(raw, '{'); inner != nil {
 			d.within(inner, func() { n.decode(d, v) })
 		} else {
@@ -89,9 +92,12 @@ func (o *object) addFields(t reflect.Type, s *jsonschema.Schema) error {
 		}
 		f := fields[i]
 		err := checkTag(f, pair.Value)
+		if f.behind != nil && !f.behind.IsExported() {
+			err = fmt.Errorf("the embedded pointer %s cannot be set, as its type is not exported", f.behind.Name)
+		}
 		if err == nil {
 			input.describe(f, pair.Value)
-			err = o.add(property{key: f.key, field: f.Index, missing: f.Tag.Get("missing")}, f.Type, pair.Value, s)
+			err = o.add(property{key: f.key, field: f.Index, quoted: f.quoted, missing: f.Tag.Get("missing")}, f.Type, pair.Value, s)
 		}
 		errs = errors.Join(errs, f.blame(err))
 	}
@@ -113,7 +119,12 @@ func (o *object) addEntries(t reflect.Type, s *jsonschema.Schema) (err error) {
 // add completes p, a property of parent that has schema s and is held in a t.
 func (o *object) add(p property, t reflect.Type, s, parent *jsonschema.Schema) (err error) {
 	p.folded, p.required = fold(p.key), slices.Contains(parent.Required, p.key)
-	if p.node, err = compile(t, s); err != nil {
+	if p.quoted {
+		p.node, err = compileQuoted(t, s)
+	} else {
+		p.node, err = compile(t, s)
+	}
+	if err != nil {
 		return err
 	}
 	if p.missing != "" && !p.required {
@@ -123,7 +134,7 @@ func (o *object) add(p property, t reflect.Type, s, parent *jsonschema.Schema) (
 		if p.fallback, err = json.Marshal(s.Default); err != nil {
 			return err
 		}
-		d := decoder{scanner: scanner{data: p.fallback}}
+		d := decoder{Scanner: jsonenc.Scan(p.fallback)}
 		v := reflect.New(t)
 		if d.valueAt(step{"its default", -1}, p.node, v.Elem()); d.problems != nil {
 			return errors.New(d.problems[0].Message)

@@ -20,15 +20,15 @@ func compileArray(t reflect.Type, s *jsonschema.Schema) (*node, error) {
 	empty := reflect.MakeSlice(t, 0, 0) // [] is not the same as absent
 	n := &node{want: "an array" + span(s.MinItems, s.MaxItems, "item")}
 	n.decode = func(d *decoder, v reflect.Value) {
-		if d.peek() != '[' {
+		if d.Peek() != '[' {
 			d.coerceArray(n, item, v)
 			return
 		}
 		v.Set(empty)
 		before, count := len(d.problems), 0
-		for d.enter(); d.more(); count++ {
+		for d.Enter(); d.More(); count++ {
 			if d.full() || outside(count+1, nil, s.MaxItems) {
-				d.skip()
+				d.Skip()
 				continue
 			}
 			if count == v.Cap() {
@@ -49,7 +49,7 @@ func compileArray(t reflect.Type, s *jsonschema.Schema) (*node, error) {
 // coerceArray takes an array that was sent as a string, or one plain value
 // without its brackets.
 func (d *decoder) coerceArray(n, item *node, v reflect.Value) {
-	raw := d.skip()
+	raw := d.Skip()
 	array := d.unwrap(raw, '[')
 	// With a comma or a bracket in it, a string may be meant as several items.
 	if array == nil && item.scalar && !bytes.ContainsAny(raw, ",[{") && string(raw) != `""` {

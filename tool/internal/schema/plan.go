@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"sync"
 )
 
@@ -46,4 +47,9 @@ func Compile(t reflect.Type) (*Plan, error) {
 	}
 	plans.Store(t, p)
 	return p, nil
+}
+
+// Flat reports whether every property is a string, a number or a boolean.
+func (p *Plan) Flat() bool {
+	return p.root.object != nil && !slices.ContainsFunc(p.root.object.properties, func(p property) bool { return !p.scalar })
 }

@@ -24,20 +24,20 @@ func (d *decoder) members(o *object, v reflect.Value) (count int) {
 	var room [32]presence // keeps said off the heap
 	said := append(room[:0], make([]presence, len(o.properties))...)
 	mark := len(d.strays)
-	for d.enter(); d.more(); count++ {
-		key := d.key()
+	for d.Enter(); d.More(); count++ {
+		key := d.Key()
 		i := o.index(key)
 		switch {
 		case d.full():
-			d.skip()
+			d.Skip()
 		case i < 0:
 			d.other(o, key, v, mark)
 		case said[i] == given:
-			d.skip()
+			d.Skip()
 			path := d.where(string(key))
 			d.report(Problem{Path: path, Message: path + " is given twice."})
 		case d.isBlank(&o.properties[i]):
-			d.skip()
+			d.Skip()
 			said[i] = blank
 		default:
 			d.store(&o.properties[i], v)
@@ -45,15 +45,7 @@ func (d *decoder) members(o *object, v reflect.Value) (count int) {
 		}
 	}
 	if len(d.strays) > mark {
-		if !o.open {
-			d.checkStrays(o, d.strays[mark:], said)
-		}
-		if o.unknown != nil {
-			keys := v.FieldByIndex(o.unknown).Addr().Interface().(*[]string)
-			for _, key := range d.strays[mark:] {
-				*keys = append(*keys, clip(string(key)))
-			}
-		}
+		d.settleStrays(o, v, d.strays[mark:], said)
 		d.strays = d.strays[:mark]
 	}
 	for i := range o.properties {
@@ -70,17 +62,17 @@ func (d *decoder) members(o *object, v reflect.Value) (count int) {
 
 // isBlank reports whether the next value is a model's way to leave p out.
 func (d *decoder) isBlank(p *property) bool {
-	if d.peek() == 'n' {
+	if d.Peek() == 'n' {
 		return !p.required || !p.takesNull
 	}
-	return !p.required && !p.takesEmpty && bytes.HasPrefix(d.data[d.pos:], []byte(`""`))
+	return !p.required && !p.takesEmpty && bytes.HasPrefix(d.Rest(), []byte(`""`))
 }
 
 // store consumes the value of p into the struct or map v.
 func (d *decoder) store(p *property, v reflect.Value) {
 	at := step{p.key, -1}
 	if p.field != nil {
-		d.valueAt(at, p.node, v.FieldByIndex(p.field))
+		d.valueAt(at, p.node, fieldOf(v, p.field))
 		return
 	}
 	entry := reflect.New(v.Type().Elem()).Elem()
@@ -94,15 +86,29 @@ func (d *decoder) store(p *property, v reflect.Value) {
 	v.SetMapIndex(key, entry)
 }
 
+// fieldOf returns a field of the struct v, making the embedded structs on the way to it.
+func fieldOf(v reflect.Value, index []int) reflect.Value {
+	for _, i := range index {
+		if v.Kind() == reflect.Pointer {
+			if v.IsNil() {
+				v.Set(reflect.New(v.Type().Elem()))
+			}
+			v = v.Elem()
+		}
+		v = v.Field(i)
+	}
+	return v
+}
+
 // other consumes the value of a key that is not a property of o. The object's
 // stray keys start at d.strays[mark].
 func (d *decoder) other(o *object, key []byte, v reflect.Value, mark int) {
-	null := d.peek() == 'n'
+	null := d.Peek() == 'n'
 	if o.rest != nil && (!null || o.rest.takesNull) {
 		d.store(&property{node: o.rest, key: string(key)}, v)
 		return
 	}
-	d.skip()
+	d.Skip()
 	if !null && (!o.open || o.unknown != nil) && len(d.strays)-mark < maxStrays && !slices.Contains(o.ignored, string(key)) {
 		d.strays = append(d.strays, key)
 	}
@@ -138,7 +144,7 @@ func (d *decoder) fallBack(p *property, v reflect.Value) {
 	if p.object == nil || p.field == nil {
 		return
 	}
-	if inner := v.FieldByIndex(p.field); inner.Kind() == reflect.Struct {
+	if inner, err := v.FieldByIndexErr(p.field); err == nil && inner.Kind() == reflect.Struct {
 		for i := range p.object.properties {
 			d.fallBack(&p.object.properties[i], inner)
 		}

@@ -28,7 +28,7 @@ var holders = map[string]struct {
 func compileAny(s *jsonschema.Schema, allowed []string) (*node, error) {
 	if len(allowed) == 0 {
 		return &node{want: "any value", takesNull: true, takesEmpty: true, decode: func(d *decoder, v reflect.Value) {
-			v.Set(reflect.ValueOf(d.free()))
+			v.Set(reflect.ValueOf(d.Any()))
 		}}, nil
 	}
 	variants := make([]*node, len(allowed))
@@ -50,14 +50,14 @@ func compileAny(s *jsonschema.Schema, allowed []string) (*node, error) {
 	n.decode = func(d *decoder, v reflect.Value) {
 		for i, name := range allowed {
 			// With one type to choose from, its coercions apply.
-			if holder := holders[name]; len(allowed) == 1 || strings.IndexByte(holder.starts, d.peek()) >= 0 {
+			if holder := holders[name]; len(allowed) == 1 || strings.IndexByte(holder.starts, d.Peek()) >= 0 {
 				held := reflect.New(holder.t).Elem()
 				variants[i].decode(d, held)
 				v.Set(held)
 				return
 			}
 		}
-		d.mismatch(n, d.skip())
+		d.mismatch(n, d.Skip())
 	}
 	return n, nil
 }
@@ -71,7 +71,7 @@ func compileRaw(s *jsonschema.Schema, allowed []string) (*node, error) {
 	n := *checked
 	n.decode = func(d *decoder, v reflect.Value) {
 		if len(allowed) == 0 {
-			v.SetBytes(bytes.Clone(d.skip()))
+			v.SetBytes(bytes.Clone(d.Skip()))
 			return
 		}
 		var held any
@@ -80,31 +80,4 @@ func compileRaw(s *jsonschema.Schema, allowed []string) (*node, error) {
 		v.SetBytes(data)
 	}
 	return &n, nil
-}
-
-// free consumes any value. Numbers stay json.Number, which keeps every digit.
-func (s *scanner) free() any {
-	switch s.peek() {
-	case '{':
-		members := map[string]any{}
-		for s.enter(); s.more(); {
-			key := string(s.key())
-			members[key] = s.free()
-		}
-		return members
-	case '[':
-		items := []any{}
-		for s.enter(); s.more(); {
-			items = append(items, s.free())
-		}
-		return items
-	case '"':
-		return unquote(s.skip())
-	case 't', 'f':
-		return s.skip()[0] == 't'
-	case 'n':
-		s.skip()
-		return nil
-	}
-	return json.Number(s.skip())
 }

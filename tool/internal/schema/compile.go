@@ -152,7 +152,7 @@ func compileUnmarshaler(t reflect.Type) (*node, error) {
 	}
 	n := &node{want: "in the form that the schema gives"}
 	n.decode = func(d *decoder, v reflect.Value) {
-		raw := d.skip()
+		raw := d.Skip()
 		if err := v.Addr().Interface().(json.Unmarshaler).UnmarshalJSON(raw); err != nil {
 			d.refused(n, raw, err)
 		}

@@ -7,23 +7,19 @@ import (
 	"unicode/utf8"
 
 	fastjson "github.com/segmentio/encoding/json"
-)
 
-// The limits of a call's arguments, which transports apply to the whole request.
-const (
-	MaxBytes = 4 << 20
-	maxDepth = 64
+	"github.com/storetools/storetools/internal/jsonenc"
 )
-
-// TooDeep reports whether data, which need not be valid JSON, nests past the limit.
-func TooDeep(data []byte) bool { return deeperThan(data, maxDepth) }
 
 // A decoder is the state of one Decode.
 type decoder struct {
-	scanner
-	path     []step // to the value being decoded
-	strays   [][]byte
-	problems []Problem
+	jsonenc.Scanner
+	path      []step // to the value being decoded
+	strays    [][]byte
+	problems  []Problem
+	ignored   []string
+	readOnly  bool
+	unwrapped int // values that were found inside strings
 }
 
 // A step leads to a member of an object, or to an item of an array if index >= 0.
@@ -34,11 +30,12 @@ type step struct {
 
 var decoders = sync.Pool{New: func() any { return new(decoder) }}
 
-// Decode fills dst, a pointer to a zero value of the plan's type, from data.
-// It returns the mistakes in data, in which case dst is of no use.
-func (p *Plan) Decode(data []byte, dst any) []Problem {
-	if len(data) > MaxBytes {
-		return []Problem{{Message: "The arguments are larger than the limit of 4 MiB."}}
+// Decode fills dst, a pointer to a zero value of the plan's type, from data. It
+// returns the paths of the unknown keys that it passed over, or else the mistakes
+// in data, in which case dst is of no use. readOnly says that the tool only reads.
+func (p *Plan) Decode(data []byte, dst any, readOnly bool) (ignored []string, problems []Problem) {
+	if excess := jsonenc.Excess(data); excess != "" {
+		return nil, []Problem{{Message: "The arguments are " + excess + "."}}
 	}
 	data = bytes.TrimSpace(data)
 	if len(data) == 0 || string(data) == "null" || string(data) == `""` {
@@ -48,34 +45,32 @@ func (p *Plan) Decode(data []byte, dst any) []Problem {
 		data = bytes.ToValidUTF8(data, []byte("\uFFFD"))
 	}
 	switch {
-	case TooDeep(data):
-		return []Problem{{Message: "The arguments are nested deeper than the limit of 64."}}
 	case !fastjson.Valid(data):
-		return []Problem{{Message: "The arguments are not valid JSON. Send one complete JSON object."}}
+		return nil, []Problem{{Message: "The arguments are not valid JSON. Send one complete JSON object."}}
 	case p.root.object != nil && p.root.object.takesNothing():
-		return nil
+		return nil, nil
 	}
 	d := decoders.Get().(*decoder)
-	d.scanner = scanner{data: data}
+	d.Scanner, d.readOnly, d.unwrapped = jsonenc.Scan(data), readOnly, 0
 	d.value(p.root, reflect.ValueOf(dst).Elem())
-	problems := d.problems
+	ignored, problems = d.ignored, d.problems
 	clear(d.strays[:cap(d.strays)]) // they point into data
-	d.data, d.problems = nil, nil
+	d.Scanner, d.ignored, d.problems = jsonenc.Scanner{}, nil, nil
 	decoders.Put(d)
-	return problems
+	return ignored, problems
 }
 
 // value consumes the next value and stores it in v.
 func (d *decoder) value(n *node, v reflect.Value) {
 	switch {
 	case d.full():
-		d.skip()
-	case d.peek() != 'n':
+		d.Skip()
+	case d.Peek() != 'n':
 		n.decode(d, v)
 	case n.takesNull:
-		d.skip()
+		d.Skip()
 	default:
-		d.mismatch(n, d.skip())
+		d.mismatch(n, d.Skip())
 	}
 }
 
@@ -88,10 +83,10 @@ func (d *decoder) valueAt(at step, n *node, v reflect.Value) {
 
 // within runs f with valid JSON in place of the input.
 func (d *decoder) within(data []byte, f func()) {
-	outer := d.scanner
-	d.scanner = scanner{data: data}
+	outer := d.Scanner
+	d.Scanner = jsonenc.Scan(data)
 	f()
-	d.scanner = outer
+	d.Scanner = outer
 }
 
 // unwrap returns the array or object that a model sent as the string raw, or
@@ -100,8 +95,12 @@ func (d *decoder) unwrap(raw []byte, open byte) []byte {
 	if raw[0] != '"' {
 		return nil
 	}
-	inner := bytes.TrimSpace([]byte(unquote(raw)))
-	if len(inner) == 0 || inner[0] != open || deeperThan(inner, maxDepth-len(d.path)) || !fastjson.Valid(inner) {
+	inner := bytes.TrimSpace([]byte(jsonenc.Unquote(raw)))
+	if len(inner) == 0 || inner[0] != open || jsonenc.DeeperThan(inner, jsonenc.MaxDepth-len(d.path)) || !fastjson.Valid(inner) {
+		return nil
+	}
+	// A string must not carry in more values than the arguments themselves may hold.
+	if d.unwrapped += jsonenc.Values(inner); d.unwrapped > jsonenc.MaxValues {
 		return nil
 	}
 	return inner

@@ -16,6 +16,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/invopop/jsonschema"
+	fastjson "github.com/segmentio/encoding/json"
+
+	"github.com/storetools/storetools/internal/jsonenc"
 )
 
 // A format is a value of the "format" keyword that is enforced.
@@ -64,10 +67,10 @@ func compileString(s *jsonschema.Schema, id bool, store func(reflect.Value, stri
 	n := &node{want: want, scalar: true, takesEmpty: !id && s.Default == nil && valid("")}
 	n.decode = func(d *decoder, v reflect.Value) {
 		var text string
-		raw := d.skip()
+		raw := d.Skip()
 		switch {
 		case raw[0] == '"':
-			text = unquote(raw)
+			text = jsonenc.Unquote(raw)
 		case !isNumber(raw):
 			d.mismatch(n, raw)
 			return
@@ -170,7 +173,7 @@ func storeBase64(v reflect.Value, text string) error {
 func compileBool() *node {
 	n := &node{want: "true or false", scalar: true}
 	n.decode = func(d *decoder, v reflect.Value) {
-		raw := d.skip()
+		raw := d.Skip()
 		switch text := bare(raw); {
 		case bytes.EqualFold(text, []byte("true")):
 			v.SetBool(true)
@@ -188,3 +191,6 @@ func bare(raw []byte) []byte {
 	}
 	return raw
 }
+
+// quote returns s as a JSON string, without HTML escapes.
+func quote(s string) []byte { return fastjson.AppendEscape(nil, s, 0) }

@@ -13,9 +13,11 @@ import (
 
 // A field is a struct field that appears in JSON.
 type field struct {
-	reflect.StructField        // Index leads from the outermost struct
-	key                 string // its name in JSON
-	omitted             bool   // when empty or zero
+	reflect.StructField                      // Index leads from the outermost struct
+	key                 string               // its name in JSON
+	omitted             bool                 // when empty or zero
+	quoted              bool                 // by the json option "string"
+	behind              *reflect.StructField // the embedded pointer that leads to it, if any; an unexported one if there is one
 }
 
 // blame names f in err, if there is one.
@@ -27,7 +29,9 @@ func (f field) blame(err error) error {
 }
 
 // fieldsOf lists the fields of struct t, with those of the structs that it embeds.
-func fieldsOf(t reflect.Type) ([]field, error) {
+// outer are the structs that embed t.
+func fieldsOf(t reflect.Type, outer ...reflect.Type) ([]field, error) {
+	outer = append(outer, t)
 	var fields []field
 	for sf := range t.Fields() {
 		f := field{StructField: sf}
@@ -35,22 +39,26 @@ func fieldsOf(t reflect.Type) ([]field, error) {
 		f.key, rest, _ = strings.Cut(sf.Tag.Get("json"), ",")
 		options := strings.Split(rest, ",")
 		f.omitted = slices.Contains(options, "omitempty") || slices.Contains(options, "omitzero")
+		f.quoted = slices.Contains(options, "string")
 		switch err := checkTagSyntax(sf.Tag); {
 		case err != nil:
 			return nil, f.blame(err)
 		case f.key == "-" || sf.Tag.Get("jsonschema") == "-":
-		case slices.Contains(options, "string") || slices.Contains(options, "inline"):
-			return nil, f.blame(errors.New(`the json options "string" and "inline" are not supported`))
+		case slices.Contains(options, "inline"):
+			return nil, f.blame(errors.New(`the json option "inline" is not supported`))
 		case sf.Anonymous && f.key == "" && deref(sf.Type).Kind() == reflect.Struct:
-			if sf.Type.Kind() == reflect.Pointer {
-				return nil, f.blame(errors.New("embed the struct itself, not a pointer to it"))
+			if slices.Contains(outer, deref(sf.Type)) {
+				return nil, f.blame(fmt.Errorf("type %v is recursive, which an inline schema cannot express", sf.Type))
 			}
-			embedded, err := fieldsOf(sf.Type)
+			embedded, err := fieldsOf(deref(sf.Type), outer...)
 			if err != nil {
 				return nil, err
 			}
 			for _, e := range embedded {
 				e.Index = slices.Concat(sf.Index, e.Index)
+				if sf.Type.Kind() == reflect.Pointer && (e.behind == nil || !sf.IsExported()) {
+					e.behind = &sf
+				}
 				fields = append(fields, e)
 			}
 		case sf.IsExported():
@@ -79,8 +87,8 @@ func ignoredKeys(t reflect.Type) []string {
 				keys = append(keys, key)
 			}
 		}
-		if f.Anonymous && f.Type.Kind() == reflect.Struct && f.Tag.Get("json") == "" {
-			keys = append(keys, ignoredKeys(f.Type)...)
+		if f.Anonymous && deref(f.Type).Kind() == reflect.Struct && f.Tag.Get("json") == "" {
+			keys = append(keys, ignoredKeys(deref(f.Type))...)
 		}
 	}
 	return keys

@@ -1,0 +1,127 @@
+package tool
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/storetools/storetools/tool/internal/schema"
+)
+
+var (
+	// ErrDeclined is returned by [Confirm] and [Ask] when the person refuses or
+	// dismisses the question.
+	ErrDeclined error = publicError("The person did not agree, so this was not done. Do not try again unless they ask.")
+
+	// ErrCannotAsk is returned by [Confirm] and [Ask] when the client has no way
+	// to put a question to the person.
+	ErrCannotAsk error = publicError("This needs an answer from the person, and the client cannot ask them. It was not done.")
+
+	errAsking error = publicError("The call is waiting for the person's answer.")
+)
+
+// Confirm asks the person to agree to message, and returns nil only if they have.
+//
+//	if err := tool.Confirm(ctx, "Pay $89.66 with the card ending in 4242?"); err != nil {
+//		return nil, err
+//	}
+//
+// Confirm does not wait. When the question is new it returns an error, which the
+// tool must return in turn, wrapped or not. The question then goes to the
+// person, and the call runs again from its start. This time Confirm gives their
+// answer: nil or [ErrDeclined]. So a tool asks before it changes anything, and
+// holds no lock or idempotency key while it does.
+//
+// An answer counts only for the same caller, tool, arguments, message and terms,
+// and for 15 minutes. If any of those differs when the call runs again, the person
+// is asked anew. terms are further facts that the answer depends on, such as an
+// id or a version. They are compared as JSON, and are not shown or sent.
+//
+// If the client cannot ask, the error is [ErrCannotAsk], and the tool decides
+// whether to go on. A call can ask eight questions.
+func Confirm(ctx context.Context, message string, terms ...any) error {
+	_, err := Ask[struct{}](ctx, message, terms...)
+	return err
+}
+
+// Ask is like [Confirm], and has the person fill in a small form. T is a struct
+// whose fields are strings, numbers or booleans, with the tags of a tool's
+// arguments. The answer is checked against them. Never ask for a password or a
+// card number this way, as the client sees the answer.
+func Ask[T any](ctx context.Context, message string, terms ...any) (T, error) {
+	var answer, none T
+	plan, err := schema.Compile(reflect.TypeFor[T]())
+	if err == nil && !plan.Flat() {
+		err = errors.New("a form has only strings, numbers and booleans")
+	}
+	if err != nil {
+		return none, fmt.Errorf("asking for a %T: %w", none, err)
+	}
+	r := requestFrom(ctx)
+	if r == nil || r.dialog.registry == nil || !r.dialog.stepping && askerFrom(r.Context) == nil {
+		return none, ErrCannotAsk
+	}
+	content, err := r.ask(ctx, Question{Message: message, Schema: slices.Clip(plan.Schema)}, terms)
+	if err != nil {
+		return none, err
+	}
+	if _, problems := plan.Decode(content, &answer, false); problems != nil {
+		return none, Errorf("The person's answer does not fit the question. %s", argumentError(problems).Message)
+	}
+	return answer, nil
+}
+
+// A Question is what a tool asks the person, with [Confirm] or [Ask].
+type Question struct {
+	// Message is plain text for the person to read.
+	Message string
+	// Schema is the JSON Schema of the answer's Content. It is a flat object, with
+	// no properties for a confirmation.
+	Schema json.RawMessage
+	// State is signed, and stands for this question and the answers before it.
+	State string
+
+	round int
+}
+
+// An Answer is the person's response to a [Question]. The zero Answer declines.
+type Answer struct {
+	// Accepted reports that the person agreed, or submitted the form.
+	Accepted bool
+	// Content is the form's values, as a JSON object.
+	Content json.RawMessage
+	// State is that of the Question. Only [Registry.Step] needs it.
+	State string
+}
+
+type askerKey struct{}
+
+// WithAsker returns a context in which [Registry.Call] has ask put a tool's
+// questions to the person. It is for an app that is itself the client, as one
+// that calls a model's API is. The answer must be the person's, never the model's.
+func WithAsker(ctx context.Context, ask func(context.Context, Question) Answer) context.Context {
+	return context.WithValue(ctx, askerKey{}, ask)
+}
+
+func askerFrom(ctx context.Context) func(context.Context, Question) Answer {
+	ask, _ := ctx.Value(askerKey{}).(func(context.Context, Question) Answer)
+	return ask
+}
+
+// Secret gives a tool the key that signs the state of its questions. Replicas
+// that share the key can finish each other's calls. key runs only when the tool
+// asks, and returns at least 32 random bytes. The ready-made tool sets keep theirs
+// in the store's records.
+//
+// A tool with no key, from this option or from [Registry.SetSecret], uses a
+// random one that lasts as long as the process. An answer that reaches another
+// process is then not believed, and the person is asked again.
+func Secret(key func(context.Context) ([]byte, error)) Option {
+	return optionFunc(func(s *settings) { s.secret = key })
+}
+
+// SetSecret sets the key for the tools that have no [Secret] of their own.
+func (r *Registry) SetSecret(key []byte) { r.secret.Store(new(slices.Clone(key))) }
