@@ -11,9 +11,24 @@ const (
 )
 
 // endings files words by their last letters, to find the compounds that end in a given word.
-type endings map[[2]byte][]string
+type endings map[string][]string
 
-func endingOf(w string) [2]byte { return [2]byte{w[len(w)-2], w[len(w)-1]} }
+func endingOf(w string) string { return w[len(w)-minPart:] }
+
+// of returns the words that end in w and have at least rest letters before it.
+func (e endings) of(w string, rest int) (words []string) {
+	for _, c := range e[endingOf(w)] {
+		if len(c) >= len(w)+rest && strings.HasSuffix(c, w) {
+			words = append(words, c)
+		}
+	}
+	if len(w) == minPart && w[minPart-1] == 's' { // "jas" is too short to lose its s, as "regenjas" has
+		for letter := 'a'; letter <= 'z'; letter++ {
+			words = append(words, e[string(letter)+w[:minPart-1]]...)
+		}
+	}
+	return words
+}
 
 func (e endings) add(w string) {
 	if len(w) >= 2*minPart {
@@ -50,11 +65,8 @@ func (x *Index) readCompounds(w *want, forms []string, lang language) {
 		if len(form) < minWord || isSuffix(form) {
 			continue
 		}
-		if len(form) == minPart {
-			form = strings.TrimSuffix(form, "s") // "jas" is too short to lose its s, as "regenjas" has
-		}
-		for _, c := range x.endings[endingOf(form)] {
-			if len(c) >= len(form)+minRest && strings.HasSuffix(c, form) && (lang == germanic || !hasSuffix(c, "able", "ing")) {
+		for _, c := range x.endings.of(form, minRest) {
+			if lang == germanic || !hasSuffix(c, "able", "ing") {
 				found = append(found, c)
 			}
 		}
@@ -81,10 +93,24 @@ func (x *Index) readCompounds(w *want, forms []string, lang language) {
 	w.readPostings(described, compoundTrust)
 }
 
+// readFirstPart reads the first half of a compound that describes what is wanted, since titles often shorten one:
+// a "nighttime cream" is sold as a "night cream". It only helps a document's rank.
+func (x *Index) readFirstPart(w *want) {
+	const minHalf = 4
+	for i := minHalf; i <= len(w.text)-minHalf; i++ {
+		if _, known := x.ids[w.text[i:]]; !known {
+			continue
+		}
+		if r := x.read(w, w.text[:i], relatedTrust); r != nil {
+			r.loose = true
+		}
+	}
+}
+
 // isSuffix reports whether w, at the end of another word, is seldom the word itself.
 func isSuffix(w string) bool {
 	switch w {
-	case "less", "ness", "ment", "ship", "ion", "ant", "age", "ten", "den", "gen", "ter":
+	case "able", "ing", "less", "ness", "ment", "ship", "ion", "ant", "age", "ten", "den", "gen", "ter":
 		return true
 	}
 	return false

@@ -74,6 +74,11 @@ func (x *Index) parse(text string) query {
 	}
 	x.weigh(wants)
 	markHead(wants)
+	for i := range wants {
+		if w := &wants[i]; w.kind == word && !w.optional && !w.head {
+			x.readFirstPart(w)
+		}
+	}
 	return q
 }
 
