@@ -2,13 +2,15 @@ package storetools
 
 import (
 	"context"
+	"strings"
 
 	"github.com/storetools/storetools/catalog"
 )
 
 // Ask answers a shopper's question: with the store's Answerer if it has one,
-// and otherwise with the passage of its published documents that applies. The
-// Answer is zero when nothing does.
+// and otherwise with the passage of its published documents that applies, as
+// [catalog.Library.Find] picks it. A question in several parts gets a passage for
+// each, with blank lines between them. The Answer is zero when nothing applies.
 func (s *Store) Ask(ctx context.Context, q catalog.Question) (catalog.Answer, error) {
 	if s.Answerer != nil {
 		return s.Answerer.Answer(ctx, q)
@@ -27,11 +29,13 @@ func (s *Store) Ask(ctx context.Context, q catalog.Question) (catalog.Answer, er
 		passages = library.Find(q.Text+" "+q.Intent, sources, published)
 	}
 	var answer catalog.Answer
-	for i, p := range passages {
-		if i == 0 {
-			answer.Text = p.Text
+	var texts []string
+	for _, p := range passages {
+		if p.Best {
+			texts = append(texts, p.Text)
 		}
 		answer.Links = append(answer.Links, catalog.Link{Title: p.Document.Title, URL: s.Shop.DocumentURL(p.Document)})
 	}
+	answer.Text = strings.Join(texts, "\n\n")
 	return answer, nil
 }

@@ -50,6 +50,7 @@ type Library struct {
 type Passage struct {
 	Document *Document
 	Text     string
+	Best     bool // it is the best answer to the question, or to one of its parts
 }
 
 // NewLibrary indexes documents.
@@ -70,12 +71,21 @@ func (l *Library) Documents() []Document { return l.documents }
 // Find returns up to limit passages that answer the question, the best first
 // and each from another document, or none if nothing does. If keep is not nil,
 // only the documents that it accepts are used.
+//
+// A general question, such as "Can I return something?", gets the opening rule
+// of the document whose title names its subject. Any other gets the section that
+// has most of its words. A document that shares only one passing word with a
+// question about something else does not answer it.
+//
+// A question in several parts gets the best passage for each part before any
+// other. Two of those from one document are joined by a blank line.
 func (l *Library) Find(question string, limit int, keep func(*Document) bool) []Passage {
+	if limit <= 0 {
+		return nil
+	}
 	var passages []Passage
-	for _, a := range l.answers.Ask(question, len(l.documents)) {
-		if d := &l.documents[a.Source]; len(passages) < limit && (keep == nil || keep(d)) {
-			passages = append(passages, Passage{d, a.Passage})
-		}
+	for _, a := range l.answers.Ask(question, limit, func(i int) bool { return keep == nil || keep(&l.documents[i]) }) {
+		passages = append(passages, Passage{&l.documents[a.Source], a.Passage, a.Best})
 	}
 	return passages
 }

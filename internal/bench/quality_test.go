@@ -113,7 +113,7 @@ func TestAnswerQuality(t *testing.T) {
 
 	var tallies [2]struct{ answerable, right, unanswerable, silent float64 }
 	for i, row := range rows("sofmattress_test.csv") {
-		n, got := &tallies[i%2], answers.Ask(row[0], 1)
+		n, got := &tallies[i%2], answers.Ask(row[0], 1, nil)
 		if row[1] == "NO_NODES_DETECTED" {
 			if n.unanswerable++; len(got) == 0 {
 				n.silent++

@@ -203,7 +203,7 @@ func BenchmarkAnswers(b *testing.B) {
 	b.Run("ask", func(b *testing.B) {
 		answers := search.NewAnswers(pages)
 		for b.Loop() {
-			if len(answers.Ask("how do I wash a cashmere sweater?", 3)) == 0 {
+			if len(answers.Ask("how do I wash a cashmere sweater?", 3, nil)) == 0 {
 				b.Fatal("no answer")
 			}
 		}

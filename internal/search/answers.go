@@ -13,6 +13,7 @@ type Answer struct {
 	Source  int     // index into the sources given to NewAnswers
 	Passage string  // with its heading, if it has one, on the first line
 	Score   float64 // higher is better; comparable only among the answers to one question
+	Best    bool    // it is the best answer to the question, or to one of its parts
 }
 
 // Answers finds the passages that answer a question. It is immutable, and so safe for concurrent use.
@@ -26,7 +27,7 @@ type Answers struct {
 }
 
 type source struct {
-	firstPassage int32
+	mainPassage int32
 
 	// How many there are of each. Grammar is not counted, nor a root that a sentence repeats.
 	sentences, roots, distinctRoots float32
@@ -70,11 +71,11 @@ func NewAnswers(sources []Source) *Answers {
 				a.addSentence(sentence{source: int32(i), passage: int32(len(a.passages)), role: r}, tokens)
 			}
 		}
-		a.sources[i].firstPassage = int32(len(a.passages))
 		all := passages(s.Text)
 		if len(all) == 0 {
 			continue // a title alone answers nothing
 		}
+		a.sources[i].mainPassage = int32(len(a.passages) + mainPassage(all))
 		add(s.Title, asTitle)
 		for _, p := range all {
 			add(p.heading, asHeading)

@@ -107,7 +107,7 @@ func TestAskFindsThePassage(t *testing.T) {
 			page++
 		}
 		check := func(among string, a *search.Answers, want int) {
-			got := a.Ask(c.question, 1)
+			got := a.Ask(c.question, 1, nil)
 			if len(got) != 1 || got[0].Source != want || !strings.Contains(got[0].Passage, c.passage) {
 				t.Errorf("Ask(%q) of %s = %v, want source %d with %q", c.question, among, got, want, c.passage)
 			}
@@ -127,7 +127,7 @@ func TestAskIsSilentOnUnrelatedQuestions(t *testing.T) {
 	for _, sources := range stores {
 		a := search.NewAnswers(sources)
 		for _, q := range unrelated {
-			if got := a.Ask(q, 1); len(got) > 0 {
+			if got := a.Ask(q, 1, nil); len(got) > 0 {
 				t.Errorf("Ask(%q) of %d pages = %v, want none", q, len(sources), got)
 			}
 		}
@@ -142,7 +142,7 @@ func TestAskQuotesPartOfALongText(t *testing.T) {
 		"no headings":        strings.ReplaceAll(filler+clause+" "+filler, ". ", ".\n"),
 		"a list":             filler + "\nSpecial rules:\n- Paint is not accepted\n- " + clause + "\n" + filler,
 	} {
-		got := search.NewAnswers([]search.Source{{Title: "Terms", Text: text}}).Ask("how do I recycle a battery?", 0)
+		got := search.NewAnswers([]search.Source{{Title: "Terms", Text: text}}).Ask("how do I recycle a battery?", 0, nil)
 		if len(got) != 1 || !strings.Contains(got[0].Passage, clause) || len(got[0].Passage) > 800 {
 			t.Errorf("%s: got %v, want a short passage with %q", why, got, clause)
 		}
@@ -152,7 +152,7 @@ func TestAskQuotesPartOfALongText(t *testing.T) {
 func TestAskFindsAPassingMention(t *testing.T) {
 	text := strings.Repeat("These terms bind both parties.\n", 200) +
 		"Subject to review, fraud screening and local law, we settle by cheque, wire transfer, bitcoin or money order at our sole discretion."
-	got := search.NewAnswers([]search.Source{{Title: "Terms", Text: text}}).Ask("do you accept bitcoin?", 0)
+	got := search.NewAnswers([]search.Source{{Title: "Terms", Text: text}}).Ask("do you accept bitcoin?", 0, nil)
 	if len(got) != 1 || !strings.Contains(got[0].Passage, "bitcoin") {
 		t.Errorf("got %v, want the passage about bitcoin", got)
 	}
@@ -162,7 +162,7 @@ func TestAskRanksEachSourceOnce(t *testing.T) {
 	_, pages := storePages(t, "store")
 	a := search.NewAnswers(pages)
 	const question = "Returns, shipping, warranty?"
-	all := a.Ask(question, 0)
+	all := a.Ask(question, 0, nil)
 	if len(all) < 3 {
 		t.Fatalf("got %v, want three pages or more", all)
 	}
@@ -173,7 +173,7 @@ func TestAskRanksEachSourceOnce(t *testing.T) {
 		}
 		seen[answer.Source] = true
 	}
-	if diff := cmp.Diff(all[:2], a.Ask(question, 2)); diff != "" {
+	if diff := cmp.Diff(all[:2], a.Ask(question, 2, nil)); diff != "" {
 		t.Errorf("with a limit (-want +got):\n%s", diff)
 	}
 }
@@ -186,7 +186,7 @@ func TestAskInOtherLanguages(t *testing.T) {
 		{Title: "退货政策", Text: "收到商品后七天内可以退货。"},
 	})
 	for want, question := range []string{"la livraison est-elle gratuite ?", "как оформить возврат?", "كم يستغرق الشحن؟", "我可以退货吗？"} {
-		if got := a.Ask(question, 0); len(got) != 1 || got[0].Source != want {
+		if got := a.Ask(question, 0, nil); len(got) != 1 || got[0].Source != want {
 			t.Errorf("Ask(%q) = %v, want source %d", question, got, want)
 		}
 	}

@@ -9,9 +9,36 @@ import (
 )
 
 // Ask returns the answers to question, best first and one for each source: at most limit of them, or all if limit is
-// not positive. It returns none when nothing answers.
-func (a *Answers) Ask(question string, limit int) []Answer {
+// not positive. It returns none when nothing answers. If keep is not nil, only the sources that it accepts are used.
+//
+// The best answer to each part of a question in several parts comes before the rest. A source that is best for two
+// parts gives both passages.
+func (a *Answers) Ask(question string, limit int, keep func(source int) bool) []Answer {
 	question = cut(question, maxQueryBytes)
+	found := a.ranked(question, keep)
+	best := a.bestOfParts(question, keep)
+	if len(best) < 2 {
+		best = found[:min(1, len(found))]
+	}
+	var answers []Answer
+	at := map[int32]int{} // by source
+	for i, c := range slices.Concat(best, found) {
+		j, answered := at[c.source]
+		switch {
+		case !answered && (limit <= 0 || len(answers) < limit):
+			at[c.source] = len(answers)
+			answers = append(answers, Answer{int(c.source), a.quote(c).String(), float64(c.score), i < len(best)})
+		case answered && i < len(best):
+			if more := a.quote(c).String(); !strings.Contains(answers[j].Passage, more) {
+				answers[j].Passage += "\n\n" + more
+			}
+		}
+	}
+	return answers
+}
+
+// ranked returns the candidates for a question, best first. A source may be there more than once.
+func (a *Answers) ranked(question string, keep func(source int) bool) []candidate {
 	found := a.candidates(nil, question, 1)
 	// People wrap what they ask in a story, so each clause is also tried alone.
 	if clauses := strings.FieldsFunc(question, func(r rune) bool { return strings.ContainsRune(".,;?!\n", r) }); len(clauses) > 1 {
@@ -19,18 +46,15 @@ func (a *Answers) Ask(question string, limit int) []Answer {
 			found = a.candidates(found, clause, clauseTrust)
 		}
 	}
-	slices.SortStableFunc(found, func(a, b candidate) int {
-		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.source, b.source))
-	})
-	var answers []Answer
-	answered := map[int32]bool{}
-	for _, c := range found {
-		if !answered[c.source] && (limit <= 0 || len(answers) < limit) {
-			answered[c.source] = true
-			answers = append(answers, Answer{int(c.source), a.quote(c).String(), float64(c.score)})
-		}
+	if keep != nil {
+		found = slices.DeleteFunc(found, func(c candidate) bool { return !keep(int(c.source)) })
 	}
-	return answers
+	slices.SortStableFunc(found, betterFirst)
+	return found
+}
+
+func betterFirst(a, b candidate) int {
+	return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.source, b.source))
 }
 
 const (
@@ -44,10 +68,11 @@ const (
 
 // A candidate is a source that answers the clues well enough.
 type candidate struct {
-	source int32
-	score  float32
-	clues  []clue
-	hits   []sentenceHit
+	source   int32
+	score    float32
+	clues    []clue
+	hits     []sentenceHit
+	specific bool // the question asks how, when or where, and not only what the rule is
 }
 
 // A sentenceHit says that a sentence has one of the clues, in the best sense that it does.
@@ -59,6 +84,7 @@ type sentenceHit struct {
 // candidates appends to found the sources that answer question, with their scores scaled.
 func (a *Answers) candidates(found []candidate, question string, scale float32) []candidate {
 	clues := a.parse(question)
+	specific := asksForDetail(question)
 	var hits []sentenceHit
 	for i, c := range clues {
 		for _, s := range c.senses {
@@ -76,7 +102,7 @@ func (a *Answers) candidates(found []candidate, question string, scale float32) 
 	hits = slices.CompactFunc(hits, func(a, b sentenceHit) bool { return a.sentence == b.sentence && a.clue == b.clue })
 
 	for source, hits := range runs(hits, func(h sentenceHit) int32 { return a.sentences[h.sentence].source }) {
-		c := candidate{source: source, clues: clues, hits: hits}
+		c := candidate{source: source, clues: clues, hits: hits, specific: specific}
 		if c.score = scale * a.score(c); c.score >= minScore {
 			found = append(found, c)
 		}
@@ -94,10 +120,12 @@ func (a *Answers) score(c candidate) float32 {
 		shortSentence = 4   // roots
 		halfAbout     = 1.5 // times a source's usual count makes it half about a word
 		aboutPart     = 0.55
+		leastSubject  = 0.6 // vague words alone are less than a subject
+		shortSource   = 30  // roots; one mention says more of a source shorter than this
 	)
 	src := a.sources[c.source]
 	wordiness := max(1, src.roots/src.sentences/shortSentence)
-	usualCount := src.roots / src.distinctRoots
+	usualCount := src.roots / src.distinctRoots * min(1, sqrt(src.roots/shortSource))
 
 	var total, subject float32
 	for _, clue := range c.clues {
@@ -106,18 +134,26 @@ func (a *Answers) score(c candidate) float32 {
 	}
 	var count, trust [maxWants]float32 // by clue
 	var closest, fullest, about float32
+	var mentions [maxWants]float32 // how many sentences have each clue; a title stands for them all
+	var together float32           // the most subject words that one sentence has
 	for id, hits := range runs(c.hits, func(h sentenceHit) int32 { return h.sentence }) {
 		s := a.sentences[id]
 		var ofQuestion, ofSentence float32 // the parts of each that the other has
-		var ofSubject float32
+		var ofSubject, shared float32
 		for _, h := range hits {
-			ofSubject += sqrt(h.trust) * c.clues[h.clue].subject() / max(1, subject)
+			if mentions[h.clue] += h.trust * h.trust; s.role == asTitle {
+				mentions[h.clue] += src.sentences
+			}
+			if cl := &c.clues[h.clue]; !cl.inPhrase || h.trust == 1 {
+				shared += cl.importance * cl.importance * sqrt(h.trust)
+			}
+			ofSubject += sqrt(h.trust) * c.clues[h.clue].subject() / max(leastSubject, subject)
 			ofQuestion += h.trust * c.clues[h.clue].weight / total
 			ofSentence += h.trust * c.clues[h.clue].importance / s.importance
 			trust[h.clue] = max(trust[h.clue], h.trust)
 			count[h.clue] += h.trust * float32(s.role)
 		}
-		fullest = max(fullest, ofSubject)
+		fullest, together = max(fullest, ofSubject), max(together, shared)
 		ofSentence = min(1, ofSentence*wordiness)
 		closest = max(closest, ofQuestion*(0.1+0.9*ofSentence*sqrt(ofSentence)))
 	}
@@ -127,31 +163,85 @@ func (a *Answers) score(c candidate) float32 {
 	// Half of a long question is more evidence than half of a short one.
 	score := (aboutPart*about + (1-aboutPart)*closest) * float32(math.Pow(float64(total), 0.3))
 	// A sentence with the whole subject of the question answers it, however long it and its source are.
-	if fullest > 0.8 {
+	// So does one with two of its subject words, when they are half of it.
+	if fullest > 0.8 || together > 1.7 && fullest > 0.45 {
 		return max(score, minScore+score/10)
+	}
+
+	var shared, missed int // subject words
+	var isTopic bool       // the source as a whole is about one that it shares
+	for i, clue := range c.clues {
+		switch {
+		case trust[i] > 0 && (clue.importance == 1 || clue.inPhrase):
+			shared++
+			isTopic = isTopic || mentions[i] >= max(3, src.sentences/8) || mentions[i] > src.sentences/2
+		case clue.importance == 1 && len(clue.senses) == 0:
+			missed++
+		}
+	}
+	// One shared word is no answer to a question about something that the store never mentions.
+	if shared <= 1 && missed > 0 && !isTopic {
+		return 0
 	}
 	return score
 }
 
-// quote picks the passage of c that has the most of the question. Between equals, it prefers one whose heading
+// isGeneral reports whether the question asks about nothing but what the title of c names.
+func (a *Answers) isGeneral(c candidate) bool {
+	var inTitle, inMain, elsewhere [maxWants]float32
+	for _, h := range c.hits {
+		switch s := a.sentences[h.sentence]; {
+		case s.role == asTitle:
+			inTitle[h.clue] = h.trust
+		case s.passage == a.sources[c.source].mainPassage:
+			inMain[h.clue] = max(inMain[h.clue], h.trust)
+		default:
+			elsewhere[h.clue] = max(elsewhere[h.clue], h.trust)
+		}
+	}
+	var titled [maxWants]bool
+	for i := range c.clues {
+		// "Cookies" brings up a privacy policy, but is not its subject if only a later section says the word.
+		titled[i] = inTitle[i] > 0 && max(inTitle[i], inMain[i]) >= elsewhere[i]
+	}
+	for i, clue := range c.clues {
+		if !titled[i] && !clue.isVague() {
+			return false
+		}
+	}
+	return slices.Contains(titled[:], true)
+}
+
+// quote picks the main rule for a general question, and else the passage of c that has the most of the question.
+// Between equals, it prefers one whose heading
 // is in the question, and then the first, which usually states the main rule.
 func (a *Answers) quote(c candidate) passage {
 	const (
 		headingBonus = 0.4
 		openingBonus = 0.12
+		titleTrust   = 0.7
 	)
-	first := a.sources[c.source].firstPassage
-	var inTitle [maxWants]float32 // the title holds for every passage
+	first := a.sources[c.source].mainPassage
+	if !c.specific && a.isGeneral(c) {
+		return a.passages[first]
+	}
+	var inTitle [maxWants]float32
 	best, bestScore := first, float32(0)
 	for id, hits := range runs(c.hits, func(h sentenceHit) int32 { return a.sentences[h.sentence].passage }) {
 		has := inTitle
 		var score float32
 		for _, h := range hits {
 			s := a.sentences[h.sentence]
-			has[h.clue] = max(has[h.clue], h.trust)
 			if s.role == asTitle {
-				inTitle[h.clue] = h.trust
+				// The title holds for every passage, but one that says the word itself is closer.
+				inTitle[h.clue] = h.trust * titleTrust
+				has[h.clue] = inTitle[h.clue]
+				continue
 			}
+			if !c.specific && c.clues[h.clue].isVague() {
+				continue
+			}
+			has[h.clue] = max(has[h.clue], h.trust)
 			if s.role != asText && h.trust == 1 {
 				score += headingBonus * c.clues[h.clue].weight / float32(s.tokens)
 			}

@@ -6,7 +6,7 @@
 //	ids := index.Search("waterproof jakets", 10, nil)
 //
 //	answers := search.NewAnswers([]search.Source{{Title: "Refund policy", Text: policy}})
-//	found := answers.Ask("can I send this back?", 3)
+//	found := answers.Ask("can I send this back?", 3, nil)
 //
 // Both read text through one tokenizer (fold.go, token.go).
 //

@@ -251,7 +251,7 @@ func FuzzSearch(f *testing.F) {
 		if after := x.Search(text, 0, nil); !slices.Equal(before, after) {
 			t.Errorf("Search(%q) = %v after Put and Delete, want %v", text, after, before)
 		}
-		for _, a := range search.NewAnswers([]search.Source{{Title: title, Text: text}}).Ask(title, 0) {
+		for _, a := range search.NewAnswers([]search.Source{{Title: title, Text: text}}).Ask(title, 0, nil) {
 			if a.Source != 0 || a.Passage == "" || len(a.Passage) > 2500 || !(a.Score > 0) {
 				t.Errorf("Ask(%q) gave %+v", title, a)
 			}

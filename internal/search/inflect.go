@@ -94,6 +94,8 @@ func stem(w string) string {
 	return w
 }
 
+func isVowel(c byte) bool { return strings.IndexByte("aeiou", c) >= 0 }
+
 func hasSuffix(w string, suffixes ...string) bool {
 	for _, s := range suffixes {
 		if strings.HasSuffix(w, s) {
@@ -101,6 +103,11 @@ func hasSuffix(w string, suffixes ...string) bool {
 		}
 	}
 	return false
+}
+
+// endsInSilentE reports whether a stem of three letters, such as "siz", has lost an e.
+func endsInSilentE(stem string) bool {
+	return !isVowel(stem[0]) && isVowel(stem[1]) && !isVowel(stem[2]) && !hasSuffix(stem, "w", "x", "y")
 }
 
 // root goes further than stem, and also joins a verb to its noun: "deliver" and "delivery", "pay" and "payment".
@@ -116,7 +123,11 @@ func root(w string) string {
 		w = strings.TrimSuffix(w, "y")
 	}
 	if !strings.HasSuffix(w, "er") { // or "order" would not meet "ordered", and "customer" would meet "custom"
-		w = stem(w)
+		if short := stem(w); len(short) == 3 && len(w) > 3 && w[3] != w[2] && endsInSilentE(short) {
+			w = short + "e" // or "care" would meet "car"
+		} else {
+			w = short
+		}
 	}
 	if len(w) > 5 && strings.HasSuffix(w, "ll") {
 		w = w[:len(w)-1] // "cancelled"

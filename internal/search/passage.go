@@ -46,6 +46,18 @@ func passages(text string) []passage {
 	return all
 }
 
+// mainPassage returns the passage that states a page's main rule: the first, unless that is only a date or a greeting.
+func mainPassage(all []passage) int {
+	const shortestRule = 40 // bytes
+	text := strings.ToLower(all[0].text)
+	isPreamble := len(text) < shortestRule && !strings.ContainsAny(text, "0123456789") ||
+		len(text) < 2*shortestRule && (strings.Contains(text, "updated") || strings.HasPrefix(text, "effective") || strings.HasPrefix(text, "thank"))
+	if isPreamble && len(all) > 1 {
+		return 1
+	}
+	return 0
+}
+
 // belongTogether reports whether next should join the passage that has text so far.
 func belongTogether(text, next string) bool {
 	size := len(text) + len(next)

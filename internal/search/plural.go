@@ -101,7 +101,6 @@ func (f *forms) inflect(lang language) {
 
 // respellDutch adds the forms whose spelling changes before -en: "tas" and "tassen", "doos" and "dozen".
 func (f *forms) respellDutch() {
-	isVowel := func(c byte) bool { return strings.IndexByte("aeiou", c) >= 0 }
 	stem, many := strings.CutSuffix(f.written, "en")
 	n := len(stem)
 	if n < 3 || isVowel(stem[n-1]) || stem[n-1] > 'z' {

@@ -11,10 +11,14 @@ type clue struct {
 	senses     []sense
 	importance float32 // in any question
 	weight     float32 // in a question to these sources
+	inPhrase   bool    // it is one of the words of a paraphrase
 }
 
-// subject is the part of c in what the question is about, where vague words hardly count.
-func (c *clue) subject() float32 { return c.importance * c.importance }
+// isVague reports whether c could be in a question on any subject.
+func (c *clue) isVague() bool { return c.importance < 1 && !c.inPhrase }
+
+// subject is the part of c in what the question is about, where vague words and those of every source hardly count.
+func (c *clue) subject() float32 { return c.importance * c.importance * c.weight }
 
 type sense struct {
 	*usage
@@ -34,6 +38,8 @@ func importance(t token) float32 {
 	switch {
 	case t.kind == stop || grammar[t.text]:
 		return 0
+	case t.kind == number && len(t.text) > 5: // an order or phone number
+		return 0
 	case t.kind == number || t.kind == measure || len(t.text) == 1:
 		return 0.35
 	case vague[t.text] || vague[stem(t.text)]:
@@ -44,7 +50,7 @@ func importance(t token) float32 {
 
 // parse returns the distinct clues of a question.
 func (a *Answers) parse(question string) []clue {
-	tokens := tokenize(nil, question)
+	tokens := a.respace(tokenize(nil, question))
 	clues, roots := make([]clue, len(tokens)), make([]string, len(tokens))
 	for i, t := range tokens {
 		clues[i], roots[i] = clue{token: t, importance: importance(t)}, root(t.text)
@@ -74,6 +80,23 @@ func (a *Answers) parse(question string) []clue {
 		kept = append(kept, c)
 	}
 	return kept
+}
+
+// respace splits each unknown word that is two known ones run together.
+func (a *Answers) respace(tokens []token) []token {
+	var all []token
+	for _, t := range tokens {
+		if t.kind == word && importance(t) == 1 && a.roots[root(t.text)] == nil && paraphrases[root(t.text)] == nil {
+			for i := len(t.text) - minPart; i >= minPart; i-- {
+				if first, second := t.text[:i], t.text[i:]; a.spellings[first] != nil && a.spellings[second] != nil {
+					all, t.text = append(all, token{text: first}), second
+					break
+				}
+			}
+		}
+		all = append(all, t)
+	}
+	return all
 }
 
 // rarity is 1 for a word of one source, and falls to 0.2 for a word of them all. A word of none counts against every
@@ -109,6 +132,7 @@ func (a *Answers) readParaphrase(clues []clue, roots []string, p paraphrase) {
 		if len(at) > 1 {
 			// A phrase is as telling as a word, even when it is made of small ones, and as likely as its literal sense.
 			c.importance, trust = max(c.importance, 1/float32(len(at))), phraseTrust
+			c.inPhrase = true
 			for j := range c.senses {
 				c.senses[j].trust = min(c.senses[j].trust, trust)
 			}
@@ -119,17 +143,30 @@ func (a *Answers) readParaphrase(clues []clue, roots []string, p paraphrase) {
 	}
 }
 
-// readMisspelled reads a word that no source has as a misspelling, or else as a known word run into another.
+// readMisspelled reads a word that no source has as a misspelling, or else as a word of the same family: one that
+// differs only in its last letters, as "allergy" and "allergen" do, or that has another run into it.
 func (a *Answers) readMisspelled(c *clue) {
 	a.speller.near(c.text, func(known string, _ int) {
 		if len(c.senses) < maxGuesses {
 			c.read(a.spellings[known], misspelledTrust)
 		}
 	})
-	for i := len(c.text) - 2; i >= 3 && len(c.senses) == 0; i-- {
-		if first, second := a.spellings[c.text[:i]], a.spellings[c.text[i:]]; first != nil && (second != nil || i >= 5) {
-			c.read(first, runOnTrust)
-			c.read(second, runOnTrust)
+	const minShared, maxEnding = 5, 3
+	if len(c.senses) > 0 || len(c.text) <= minShared {
+		return
+	}
+	first, _ := spell(c.text)
+	for _, s := range a.speller[first] {
+		n := 0
+		for n < min(len(s.text), len(c.text)) && s.text[n] == c.text[n] {
+			n++
+		}
+		switch {
+		case len(c.senses) == maxGuesses || n < minShared:
+		case max(len(s.text), len(c.text)) <= n+maxEnding && (n > minShared || n == len(s.text)):
+			c.read(a.spellings[s.text], topicTrust)
+		case n == len(s.text):
+			c.read(a.spellings[s.text], runOnTrust)
 		}
 	}
 }

@@ -9,7 +9,7 @@ const topics = `
 return refund | send back, sent back, ship back, mail back, take back, bring back, give back, money back, reimburse, change mind, unwanted, dont like, dont want, not happy, not satisfied, dont fit, doesnt fit, not fit, exchange, swap
 exchange swap replace | wrong size, different size, another size, too small, too big, too large, dont fit, doesnt fit
 shipping delivery dispatch postage | courier, carrier, freight, send to, post to, arrive, get here, how soon, how fast, how quickly
-international worldwide abroad overseas | country, outside
+international worldwide abroad overseas outside | country
 express expedited overnight | faster, rush, urgent, next day
 day | how long, how soon, when arrive
 track status | where order, where package, where parcel, order late, package late, parcel late
@@ -17,7 +17,7 @@ label prepaid | return shipping, return postage
 delay late | overdue, not arrived, not received, not delivered, hasnt arrived, havent received, didnt receive, never arrived, still waiting
 lost missing | stolen, never arrived, never came
 package parcel shipment
-damaged defective faulty broken | arrived broken, arrived damaged, broke, cracked, torn, ripped, defect, stopped working
+damaged defective faulty broken | arrived broken, arrived damaged, broke, cracked, smashed, shattered, torn, ripped, defect, stopped working
 warranty guarantee | broke, stopped working, repair
 cancel | call off
 change modify edit amend | update
@@ -93,11 +93,15 @@ var grammar = wordSet(`i im ive id me my mine we us our u ur yours they them the
 	am was were been being do does did done doing dont doesnt didnt have has had having havent hasnt can cant cannot could
 	will wont would shall should may might must isnt arent not no yes if but so then than because also too very just
 	what which who whom whose when where why how about into up out any some all each much many more most other such
-	please pls plz hi hello hey dear thanks thank sorry ok okay`)
+	please pls plz hi hello hey dear thanks thank sorry ok okay sir madam mam maam kindly bro hii yeah yep
+	r n y wat wht hw abt coz bcoz dnt whats yet per during regarding while since until till via through off over under
+	someone anyone somebody anybody myself yourself us every either both same own even actually currently exactly`)
 
 // vague holds the words that questions on any subject use. They count for little, found or not.
 var vague = wordSet(`want need like know tell ask get got give take make go going come use see look find show help try
 	let say think put keep able possible available offer provide accept allow sell work happen mean
 	came went gave took made said told bought
 	thing something anything item product store shop option information info detail question policy way kind
-	day time year good best new long now still already ever really only after before again back guys`)
+	day time year good best new long now still already ever really only after before again back guys
+	everything stuff number period process procedure method issue problem query wonder interested
+	explain suggest share check start run wrong right different`)
