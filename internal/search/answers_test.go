@@ -56,6 +56,8 @@ var answered = []struct{ question, page, passage string }{
 	{"do you do overnight shipping", "shipping", "Express"},
 	{"do you sell my data?", "privacy", "never sell"},
 	{"how do I delete my personal information", "privacy", "delete"},
+	{"do you ship internationaly", "shipping", "Canada"},
+	{"can I return something?", "refund", "30 days"},
 	{"do you use cookies", "privacy", "block them"},
 	{"which law governs the terms", "terms", "Oregon"},
 	{"do you take paypal", "faq", "PayPal"},

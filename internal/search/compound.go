@@ -90,6 +90,7 @@ func (x *Index) readCompounds(w *want, forms []string, lang language) {
 			described = append(described, newPosting(p.doc(), min(p.place(), inAside), p.length()))
 		}
 	}
+	slices.Sort(described)
 	w.readPostings(described, compoundTrust)
 }
 

@@ -32,6 +32,14 @@ func (s docSet) remove(doc int) {
 	s[doc>>16] = without(s[doc>>16], i)
 }
 
+func (s docSet) has(doc int) bool {
+	if doc>>16 >= len(s) {
+		return false
+	}
+	_, found := slices.BinarySearch(s[doc>>16], uint16(doc))
+	return found
+}
+
 func (s docSet) len() (n int) {
 	for _, block := range s {
 		n += len(block)

@@ -65,7 +65,7 @@ type forms struct {
 }
 
 func (f *forms) add(word string) {
-	if term := termOf(word); len(term) > 2 && !slices.Contains(f.terms, term) {
+	if term := Term(word); len(term) > 2 && !slices.Contains(f.terms, term) {
 		f.terms = append(f.terms, term)
 	}
 }

@@ -50,7 +50,7 @@ func importance(t token) float32 {
 
 // parse returns the distinct clues of a question.
 func (a *Answers) parse(question string) []clue {
-	tokens := a.respace(tokenize(nil, question))
+	tokens := a.respace(a.correct(tokenize(nil, question)))
 	clues, roots := make([]clue, len(tokens)), make([]string, len(tokens))
 	for i, t := range tokens {
 		clues[i], roots[i] = clue{token: t, importance: importance(t)}, root(t.text)
@@ -82,11 +82,41 @@ func (a *Answers) parse(question string) []clue {
 	return kept
 }
 
+// correct mends slips in the words that any question may use, which no source need have: "knw", "recieved".
+func (a *Answers) correct(tokens []token) []token {
+	for i := range tokens {
+		t := &tokens[i]
+		if !a.isUnknown(*t) {
+			continue
+		}
+		best, least := t.text, slipCost+1
+		first, typed := spell(t.text)
+		typed.compare(commonWords[first], slipCost, func(known string, cost int) {
+			// A short word is a letter away from many real ones, so it may only have lost a letter.
+			if cost < least && (len(known) > 5 || len(known) > len(t.text)) {
+				best, least = known, cost
+			}
+		})
+		a.speller.near(t.text, func(_ string, cost int) {
+			if cost <= least {
+				best = t.text // a word of the sources is as close
+			}
+		})
+		t.text = best
+	}
+	return tokens
+}
+
+// isUnknown reports whether t is a word that neither the sources nor the built-in vocabulary have.
+func (a *Answers) isUnknown(t token) bool {
+	return t.kind == word && importance(t) == 1 && a.roots[root(t.text)] == nil && paraphrases[root(t.text)] == nil
+}
+
 // respace splits each unknown word that is two known ones run together.
 func (a *Answers) respace(tokens []token) []token {
 	var all []token
 	for _, t := range tokens {
-		if t.kind == word && importance(t) == 1 && a.roots[root(t.text)] == nil && paraphrases[root(t.text)] == nil {
+		if a.isUnknown(t) {
 			for i := len(t.text) - minPart; i >= minPart; i-- {
 				if first, second := t.text[:i], t.text[i:]; a.spellings[first] != nil && a.spellings[second] != nil {
 					all, t.text = append(all, token{text: first}), second

@@ -42,7 +42,11 @@ func (x *Index) Rank(query string, offset, limit int, keep func(id int) bool) (h
 func (x *Index) Search(query string, limit int, keep func(id int) bool) []int {
 	x.mu.RLock()
 	defer x.mu.RUnlock()
-	m, page, _ := x.page(x.parse(query), 0, limit, keep)
+	return x.search(x.parse(query), limit, keep)
+}
+
+func (x *Index) search(q query, limit int, keep func(id int) bool) []int {
+	m, page, _ := x.page(q, 0, limit, keep)
 	defer m.release()
 	ids := slices.Grow([]int(nil), len(page))
 	for _, r := range page {

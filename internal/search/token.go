@@ -127,13 +127,18 @@ func (t *tokenizer) word() {
 		t.aside = t.aside || !hyphenated && startsAside(w)
 		t.emit(w, stop)
 	default:
-		t.emit(termOf(w), word)
+		t.emit(Term(w), word)
 		t.signs()
 	}
 }
 
-// termOf returns the term of a folded word.
-func termOf(w string) string { return americanSpelling(singular(w)) }
+// Term returns the term of one folded word: its singular, in American spelling.
+func Term(w string) string {
+	if w == "" {
+		return ""
+	}
+	return americanSpelling(singular(w))
+}
 
 // signs reads the end of "C#", "C++" or "S9+", but not the plus that joins "shampoo+conditioner".
 func (t *tokenizer) signs() {

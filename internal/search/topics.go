@@ -1,6 +1,10 @@
 package search
 
-import "strings"
+import (
+	"maps"
+	"slices"
+	"strings"
+)
 
 // topics is the vocabulary of running a shop. On each line, the words before the bar are what stores write, and mean
 // much the same. After it come other ways that shoppers put it, separated by commas; the words of such a phrase may
@@ -86,6 +90,18 @@ var paraphrases = func() map[string][]paraphrase {
 		}
 	}
 	return all
+}()
+
+// commonWords spells the words of this file.
+var commonWords = func() speller {
+	all := wordSet(topics)
+	maps.Copy(all, grammar)
+	maps.Copy(all, vague)
+	sp := speller{}
+	for _, w := range slices.Sorted(maps.Keys(all)) {
+		sp.add(w)
+	}
+	return sp
 }()
 
 // grammar holds the words that say nothing of a question's subject.

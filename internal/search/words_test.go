@@ -86,6 +86,15 @@ func TestOwnSynonyms(t *testing.T) {
 	testutil.Equal(t, "another index", nil, newIndex(docs).Search("velcro", 0, nil))
 }
 
+func TestMeanings(t *testing.T) {
+	x := newIndex(titled("Regenjacke; Blue T-Shirt; Cardigan; Bocal"))
+	for term, want := range map[string][]string{
+		"jacke": {"regenjacke"}, "tee": {"tshirt"}, "cardigen": {"cardigan"}, "bocaux": {"bocal"}, "cardigan": nil, "": nil,
+	} {
+		testutil.Equal(t, term, want, x.Meanings(term))
+	}
+}
+
 func TestHitsSayWhatTheyLack(t *testing.T) {
 	x := newIndex([]search.Doc{
 		{Title: "Ridge Belt", Type: "Belts", Keywords: "Sand", Body: "Full-grain leather."},
@@ -126,6 +135,13 @@ func TestRankFullAndExplainAgree(t *testing.T) {
 				if full = append(full, h.Doc); len(full) != i+1 {
 					t.Fatalf("%q: a full match follows a partial one", q)
 				}
+			}
+		}
+		parsed := x.Parse(q)
+		worded := parsed.Full()
+		for _, h := range all {
+			if lacks := parsed.Lacks(h.Doc); !slices.Equal(lacks, h.Lacks) || worded.Has(h.Doc) != (lacks == nil) {
+				t.Fatalf("%q: document %d lacks %q, which Rank or Full denies", q, h.Doc, lacks)
 			}
 		}
 		slices.Sort(full)
