@@ -39,6 +39,9 @@ func (s *Store) Run(ctx context.Context) error {
 		wg.Go(func() { s.settler().Beat(ctx) })
 		wg.Go(func() { s.repeat(ctx, "settling payments", s.CheckoutService().Settle) })
 	}
+	if book := s.OrderBook(); book != nil {
+		wg.Go(func() { s.repeat(ctx, "indexing orders", book.Reindex) })
+	}
 	if queue := s.Events(); queue != nil {
 		wg.Go(func() { queue.Deliver(ctx, s.OnEvent) })
 	}

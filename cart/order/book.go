@@ -18,7 +18,7 @@ import (
 
 const (
 	firstNumber = 1001
-	importBatch = 200 // orders in one update
+	batch       = 200 // orders in one update
 )
 
 // A Book keeps one shop's orders in records, where they never expire. It is a
@@ -36,24 +36,6 @@ func NewBook(db record.DB, shop *catalog.Shop) *Book { return &Book{db: db, shop
 
 func (b *Book) key(kind string, parts ...string) string {
 	return record.Key(append([]string{kind, b.shop.ID}, parts...)...)
-}
-
-// indexKeys returns the keys of the records that lead to o. Each holds its id.
-func (b *Book) indexKeys(o *Order) []string {
-	var keys []string
-	if o.Shopper != "" {
-		keys = append(keys, b.key("order-shopper", o.Shopper, o.Cursor()))
-	}
-	if o.Merchant != (catalog.Link{}) {
-		return keys
-	}
-	keys = append(keys, b.key("order-number", NumberKey(o.Number)))
-	for _, s := range o.Shipments {
-		if k := TrackingKey(s.TrackingNumber); k != "" {
-			keys = append(keys, b.key("order-tracking", k))
-		}
-	}
-	return keys
 }
 
 // PlaceOrder implements [System]. Orders are numbered from 1001.
@@ -93,14 +75,14 @@ func (b *Book) RefundOrder(ctx context.Context, number string, r Refund) (*Order
 // Place adds a new order as part of a larger update. It gives o the next
 // number, an id, a page, the time and the status [Confirmed].
 func (b *Book) Place(ctx context.Context, tx record.Tx, o *Order) error {
-	last, _, err := record.Load[int64](ctx, tx, b.key("order-counter"))
+	c, err := b.loadCounter(ctx, tx)
 	if err != nil {
 		return err
 	}
-	last = max(last+1, firstNumber)
+	last := max(c.Last+1, firstNumber)
 	o.ID, o.Number, o.Placed, o.Status, o.URL = "", strconv.FormatInt(last, 10), time.Time{}, "", ""
 	b.complete(o)
-	return errors.Join(record.Save(tx, b.key("order-counter"), last, 0), b.save(tx, o))
+	return errors.Join(b.advance(tx, c, last), b.save(tx, o))
 }
 
 // Import adds orders from before the book, or from another sales channel. Each
@@ -110,8 +92,8 @@ func (b *Book) Import(ctx context.Context, orders ...Order) error {
 	if i := slices.IndexFunc(orders, func(o Order) bool { return NumberKey(o.Number) == "" }); i >= 0 {
 		return fmt.Errorf("order: order %d of the import has no number", i+1)
 	}
-	for batch := range slices.Chunk(orders, importBatch) {
-		if err := b.db.Update(ctx, func(tx record.Tx) error { return b.importBatch(ctx, tx, batch) }); err != nil {
+	for some := range slices.Chunk(orders, batch) {
+		if err := b.db.Update(ctx, func(tx record.Tx) error { return b.importBatch(ctx, tx, some) }); err != nil {
 			return err
 		}
 	}
@@ -119,10 +101,11 @@ func (b *Book) Import(ctx context.Context, orders ...Order) error {
 }
 
 func (b *Book) importBatch(ctx context.Context, tx record.Tx, orders []Order) error {
-	last, _, err := record.Load[int64](ctx, tx, b.key("order-counter"))
+	c, err := b.loadCounter(ctx, tx)
 	if err != nil {
 		return err
 	}
+	last := c.Last
 	keys := make([]string, len(orders))
 	for i := range orders {
 		keys[i] = b.key("order-number", NumberKey(orders[i].Number))
@@ -144,7 +127,7 @@ func (b *Book) importBatch(ctx context.Context, tx record.Tx, orders []Order) er
 			return err
 		}
 	}
-	return record.Save(tx, b.key("order-counter"), last, 0)
+	return b.advance(tx, c, last)
 }
 
 // Remember adds an order that a shopper placed with another merchant to their
@@ -207,7 +190,7 @@ func (b *Book) save(tx record.Tx, o *Order, skip ...string) error {
 func (b *Book) Update(ctx context.Context, number string, fn func(*Order) error) (o *Order, err error) {
 	var changes []Change
 	err = b.db.Update(ctx, func(tx record.Tx) (err error) {
-		if o, err = b.follow(ctx, tx, b.key("order-number", NumberKey(number))); err != nil {
+		if o, err = b.exactly(ctx, tx, number); err != nil {
 			return err
 		}
 		status, refunds := o.Status, len(o.Refunds)
@@ -275,11 +258,6 @@ func (b *Book) rewrite(ctx context.Context, tx record.Tx, o *Order, fn func(*Ord
 
 // Order returns the order with this id, or [catalog.ErrNotFound].
 func (b *Book) Order(ctx context.Context, id string) (*Order, error) { return b.load(ctx, b.db, id) }
-
-// OrderByNumber implements [Finder].
-func (b *Book) OrderByNumber(ctx context.Context, number string) (*Order, error) {
-	return b.follow(ctx, b.db, b.key("order-number", NumberKey(number)))
-}
 
 // OrderByTracking implements [Finder]. Case, spaces and hyphens do not matter.
 // A number that a carrier has reused finds the order that got it last.

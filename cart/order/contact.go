@@ -38,22 +38,53 @@ var (
 	countryCode = regexp.MustCompile(`^(1|7|2[07]|3[0-469]|4[013-9]|5[1-8]|6[0-6]|8[1246]|9[0-58]|\d{3})`) // ITU-T E.164
 )
 
-// samePhone reports whether two numbers are equal, or one is the other without
-// its country code. A number's last digits alone are not enough.
+// nationalPrefixes are the digits, other than zeros, that some countries dial
+// before a national number of the given length.
+var nationalPrefixes = map[string]struct {
+	prefixes []string
+	length   int
+}{
+	"1":   {[]string{"1"}, 10},
+	"7":   {[]string{"8"}, 10},             // Russia and Kazakhstan
+	"36":  {[]string{"6"}, 9},              // Hungary's 06
+	"52":  {[]string{"1", "44", "45"}, 10}, // Mexico's 1, 01, 044 and 045
+	"54":  {[]string{"9"}, 10},             // Argentina's mobiles
+	"370": {[]string{"8"}, 8},              // Lithuania
+	"375": {[]string{"80"}, 9},             // Belarus
+}
+
+// national returns a number within a country without any prefix.
+func national(code, digits string) string {
+	digits = strings.TrimLeft(digits, "0")
+	plan := nationalPrefixes[code]
+	for _, prefix := range plan.prefixes {
+		if rest, ok := strings.CutPrefix(digits, prefix); ok && len(rest) == plan.length {
+			return rest
+		}
+	}
+	return digits
+}
+
+// samePhone reports whether two numbers are equal but for a country code that one
+// lacks, or a national prefix. A number's last digits alone are not enough.
 func samePhone(a, b string) bool {
 	const shortest = 7
-	long, _ := phoneKey(a)
-	short, plus := phoneKey(b)
-	if len(long) < len(short) {
-		long = short
-		short, plus = phoneKey(a)
-	}
-	if len(short) < shortest {
+	x, xPlus := phoneKey(a)
+	y, yPlus := phoneKey(b)
+	if min(len(x), len(y)) < shortest {
 		return false
 	}
-	code := countryCode.FindString(long)
-	national := strings.TrimLeft(long[len(code):], "0")
-	return short == long || short == code+national || !plus && short == national
+	xCode, yCode := countryCode.FindString(x), countryCode.FindString(y)
+	xRest, yRest := national(xCode, x[len(xCode):]), national(yCode, y[len(yCode):])
+	if xCode == yCode && xRest == yRest || !yPlus && xRest == national(xCode, y) || !xPlus && yRest == national(yCode, x) {
+		return true
+	}
+	for code := range nationalPrefixes { // if neither names its country, it may be any
+		if !xPlus && !yPlus && national(code, x) == national(code, y) {
+			return true
+		}
+	}
+	return false
 }
 
 // phoneKey returns a number's digits, in any script, without the zeros that are

@@ -11,9 +11,9 @@ import (
 	"github.com/storetools/storetools/cart/record"
 )
 
-// A Query selects among one shopper's orders.
+// A Query selects orders.
 type Query struct {
-	Shopper  string
+	Shopper  string            // whose they are; [Book.List] does not need one
 	From, To time.Time         // placed at or after From, and before To; zero for no bound
 	Keep     func(*Order) bool // nil keeps all
 	After    string            // the [Order.Cursor] of the last order of the page before
@@ -57,13 +57,37 @@ func (b *Book) History(ctx context.Context, q Query) ([]*Order, error) {
 	if q.Shopper == "" {
 		return nil, nil
 	}
-	limit := cmp.Or(max(q.Limit, 0), 25)
-	r := record.Range{Prefix: record.Prefix("order-shopper", b.shop.ID, q.Shopper), Reverse: true, Limit: limit}
+	return b.list(ctx, q, record.Prefix("order-shopper", b.shop.ID, q.Shopper))
+}
+
+// List returns the shop's orders for the merchant, the newest first. Guests' orders
+// are among them, and those remembered from other merchants are not. If q.Shopper
+// is set, it returns only that shopper's.
+func (b *Book) List(ctx context.Context, q Query) ([]*Order, error) {
+	if q.Shopper != "" {
+		return b.History(ctx, q.and(func(o *Order) bool { return o.Merchant.URL == "" }))
+	}
+	if err := b.Reindex(ctx); err != nil {
+		return nil, err
+	}
+	return b.list(ctx, q, record.Prefix("order-time", b.shop.ID))
+}
+
+// and returns the query with a further condition, which is tested first.
+func (q Query) and(keep func(*Order) bool) Query {
+	also := q.Keep
+	q.Keep = func(o *Order) bool { return keep(o) && (also == nil || also(o)) }
+	return q
+}
+
+// list reads an index whose keys are the prefix and a cursor.
+func (b *Book) list(ctx context.Context, q Query, prefix string) ([]*Order, error) {
+	r := record.Range{Prefix: prefix, Reverse: true, Limit: q.limit()}
 	if end := record.Time(q.To); !q.To.IsZero() && (q.After == "" || end < q.After) {
 		q.After = end
 	}
 	if q.After != "" {
-		r.After = b.key("order-shopper", q.Shopper, q.After)
+		r.After = prefix + record.Key(q.After)
 	}
 	var list []*Order
 	for {
@@ -76,14 +100,11 @@ func (b *Book) History(ctx context.Context, q Query) ([]*Order, error) {
 			return nil, err
 		}
 		for _, o := range orders {
-			if o == nil {
-				continue
-			}
-			switch b.link(o); {
+			switch {
 			case o.Placed.Before(q.From):
 				return list, nil
 			case q.Keep == nil || q.Keep(o):
-				if list = append(list, o); len(list) == limit {
+				if list = append(list, o); len(list) == q.limit() {
 					return list, nil
 				}
 			}
@@ -93,16 +114,4 @@ func (b *Book) History(ctx context.Context, q Query) ([]*Order, error) {
 		}
 		r.After, r.Limit = index[len(index)-1].Key, min(2*r.Limit, 500)
 	}
-}
-
-func (b *Book) loadIndexed(ctx context.Context, index []record.Record) ([]*Order, error) {
-	ids, err := record.Decode[string](index)
-	if err != nil {
-		return nil, err
-	}
-	keys := make([]string, len(ids))
-	for i, id := range ids {
-		keys[i] = b.key("order", id)
-	}
-	return record.LoadAll[Order](ctx, b.db, keys...)
 }

@@ -14,7 +14,6 @@ package order
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"github.com/storetools/storetools/catalog"
@@ -24,7 +23,8 @@ import (
 // who is asking.
 type Finder interface {
 	// OrderByNumber returns the order with this number, given with or without
-	// "#" and in any case, or [catalog.ErrNotFound].
+	// "#" and in any case, or [catalog.ErrNotFound]. It may also accept the
+	// other ways in which people type a number; see [SameNumber].
 	OrderByNumber(ctx context.Context, number string) (*Order, error)
 
 	// OrderByTracking returns the order that has a shipment with this tracking
@@ -94,6 +94,13 @@ const (
 	Delivered        Status = "delivered"
 	Canceled         Status = "canceled"
 	Refunded         Status = "refunded"
+
+	// These say more of a shipment that has not arrived.
+	LabelPrinted      Status = "label_printed" // the carrier does not have it yet
+	Delayed           Status = "delayed"
+	DeliveryAttempted Status = "delivery_attempted"
+	DeliveryFailed    Status = "delivery_failed"
+	ReadyForPickup    Status = "ready_for_pickup"
 )
 
 // Active reports whether the buyer is still waiting for something.
@@ -198,15 +205,4 @@ func (o *Order) Ship(s Shipment) {
 			o.Status = Shipped
 		}
 	}
-}
-
-// NumberKey returns what all spellings of an order number share: "#ab12" is "AB12".
-func NumberKey(number string) string {
-	return strings.ToUpper(strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(number), "#")))
-}
-
-// TrackingKey returns what all spellings of a tracking number share. It drops
-// the spaces and hyphens that labels print for legibility.
-func TrackingKey(number string) string {
-	return strings.ToUpper(strings.ReplaceAll(strings.Join(strings.Fields(number), ""), "-", ""))
 }

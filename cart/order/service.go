@@ -82,7 +82,7 @@ func (s *Service) linked(o *Order) *Order {
 // OrderByNumber it never asks Finder, whose order of that number may be another.
 func (s *Service) Placed(ctx context.Context, number string) (*Order, error) {
 	if s.System == nil {
-		return s.book().OrderByNumber(ctx, number)
+		return s.book().exactly(ctx, s.Records, number)
 	}
 	return s.OrderByNumber(ctx, number)
 }
@@ -156,9 +156,7 @@ func (s *Service) merged(ctx context.Context, q Query) ([]*Order, error) {
 	if err != nil {
 		return nil, err
 	}
-	keep := q.Keep
-	q.Keep = func(o *Order) bool { return o.Merchant.URL != "" && (keep == nil || keep(o)) }
-	all, err := s.book().History(ctx, q)
+	all, err := s.book().History(ctx, q.and(func(o *Order) bool { return o.Merchant.URL != "" }))
 	if err != nil {
 		return nil, err
 	}

@@ -1,32 +1,30 @@
 package order
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/storetools/storetools/cart/record"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/guess"
+	"github.com/storetools/storetools/internal/visitor"
 )
 
-// ErrThrottled is a [Tracker]'s answer after too many wrong guesses.
-var ErrThrottled error = &catalog.Error{Code: "throttled", Message: "Too many failed attempts to find an order. Try again in 15 minutes."}
+// CodeMismatch is the code of [ErrMismatch].
+const CodeMismatch catalog.Code = "order_mismatch"
+
+// The errors of a [Tracker], besides [catalog.ErrNotFound].
+var (
+	ErrThrottled = catalog.Errorf(catalog.CodeThrottled, "Too many failed attempts to find an order. Try again in 15 minutes.")
+	ErrMismatch  = catalog.Errorf(CodeMismatch, "The tracking number does not belong to that order.")
+)
 
 var errNoMatch = catalog.NotFoundf("No order matches those details. Check them with the customer.")
 
-// errSearchCutShort is how a backend that can search only its recent orders says
-// that it found nothing. It is a wrong guess too.
-var errSearchCutShort = &catalog.Error{Code: "too_broad"}
-
-// How many wrong guesses are allowed in a window.
-const (
-	perOrderInSession = 5
-	perOrder          = 20 // more, so that a stranger's chat does not lock the buyer out
-	perContact        = 10
-	perSession        = 10
-	perCaller         = 50 // of tracking numbers only, as a caller speaks for many people
-)
+const wrongGuesses = 5
 
 // A Tracker finds orders for people who have not signed in, by what they know.
 type Tracker struct {
@@ -37,12 +35,12 @@ type Tracker struct {
 
 // A Claim is what someone says about an order, as they typed it.
 type Claim struct {
-	Number         string // if empty, the order is found by TrackingNumber
-	TrackingNumber string
-	Email, Phone   string // either proves that the order is theirs
+	Number, TrackingNumber string // at least one of them
+	Email, Phone           string // either proves that the order is theirs
 
-	// Caller is the program that asks, and Session the chat that it asks for.
-	// Both are optional, and serve only to count guesses.
+	// Caller is the program that asks, and Session the chat that it asks for. Both
+	// are optional. They serve only to count guesses, and only where the context
+	// does not say who is asking; see storetools.WithVisitor.
 	Caller, Session string
 }
 
@@ -51,43 +49,110 @@ type Claim struct {
 //
 // By number, an order that is someone else's is the same [catalog.ErrNotFound]
 // as one that does not exist. By tracking number it is returned with only its
-// number, status, shipments, unpriced lines, and the city that it goes to.
+// number, status, shipments, unpriced lines, and the city that it goes to. A number
+// together with another order's tracking number is [ErrMismatch].
 //
-// Within 15 minutes, 5 wrong guesses are allowed at one order in one session and
-// 20 in all, 10 with one address or phone number or in one session, and 50 by
-// tracking number from one caller. After that even a right claim is [ErrThrottled].
+// Whoever asks has 5 wrong guesses in 15 minutes, and after that even their right
+// claim is [ErrThrottled]. Guesses never count against the order or the contact
+// details, so they cannot lock the buyer out.
 func (t *Tracker) Track(ctx context.Context, c Claim) (o *Order, verified bool, err error) {
-	c.Number = NumberKey(strings.TrimLeft(c.Number, "# "))
-	guesses := t.counter(c)
-	if err := guesses.Check(ctx); err != nil {
+	c.Number, c.TrackingNumber = NumberKey(strings.TrimLeft(c.Number, "# ")), strings.TrimSpace(c.TrackingNumber)
+	if _, observed := visitor.From(ctx); !observed && c.Caller != "" {
+		ctx = visitor.With(ctx, visitor.Visitor{ID: c.Caller, Relay: true})
+	}
+	limit := guess.Limit{DB: t.Records, ShopID: t.ShopID, Kind: "order", Most: wrongGuesses, Conversation: c.Session}
+	if err := limit.Check(ctx); err != nil {
+		return nil, false, throttled(err)
+	}
+	o, err = t.find(ctx, c)
+	if err != nil && !isMiss(err) && !errors.Is(err, ErrMismatch) {
 		return nil, false, err
 	}
-	if c.Number != "" {
-		o, err = t.Orders.OrderByNumber(ctx, c.Number)
-	} else {
-		o, err = t.Orders.OrderByTracking(ctx, strings.TrimSpace(c.TrackingNumber))
-	}
-	miss := errNoMatch
-	if errors.Is(err, errSearchCutShort) {
-		miss = err
-	} else if err != nil && !errors.Is(err, catalog.ErrNotFound) {
-		return nil, false, err
-	}
-	found := err == nil
-	verified = found && o.belongsTo(c.Email, c.Phone)
+	verified = err == nil && o.belongsTo(c.Email, c.Phone)
 	wrong := 0
-	if !found || !verified && c.Number+c.Email+c.Phone != "" {
+	if err != nil || !verified && c.Email+c.Phone != "" {
 		wrong = 1
 	}
-	switch err := guesses.Count(ctx, wrong); {
+	switch countErr := limit.Count(ctx, wrong); {
+	case countErr != nil:
+		return nil, false, throttled(countErr)
+	case errors.Is(err, catalog.ErrNotFound):
+		return nil, false, errNoMatch
 	case err != nil:
 		return nil, false, err
 	case verified:
 		return o, true, nil
-	case found && c.Number == "":
-		return o.anonymous(), false, nil
 	}
-	return nil, false, miss
+	return o.anonymous(), false, nil
+}
+
+func throttled(err error) error {
+	if errors.Is(err, guess.ErrThrottled) {
+		return ErrThrottled
+	}
+	return err
+}
+
+// find returns the buyer's order of the claimed number, or else the order of the
+// claimed parcel.
+func (t *Tracker) find(ctx context.Context, c Claim) (*Order, error) {
+	var numbered []*Order
+	var miss error
+	if c.Number != "" {
+		if numbered, miss = candidates(ctx, t.Orders, c.Number); miss != nil && !isMiss(miss) {
+			return nil, miss
+		}
+	}
+	var own *Order
+	if i := slices.IndexFunc(numbered, func(o *Order) bool { return o.belongsTo(c.Email, c.Phone) }); i >= 0 {
+		own = numbered[i]
+	}
+	switch {
+	case own != nil && (c.TrackingNumber == "" || own.hasParcel(TrackingKey(c.TrackingNumber))):
+		return own, nil
+	case c.TrackingNumber == "":
+		return nil, cmp.Or(miss, errNoMatch)
+	}
+	o, err := t.Orders.OrderByTracking(ctx, c.TrackingNumber)
+	switch {
+	case isMiss(err) && own != nil:
+		return own, nil
+	case err != nil:
+		return nil, err
+	case c.Number == "", SameNumber(c.Number, o.Number), slices.ContainsFunc(numbered, func(n *Order) bool { return n.Number == o.Number }):
+		return o, nil
+	}
+	return nil, ErrMismatch
+}
+
+// candidates returns the orders that a typed number can mean. A Finder gives one at
+// most. This package's own can give more, for the buyer's details to choose from.
+func candidates(ctx context.Context, f Finder, number string) (all []*Order, miss error) {
+	switch f := f.(type) {
+	case *Book:
+		return f.alike(ctx, number)
+	case *Service:
+		for _, inner := range f.finders() {
+			orders, err := candidates(ctx, inner, number)
+			if err != nil && !isMiss(err) {
+				return nil, err
+			}
+			for _, o := range orders {
+				all = append(all, f.linked(o))
+			}
+			miss = cmp.Or(miss, err)
+		}
+		return all, miss
+	}
+	o, err := f.OrderByNumber(ctx, number)
+	if err != nil {
+		return nil, err
+	}
+	return []*Order{o}, nil
+}
+
+func (o *Order) hasParcel(trackingKey string) bool {
+	return slices.ContainsFunc(o.Shipments, func(s Shipment) bool { return TrackingKey(s.TrackingNumber) == trackingKey })
 }
 
 // anonymous returns what anyone who has seen the parcel's label may know.
@@ -100,20 +165,4 @@ func (o *Order) anonymous() *Order {
 		Number: o.Number, Placed: o.Placed, Status: o.Status, Delivery: o.Delivery, Shipments: o.Shipments, Lines: lines,
 		Address: Address{City: o.Address.City, Region: o.Address.Region, Country: o.Address.Country},
 	}
-}
-
-func (t *Tracker) counter(c Claim) *guess.Counter {
-	g := &guess.Counter{DB: t.Records, Prefix: record.Prefix("order-guesses", t.ShopID), Refusal: ErrThrottled}
-	phone, _ := phoneKey(c.Phone)
-	g.Limit("email", emailKey(c.Email), perContact)
-	g.Limit("phone", phone, perContact)
-	g.Limit("session", c.Session, perSession)
-	kind, target := "number", c.Number
-	if c.Number == "" {
-		kind, target = "tracking", TrackingKey(c.TrackingNumber)
-		g.Limit("caller", "caller "+c.Caller, perCaller)
-	}
-	g.Limit(kind, target, perOrder)
-	g.Limit(kind+"-session", record.Key(target, c.Session), perOrderInSession)
-	return g
 }

@@ -13,8 +13,8 @@ import (
 
 	"github.com/storetools/storetools/backend/memory"
 	"github.com/storetools/storetools/cart/order"
-	"github.com/storetools/storetools/cart/record"
 	"github.com/storetools/storetools/catalog"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 func newTracker(t *testing.T, buyer order.Contact) *order.Tracker {
@@ -43,6 +43,11 @@ func TestTrackMatchesContactsAsTyped(t *testing.T) {
 		},
 		{"+447700900123", []string{"07700 900123", "+44 (0)7700 900123", "0044 7700 900123"}, []string{"700 900123", "+33 7700 900123"}},
 		{"07700 900123", []string{"+44 7700 900123", "447700900123"}, []string{"900123"}},
+		{"+52 1 55 1234 5678", []string{"+52 55 1234 5678", "55 1234 5678", "044 55 1234 5678"}, []string{"+1 55 1234 5678", "1234 5678"}},
+		{"+52 55 1234 5678", []string{"+52 1 55 1234 5678", "1 55 1234 5678"}, []string{"+52 2 55 1234 5678"}},
+		{"+54 9 11 2345 6789", []string{"+54 11 2345 6789", "011 2345 6789", "9 11 2345 6789"}, []string{"+52 11 2345 6789"}},
+		{"+7 912 345 67 89", []string{"8 912 345-67-89", "912 345 67 89"}, []string{"+8 912 345 67 89", "5 912 345 67 89"}},
+		{"8 (912) 345-67-89", []string{"+7 912 345 67 89", "912 345 67 89"}, []string{"+1 912 345 67 89"}},
 		{"", nil, []string{"", " ", "0000000"}},
 	} {
 		for want, typings := range map[bool][]string{true: tt.same, false: tt.other} {
@@ -59,68 +64,85 @@ func TestTrackMatchesContactsAsTyped(t *testing.T) {
 	}
 }
 
-func TestTrackThrottles(t *testing.T) {
+func TestTrackThrottlesOnlyTheGuesser(t *testing.T) {
 	const email = "mia@example.com"
-	right := order.Claim{Number: "A1", Email: email, Session: "chat"}
-	for _, tt := range []struct {
-		reason  string
-		allowed int
-		guess   func(n string) order.Claim
-		then    order.Claim
-	}{
-		{"at one order, however it is spelled", 5, func(n string) order.Claim { return order.Claim{Number: "## a1 ", Email: n, Session: "chat"} }, right},
-		{"at one order, from many chats", 20, func(n string) order.Claim { return order.Claim{Number: "A1", Email: n, Session: n} }, right},
-		{"with one address", 10, func(n string) order.Claim { return order.Claim{Number: n, Email: email} }, right},
-		{"in one chat", 10, func(n string) order.Claim { return order.Claim{Number: n, Phone: n, Session: "chat"} }, right},
-		{"at tracking numbers", 50, func(n string) order.Claim { return order.Claim{TrackingNumber: n} }, order.Claim{TrackingNumber: "T1"}},
-		{"at the buyer of a parcel", 5, func(n string) order.Claim { return order.Claim{TrackingNumber: "T1", Email: n} }, order.Claim{TrackingNumber: "t-1", Email: email}},
+	for reason, guess := range map[string]func(n string) order.Claim{
+		"at one order":             func(n string) order.Claim { return order.Claim{Number: "## a1 ", Email: n} },
+		"with one address":         func(n string) order.Claim { return order.Claim{Number: "B" + n, Email: email} },
+		"at tracking numbers":      func(n string) order.Claim { return order.Claim{TrackingNumber: n} },
+		"at the buyer of a parcel": func(n string) order.Claim { return order.Claim{TrackingNumber: "T1", Email: n} },
+		"at a parcel's order":      func(n string) order.Claim { return order.Claim{TrackingNumber: "T1", Number: "B" + n} },
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			tracker := newTracker(t, order.Contact{Email: email})
-			track := func(c order.Claim) error {
+			track := func(chat string, c order.Claim) error {
+				c.Caller, c.Session = "bot", chat
 				_, _, err := tracker.Track(t.Context(), c)
 				return err
 			}
-			for range 100 {
-				if err := track(tt.then); err != nil {
-					t.Fatalf("%s: right claims must not count, but got %v", tt.reason, err)
-				}
-			}
 			var answered atomic.Int32
 			var wg sync.WaitGroup
-			for i := range 80 {
+			for i := range 400 {
 				wg.Go(func() {
-					if !errors.Is(track(tt.guess(fmt.Sprint(i+1))), order.ErrThrottled) {
+					if !errors.Is(track(fmt.Sprint("stranger ", i%20), guess(fmt.Sprint(i+1))), order.ErrThrottled) {
 						answered.Add(1)
 					}
 				})
 			}
 			wg.Wait()
-			if n, err := int(answered.Load()), track(tt.then); n != tt.allowed || !errors.Is(err, order.ErrThrottled) {
-				t.Errorf("%s: %d guesses were answered and then %v; want %d and a throttle", tt.reason, n, err, tt.allowed)
-			}
-			counters, _ := tracker.Records.List(t.Context(), record.Range{Prefix: "order-guesses/"})
-			if len(counters) == 0 || strings.Contains(fmt.Sprint(counters), "example.com") {
-				t.Errorf("%s: want counters with no address in their keys, got %v", tt.reason, counters)
+			testutil.Equal(t, reason+": guesses answered in 20 chats", 100, answered.Load())
+
+			for _, right := range []order.Claim{{Number: "A1", Email: email}, {TrackingNumber: "t-1"}} {
+				for range 10 { // right claims do not count
+					testutil.Check(t, track("mia", right))
+				}
+				testutil.Equal(t, reason+": a guesser's right claim is throttled", true, errors.Is(track("stranger 0", right), order.ErrThrottled))
 			}
 			time.Sleep(15 * time.Minute)
-			if err := track(tt.then); err != nil {
-				t.Errorf("%s: 15 minutes later, got %v", tt.reason, err)
-			}
+			testutil.Check(t, track("stranger 0", order.Claim{Number: "A1", Email: email}))
 		})
 	}
 }
 
-func TestAStrangersChatDoesNotLockTheBuyerOut(t *testing.T) {
-	tracker := newTracker(t, order.Contact{Email: "mia@example.com"})
-	for i := range 100 {
-		if _, _, err := tracker.Track(t.Context(), order.Claim{Number: "A1", Email: fmt.Sprint(i), Session: "stranger"}); err == nil {
-			t.Fatal("a wrong address found the order")
+func TestTrackByNumberAndParcel(t *testing.T) {
+	db := memory.NewRecords()
+	book := order.NewBook(db, &catalog.Shop{ID: "acme"})
+	by := func(number, email, parcel string) order.Order {
+		return order.Order{Number: number, Buyer: order.Contact{Email: email}, Shipments: []order.Shipment{{TrackingNumber: parcel}}}
+	}
+	testutil.Check(t, book.Import(t.Context(), by("1001", "a@x.example", "T1"), by("1002", "b@x.example", "T2"),
+		by("EN-1042", "a@x.example", "T3"), by("FR-1042", "b@x.example", "T4"), by("000000042", "a@x.example", "T5")))
+	for i, tt := range []struct {
+		number, parcel, email string
+		want                  string // a number, or an error's code
+	}{
+		{"1002", "T1", "", "order_mismatch"},
+		{"1002", "T1", "b@x.example", "order_mismatch"},
+		{"9999", "T1", "", "order_mismatch"},
+		{"1001", "T1", "", "1001"},
+		{"1001", "mistyped", "a@x.example", "1001"},
+		{"1001", "mistyped", "", "not_found"},
+		{"1001", "", "", "not_found"},
+		{"en1042", "", "a@x.example", "EN-1042"},
+		{"1042", "", "a@x.example", "EN-1042"},
+		{"1042", "", "b@x.example", "FR-1042"},
+		{"1042", "T4", "", "FR-1042"},
+		{"FR1042", "", "a@x.example", "not_found"},
+		{"42", "", "a@x.example", "000000042"},
+		{"01001", "", "a@x.example", "1001"},
+		{"EN1001", "", "a@x.example", "not_found"},
+	} {
+		tracker := order.Tracker{Orders: book, Records: db, ShopID: "acme"}
+		o, _, err := tracker.Track(t.Context(), order.Claim{Number: tt.number, TrackingNumber: tt.parcel, Email: tt.email, Session: fmt.Sprint(i)})
+		got := string(catalog.CodeOf(err))
+		if err == nil {
+			got = o.Number
 		}
+		testutil.Equal(t, fmt.Sprint(tt), tt.want, got)
 	}
-	if _, verified, err := tracker.Track(t.Context(), order.Claim{Number: "A1", Email: "mia@example.com", Session: "mia"}); !verified {
-		t.Errorf("the buyer got %v", err)
-	}
+	testutil.Equal(t, "a number that means one order", "EN-1042", testutil.Must(book.OrderByNumber(t.Context(), "en 1042"))(t).Number)
+	_, err := book.OrderByNumber(t.Context(), "1042")
+	testutil.Equal(t, "a number that means two", catalog.CodeNotFound, catalog.CodeOf(err))
 }
 
 type failingOrders struct {
@@ -134,13 +156,13 @@ func (f failingOrders) OrderByTracking(context.Context, string) (*order.Order, e
 
 func TestTrackCountsMissesButNotOutages(t *testing.T) {
 	for failure, sixth := range map[error]error{
-		context.DeadlineExceeded:                                    context.DeadlineExceeded,
-		catalog.Errorf("too_broad", "Not among the recent orders."): order.ErrThrottled,
+		context.DeadlineExceeded: context.DeadlineExceeded,
+		catalog.Errorf(catalog.CodeTooBroad, "Not among the recent orders."): order.ErrThrottled,
 	} {
 		tracker := newTracker(t, order.Contact{})
 		tracker.Orders = failingOrders{err: failure}
 		for i, want := range []error{failure, failure, failure, failure, failure, sixth} {
-			if _, _, err := tracker.Track(t.Context(), order.Claim{TrackingNumber: "T2"}); !errors.Is(err, want) {
+			if _, _, err := tracker.Track(t.Context(), order.Claim{TrackingNumber: "T2", Session: "chat"}); !errors.Is(err, want) {
 				t.Errorf("attempt %d: got %v, want %v", i+1, err, want)
 			}
 		}

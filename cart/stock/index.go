@@ -2,6 +2,7 @@ package stock
 
 import (
 	"context"
+	"net/url"
 
 	"github.com/storetools/storetools/cart/record"
 )
@@ -17,6 +18,8 @@ const (
 	depleted = iota
 	revived
 )
+
+const built = "built"
 
 var indexNames = [...]string{depleted: "depleted", revived: "revived"}
 
@@ -40,12 +43,69 @@ func (b *Book) indexPrefix(index int) string {
 func (b *Book) mark(tx record.Tx, productID string, from, to marks) {
 	for index := range to {
 		switch key := b.indexPrefix(index) + record.Key("p", productID); {
-		case to[index] && !from[index]:
+		case to[index]:
 			_ = record.Save(tx, key, productID, 0) // a string always encodes
-		case from[index] && !to[index]:
+		case from[index]:
 			tx.Delete(key)
 		}
 	}
 }
 
-var _ = context.Background
+// maxIndexed is the most products that are read from an index. With more, they are
+// common enough for a scan of the catalog to fill a page as quickly.
+const maxIndexed = 1000
+
+// indexed returns the products in an index, or nil if there are too many.
+func (b *Book) indexed(ctx context.Context, index int) (map[string]bool, error) {
+	prefix := b.indexPrefix(index)
+	records, err := b.db.List(ctx, record.Range{Prefix: prefix, Limit: maxIndexed + 2})
+	switch {
+	case err != nil || len(records) > maxIndexed+1:
+		return nil, err
+	case len(records) == 0 || records[0].Key != prefix+built:
+		if err := b.buildIndexes(ctx); err != nil {
+			return nil, err
+		}
+		return b.indexed(ctx, index)
+	}
+	ids, err := record.Decode[string](records[1:])
+	set := make(map[string]bool, len(ids))
+	for _, id := range ids {
+		set[id] = true
+	}
+	return set, err
+}
+
+// buildIndexes adds the shelves that were stored without them.
+func (b *Book) buildIndexes(ctx context.Context) error {
+	r := record.Range{Prefix: record.Prefix("stock", b.shopID), Limit: 500}
+	for done := false; !done; {
+		records, err := b.db.List(ctx, r)
+		if err != nil {
+			return err
+		}
+		var ids []string
+		for _, rec := range records {
+			// An id too long for a key is lost. Its shelf joins when it next changes.
+			if id, err := url.PathUnescape(rec.Key[len(r.Prefix):]); err == nil {
+				ids = append(ids, id)
+			}
+			r.After = rec.Key
+		}
+		done = len(records) < r.Limit
+		err = b.db.Update(ctx, func(tx record.Tx) error {
+			s, err := b.load(ctx, tx, ids)
+			for id, sh := range s {
+				b.mark(tx, id, marks{}, sh.marks())
+			}
+			for index := 0; done && err == nil && index < len(indexNames); index++ {
+				err = record.Save(tx, b.indexPrefix(index)+built, true, 0)
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

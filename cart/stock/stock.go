@@ -31,6 +31,7 @@ package stock
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -143,18 +144,10 @@ func (b *Book) Restock(ctx context.Context, id string, lines []Line) error {
 // the id is known. Payments that are pending in a database of format 1 took
 // their units so, and checkout adopts them before it commits or releases.
 func (b *Book) Adopt(ctx context.Context, id string, lines []Line) error {
-	// The catalog's readings come last, or a new count would gain these units.
-	all, err := b.lookUp(ctx, lines)
-	if err != nil {
-		return err
-	}
-	for i := range all {
-		all[i].reading = nil
-	}
-	return b.moveUnits(ctx, id, all, func(m *movement, all []units, s shelves) error {
+	return b.move(ctx, id, lines, func(m *movement, all []units, s shelves) error {
 		if m.State == "" {
-			all = slices.DeleteFunc(slices.Clone(all), func(u units) bool { return !s.has(u) })
-			s.putBack(all)
+			// A count since then already includes them.
+			s.putBack(slices.DeleteFunc(slices.Clone(all), func(u units) bool { return !s.tally(u).At.IsZero() }))
 			s.hold(all, +1)
 			*m = movement{held, all}
 		}
@@ -218,21 +211,15 @@ func (b *Book) lookUp(ctx context.Context, lines []Line) ([]units, error) {
 	return all, nil
 }
 
-type moveFunc func(m *movement, all []units, s shelves) error
-
-func (b *Book) move(ctx context.Context, id string, lines []Line, fn moveFunc) error {
+// move runs fn on an id's movement, the tracked units of lines, and the shelves of
+// those and of what the id holds.
+func (b *Book) move(ctx context.Context, id string, lines []Line, fn func(*movement, []units, shelves) error) error {
+	if id == "" {
+		return errors.New("stock: the id is empty")
+	}
 	all, err := b.lookUp(ctx, lines)
 	if err != nil {
 		return err
-	}
-	return b.moveUnits(ctx, id, all, fn)
-}
-
-// moveUnits runs fn on an id's movement, and on the shelves of all and of what the
-// id holds.
-func (b *Book) moveUnits(ctx context.Context, id string, all []units, fn moveFunc) error {
-	if id == "" {
-		return fmt.Errorf("stock: the id is empty")
 	}
 	key := record.Key("stock-move", b.shopID, id)
 	return b.db.Update(ctx, func(tx record.Tx) error {

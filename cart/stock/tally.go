@@ -20,6 +20,7 @@ type tally struct {
 	Sold   int `json:"sold"`
 	Held   int `json:"held,omitempty"`
 
+	ListedAt time.Time `json:"listedAt,omitzero"`  // when the catalog gave Listed
 	Former   int       `json:"former,omitempty"`   // the catalog's quantity before its last
 	Unlisted bool      `json:"unlisted,omitempty"` // all its quantities so far had dates
 	Dated    count     `json:"dated,omitzero"`     // its last quantity that had one
@@ -55,7 +56,7 @@ func (t tally) left() int   { return t.onHand() - t.Held }
 // newTally starts the tally of a variant that has had none.
 func newTally(r reading) tally {
 	if r.counted.IsZero() {
-		return tally{Listed: r.N, At: r.At}
+		return tally{Listed: r.N, ListedAt: r.At, At: r.At}
 	}
 	return tally{Listed: r.N, Unlisted: true, Dated: count{r.N, r.counted}, At: r.counted}
 }
@@ -63,27 +64,27 @@ func newTally(r reading) tally {
 // after returns the tally once a reading is taken into account, and whether the
 // reading was news. It follows the rules in the package comment.
 func (t tally) after(r reading) (_ tally, news bool) {
-	n, at := t.onHand(), t.At
-	switch dated := !r.counted.IsZero(); {
-	case dated && r.counted.After(t.Dated.At):
+	onHand, doubtful := t.onHand(), false
+	switch {
+	case r.counted.IsZero():
+		if r.At.Before(t.ListedAt) || r.N == t.Listed && !t.Unlisted {
+			return t, false
+		}
+		doubtful = t.Unlisted || r.copied && r.N == t.Former
+		t.Listed, t.ListedAt, t.Former, t.Unlisted = r.N, r.At, t.Listed, false
+	case r.counted.After(t.Dated.At):
 		r.At = r.counted
-		fallthrough
-	case dated && r.counted.Equal(t.Dated.At) && r.N != t.Dated.N && !r.At.Before(t.At):
-		t.Dated, t.Former = count{r.N, r.counted}, r.N
-		if !r.At.Before(t.At) {
-			n, at = r.N-t.soldSince(r.At), r.At
-		}
-	case dated, r.At.Before(t.At), r.N == t.Listed && !t.Unlisted:
-		return t, false
+		t.Dated, t.Former = r.count, r.N // a file may be written with it later
+	case r.counted.Equal(t.Dated.At) && r.N != t.Dated.N && !r.At.Before(t.At): // changed, and not dated anew
+		t.Dated.N = r.N
 	default:
-		fresh := r.N - t.soldSince(r.At)
-		if t.Unlisted || r.copied && r.N == t.Former {
-			fresh = min(fresh, n)
-		}
-		n, at = fresh, r.At
-		t.Listed, t.Former, t.Unlisted = r.N, t.Listed, false
+		return t, false
 	}
-	return t.counting(n, at), true
+	n := r.N - t.soldSince(r.At)
+	if r.At.Before(t.At) || doubtful && n > onHand {
+		return t.counting(onHand, t.At), true
+	}
+	return t.counting(n, r.At), true
 }
 
 // counting returns the tally with n units on hand, by a count at the given time.
