@@ -16,6 +16,12 @@ import (
 // fits an int64.
 const maxAmount = 1e12
 
+// The codes of the errors from [ParseMoney] and [ParseCurrency].
+const (
+	CodeInvalidAmount   Code = "invalid_amount"
+	CodeInvalidCurrency Code = "invalid_currency"
+)
+
 // Money is an amount in the minor units of a currency: 1999 USD is $19.99.
 type Money struct {
 	Amount   int64  `json:"amount"`
@@ -33,15 +39,15 @@ func ParseMoney(decimal, code string) (Money, error) {
 	unsigned, negative := strings.CutPrefix(strings.TrimSpace(decimal), "-")
 	whole, fraction, _ := strings.Cut(unsigned, ".")
 	if digits := whole + fraction; digits == "" || strings.Trim(digits, "0123456789") != "" {
-		return Money{}, Errorf("invalid_amount", "%.40q is not an amount such as 19.99.", decimal)
+		return Money{}, Errorf(CodeInvalidAmount, "%.40q is not an amount such as 19.99.", decimal)
 	}
 	places := Places(code)
 	if fraction = strings.TrimRight(fraction, "0"); len(fraction) > places {
-		return Money{}, Errorf("invalid_amount", "%.40q has more than the %d decimal places of %s.", decimal, places, code)
+		return Money{}, Errorf(CodeInvalidAmount, "%.40q has more than the %d decimal places of %s.", decimal, places, code)
 	}
 	amount, err := strconv.ParseInt("0"+whole+fraction+strings.Repeat("0", places-len(fraction)), 10, 64)
 	if err != nil || amount > maxAmount {
-		return Money{}, Errorf("invalid_amount", "%.40q is too large an amount.", decimal)
+		return Money{}, Errorf(CodeInvalidAmount, "%.40q is too large an amount.", decimal)
 	}
 	if negative {
 		amount = -amount
@@ -57,7 +63,7 @@ func ParseCurrency(code string) (string, error) {
 		return code, nil
 	}
 	if _, err := currency.ParseISO(code); err != nil {
-		return "", Errorf("invalid_currency", "%.20q is not a currency code such as USD.", code)
+		return "", Errorf(CodeInvalidCurrency, "%.20q is not a currency code such as USD.", code)
 	}
 	return code, nil
 }

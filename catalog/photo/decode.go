@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"context"
 	"image"
-	_ "image/jpeg" // registers the format
-	_ "image/png"  // registers the format
+	"io"
 	"runtime"
 
-	_ "golang.org/x/image/webp" // registers the format
+	"golang.org/x/image/draw"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/storetools/storetools/catalog"
 )
@@ -17,31 +17,71 @@ const (
 	maxBytes  = 20 << 20
 	maxPixels = 25_000_000
 	maxSide   = 20_000
+	maxScans  = 32        // of a JPEG; encoders write about ten
+	maxMemory = 320 << 20 // to decode one picture
+
+	sharedMemory = 160 << 20 // for pictures decoded side by side; one that needs more is decoded alone
+	maxQueued    = 128 << 20 // bytes of the files that searches hold
+	minQueued    = 1 << 20   // what a smaller file counts as
 )
 
-// decoding bounds memory: a small file can hold a picture of 100 MB.
-var decoding = make(chan struct{}, runtime.GOMAXPROCS(0))
+// The limits are the process's, since all its indexes draw on the same memory.
+var (
+	decoding = semaphore.NewWeighted(sharedMemory)
+	queued   = semaphore.NewWeighted(maxQueued)
+)
 
-func decode(ctx context.Context, file []byte) (image.Image, error) {
-	if len(file) > maxBytes {
-		return nil, catalog.Errorf("invalid_image", "The image is larger than %d MiB. Send a smaller copy.", maxBytes>>20)
+func invalid(format string, args ...any) error {
+	return catalog.Errorf(CodeInvalidImage, format, args...)
+}
+
+// decode returns a file's picture, shrunk to at most size pixels a side. The
+// full picture never leaves here, so its memory is always accounted for.
+func decode(ctx context.Context, file []byte, size int) (image.Image, error) {
+	plan, err := inspect(file)
+	if err != nil {
+		return nil, err
 	}
-	header, _, err := image.DecodeConfig(bytes.NewReader(file))
-	if err != nil || header.Width < 1 || header.Height < 1 {
-		return nil, catalog.Errorf("invalid_image", "The image is not a JPEG, PNG or WebP file.")
+	// The least share keeps more pictures from running than there are processors.
+	share := min(max(plan.memory, sharedMemory/int64(runtime.GOMAXPROCS(0))), sharedMemory)
+	if err := decoding.Acquire(ctx, share); err != nil {
+		return nil, err
 	}
-	if max(header.Width, header.Height) > maxSide || header.Width*header.Height > maxPixels {
-		return nil, catalog.Errorf("invalid_image", "The image is %d by %d pixels, and the most is 25 megapixels. Send a smaller copy.", header.Width, header.Height)
-	}
-	select {
-	case decoding <- struct{}{}:
-		defer func() { <-decoding }()
-	case <-ctx.Done():
+	defer decoding.Release(share)
+
+	picture, err := plan.decode(&interruptible{ctx, bytes.NewReader(file)})
+	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	picture, _, err := image.Decode(bytes.NewReader(file))
 	if err != nil {
-		return nil, catalog.Errorf("invalid_image", "The image file is damaged or cut short.")
+		return nil, invalid("The image file is damaged or cut short.")
 	}
-	return picture, nil
+	// Sampling costs the same whatever the picture's size. The second step
+	// averages four samples for each pixel, which smooths fine patterns.
+	return shrink(shrink(picture, 2*size), size), nil
+}
+
+func shrink(picture image.Image, size int) image.Image {
+	w, h := picture.Bounds().Dx(), picture.Bounds().Dy()
+	longest := max(w, h)
+	if longest <= size {
+		return picture
+	}
+	small := image.NewRGBA(image.Rect(0, 0, max(1, w*size/longest), max(1, h*size/longest)))
+	draw.ApproxBiLinear.Scale(small, small.Rect, picture, picture.Bounds(), draw.Src, nil)
+	return small
+}
+
+// An interruptible stops a decoder, which takes no context, at its next read.
+// It gives little at a time, because a few bytes can stand for much work.
+type interruptible struct {
+	ctx context.Context
+	r   io.Reader
+}
+
+func (r *interruptible) Read(p []byte) (int, error) {
+	if err := r.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return r.r.Read(p[:min(len(p), 64)])
 }

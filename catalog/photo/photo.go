@@ -24,8 +24,13 @@ import (
 	"github.com/storetools/storetools/catalog"
 )
 
+// CodeInvalidImage is the code of the error for a file that is not a picture, is
+// damaged, or is past a limit.
+const CodeInvalidImage catalog.Code = "invalid_image"
+
 // An Embedder is a model that turns a picture into a vector, such that like
-// things have a high cosine similarity.
+// things have a high cosine similarity. A picture of more than 1,024 pixels a
+// side is shrunk to that first.
 type Embedder interface {
 	Embed(ctx context.Context, picture image.Image) ([]float32, error)
 }
@@ -68,7 +73,7 @@ func nearer(a, b match) int { return cmp.Compare(a.distance, b.distance) }
 func NewIndex(opts *Options) *Index { return &Index{opts: *cmp.Or(opts, &Options{})} }
 
 // Add indexes a picture of a product, which may have several. It takes the
-// files that [Index.MatchPhoto] takes.
+// files that [Index.MatchPhoto] takes, and waits however many others are waiting.
 func (x *Index) Add(ctx context.Context, productID string, file []byte) error {
 	e, err := x.describe(ctx, file)
 	if err != nil {
@@ -89,8 +94,24 @@ func (x *Index) Remove(productID string) {
 }
 
 // MatchPhoto returns the ids of up to limit products that a file shows, the
-// best first. The file is a JPEG, PNG or WebP of at most 20 MiB and 25 megapixels.
+// best first.
+//
+// The file is a JPEG, PNG or WebP of at most 20 MiB, 25 megapixels and 20,000
+// pixels a side. It may take 320 MiB to decode, and a JPEG may have 32 scans.
+// Any other file gets an error with [CodeInvalidImage].
+//
+// Pictures take turns, so that the process decodes 160 MiB of them at a time, or
+// one larger picture alone. When 128 searches or 128 MiB of files are in
+// progress, a further search gets an error with [catalog.CodeThrottled].
+//
+// When ctx ends, waiting stops at once, and decoding at its next read of the
+// file. A decoder that has read everything finishes its last pass over the pixels.
 func (x *Index) MatchPhoto(ctx context.Context, file []byte, limit int) ([]string, error) {
+	held := int64(min(max(len(file), minQueued), maxBytes))
+	if !queued.TryAcquire(held) {
+		return nil, catalog.Errorf(catalog.CodeThrottled, "Too many photos are being searched. Try again in a moment, or search by words.")
+	}
+	defer queued.Release(held)
 	sought, err := x.describe(ctx, file)
 	if err != nil {
 		return nil, err
@@ -114,7 +135,11 @@ func (x *Index) MatchPhoto(ctx context.Context, file []byte, limit int) ([]strin
 }
 
 func (x *Index) describe(ctx context.Context, file []byte) (entry, error) {
-	picture, err := decode(ctx, file)
+	size := 8 * side
+	if x.opts.Embedder != nil {
+		size = 1024
+	}
+	picture, err := decode(ctx, file, size)
 	if err != nil {
 		return entry{}, err
 	}
