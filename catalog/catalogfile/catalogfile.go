@@ -1,5 +1,5 @@
-// Package catalogfile reads a store's products from Shopify's export files, and
-// its knowledge from Markdown.
+// Package catalogfile reads a store's products from a Shopify export, a Google
+// Merchant feed or a WooCommerce export, and its knowledge from Markdown.
 //
 //	products, err := catalogfile.Load("products_export.csv", "USD")
 //	if err != nil {
@@ -12,15 +12,19 @@
 //	store, err := memory.New(memory.Data{Products: products, Documents: documents})
 //
 // A file loads whole or not at all: the error lists each bad row as a
-// [RowError].
+// [RowError]. To follow a file or a feed's URL while the store serves, use a
+// [Source].
 package catalogfile
 
 import (
+	"bufio"
 	"bytes"
+	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"time"
 
 	"github.com/storetools/storetools/catalog"
 )
@@ -45,24 +49,50 @@ func Load(path, currency string) ([]*catalog.Product, error) {
 	return products, nil
 }
 
-// Read returns the products that are for sale in a Shopify product CSV or
-// products.json, in the file's order. It tells the two apart by their content.
-// Neither names its currency, so the caller gives the ISO 4217 code.
+// Read returns the products that are for sale in a file, in the file's order.
+// The currency is the ISO 4217 code of its prices. Read tells these formats apart
+// by their content, and takes any of them compressed with gzip:
 //
-// A CSV may have Shopify's older or newer column names, and may have been saved
-// by a spreadsheet: with semicolons or tabs, decimal commas, blank rows, or
-// lines above the header. JSON may be a storefront's or the Admin API's.
+//   - Shopify's product CSV, with the older or the newer column names
+//   - Shopify's products.json, from a storefront or the Admin API
+//   - a Google Merchant feed, as CSV, TSV, RSS or Atom
+//   - WooCommerce's product CSV, with English column names
 //
-// Unpublished, unlisted, draft and archived products are left out unchecked.
-// Where the file has no ids, they come from [catalog.StableID] of the handle and
-// the option values, and so outlast changes to the rest of the file.
+// A CSV may have been saved by a spreadsheet: with semicolons or tabs, decimal
+// commas, blank rows, or lines above the header.
 //
-// Read refuses text that is neither UTF-8 nor UTF-16 with a byte order mark, a
-// file with no products or over 512 MiB, and a number such as 1.234 whose mark
-// the file's other numbers do not explain.
+// Products that are unpublished, hidden, drafts or archived are left out
+// unchecked. The others keep the ids that the file gives them. A Shopify CSV has
+// none, so they come from [catalog.StableID] of the handle and the option values,
+// and outlast changes to the rest of the file.
+//
+// Prices are those that hold when Read is called, and a time with no zone is in
+// UTC. A [Source] also starts and ends sales as their dates come.
+//
+// Read refuses:
+//
+//   - a file of another kind, with no products, or over 512 MiB
+//   - text that is neither UTF-8 nor UTF-16 with a byte order mark
+//   - a price in another currency
+//   - a number such as 1.234 whose mark the file's other numbers do not explain
+//   - tracked stock with no quantities
+//   - an unknown column that seems to be the file's only word on sale prices,
+//     stock or what is published; other unknown columns are ignored
 func Read(r io.Reader, currency string) ([]*catalog.Product, error) {
+	c, err := parse(r, currency, time.UTC)
+	if err != nil {
+		return nil, err
+	}
+	products, _ := c.at(time.Now())
+	return products, nil
+}
+
+func parse(r io.Reader, currency string, zone *time.Location) (*contents, error) {
 	currency, err := catalog.ParseCurrency(currency)
 	if err != nil {
+		return nil, err
+	}
+	if r, err = unpack(r); err != nil {
 		return nil, err
 	}
 	text, err := readText(r, maxFileSize)
@@ -72,20 +102,45 @@ func Read(r io.Reader, currency string) ([]*catalog.Product, error) {
 	read := readCSV
 	if looksLikeJSON(text) {
 		read = readJSON
+	} else if bytes.HasPrefix(bytes.TrimSpace(text), []byte("<")) {
+		read = readXML
 	}
 	t, err := read(text)
 	if err != nil {
 		return nil, err
 	}
-	products := build(t, currency)
+	c := build(t, currency, zone)
 	if err := t.err(); err != nil {
 		return nil, err
 	}
-	if len(t.products) == 0 {
+	if len(t.groups) == 0 {
 		return nil, errors.New("the file has no products")
 	}
-	return products, nil
+	return c, nil
 }
+
+// unpack undoes gzip, and names the binary files that people take for a table.
+func unpack(r io.Reader) (io.Reader, error) {
+	buffered := bufio.NewReader(r)
+	start, err := buffered.Peek(4)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	switch string(start) {
+	case "PK\x03\x04":
+		return nil, errors.New(`the file is a workbook (.xlsx, .ods or .numbers) or a ZIP archive; save the sheet as "CSV UTF-8", or unpack the archive`)
+	case "\xd0\xcf\x11\xe0":
+		return nil, errors.New(`the file is an Excel workbook (.xls) or another Office document; save the sheet as "CSV UTF-8"`)
+	case "%PDF":
+		return nil, errors.New("the file is a PDF document, not " + formatNames)
+	}
+	if bytes.HasPrefix(start, []byte("\x1f\x8b")) {
+		return gzip.NewReader(buffered)
+	}
+	return buffered, nil
+}
+
+const formatNames = "a Shopify product export, a Google Merchant feed or a WooCommerce product export"
 
 func looksLikeJSON(text []byte) bool {
 	text = bytes.TrimSpace(text)
@@ -99,7 +154,7 @@ func looksLikeJSON(text []byte) bool {
 // joins the first 20.
 type RowError struct {
 	Line    int    // counted from 1, as a text editor does
-	Column  string // a CSV's column name or a JSON path; empty if no one value is at fault
+	Column  string // a CSV's column, an XML element or a JSON path; empty if no one value is at fault
 	Problem string
 }
 

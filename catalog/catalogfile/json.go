@@ -87,7 +87,8 @@ func readJSON(text []byte) (*table, error) {
 	if !enterProducts(d) {
 		return nil, errors.New(`the JSON is neither {"products": [...]} nor a list of products`)
 	}
-	t := &table{names: jsonNames}
+	t := &table{format: shopify, names: jsonNames, mark: "."}
+	t.has[fieldTracker] = true
 	line, counted := 1, 0
 	for i := 0; d.More(); i++ {
 		if i == maxRows {
@@ -104,7 +105,7 @@ func readJSON(text []byte) (*table, error) {
 		} else if err != nil {
 			t.report(&RowError{line, path, err.Error()})
 		} else {
-			t.products = append(t.products, p.rows(line, path+"."))
+			t.groups = append(t.groups, p.rows(line, path+"."))
 		}
 	}
 	return t, nil
@@ -133,7 +134,7 @@ func (p *jsonProduct) rows(line int, path string) []*row {
 		r := &row{line: line, path: path}
 		for f, text := range values {
 			if text != "" {
-				r.set(field(f), line, text)
+				r.add(cell{field: field(f), line: int32(line), text: text})
 			}
 		}
 		rows = append(rows, r)

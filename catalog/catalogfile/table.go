@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/storetools/storetools/catalog"
 )
 
 // A field is something that a file can say, whatever it calls it.
@@ -37,6 +39,7 @@ const (
 	fieldListPrice
 	fieldSKU
 	fieldBarcode
+	fieldBarcodes // a list
 
 	// Spreadsheet users fill these down, over the rows of images too.
 	fieldQuantity
@@ -47,20 +50,88 @@ const (
 	fieldShipped
 	fieldTaxed
 	fieldVariantImage
+	fieldCurrency
+
+	// Only feeds have these.
+	fieldParent
+	fieldKind
+	fieldVisibility
+	fieldSummary
+	fieldLink
+	fieldMoreImages
+	fieldSalePrice
+	fieldSaleDates
+	fieldSaleStart
+	fieldSaleEnd
+	fieldAvailableFrom
+	fieldExpires
+	fieldColor
+	fieldSize
+	fieldMaterial
+	fieldPattern
+	fieldGender
+	fieldAgeGroup
+	fieldCondition
+	fieldAttributeName
+	fieldAttributeValue
+	fieldAttributeShown
 
 	fieldCount
 	maxOptions = 3
 )
 
-// A table is a file of either format in the shape of Shopify's CSV, so that the
-// rules for products are written once.
+// A format maps one kind of file to products.
+type format struct {
+	columns    [fieldCount][]string // the names of each field, the usual one first
+	required   []field
+	repeatable []field // may be in several columns
+
+	// group sorts rows into products. Then product makes each, or returns nil if
+	// it is not for sale.
+	group   func(t *table, rows []*row) [][]*row
+	product func(b *builder, rows []*row) *catalog.Product
+}
+
+// A table is the rows of a file, whether it was CSV, XML or JSON.
 type table struct {
-	products  [][]*row
-	names     [fieldCount]string // what the file calls each field
-	separator rune               // of a CSV; zero for JSON
+	format *format
+	groups [][]*row           // the rows of each product
+	names  [fieldCount]string // what the file calls each field
+	has    [fieldCount]bool   // the file has a column for the field
+
+	separator  rune   // of a CSV
+	mark       string // the decimal mark, if the kind of file settles it
+	usualPoint bool   // the kind of file is written with decimal points, unless a spreadsheet saved it
 
 	problems []*RowError
-	unlisted int // problems beyond maxProblems
+	unlisted int             // problems beyond maxProblems
+	said     map[string]bool // the problems that are reported only once
+}
+
+func newTable(f *format) *table {
+	t := &table{format: f}
+	for i, names := range f.columns {
+		if names != nil {
+			t.names[i] = names[0]
+		}
+	}
+	return t
+}
+
+// groupBy gathers the rows with the same key, in the order in which the keys
+// first appear. It drops those whose key is empty.
+func groupBy(rows []*row, key func(*row) string) [][]*row {
+	var groups [][]*row
+	at := map[string]int{}
+	for _, r := range rows {
+		k := key(r)
+		if i, ok := at[k]; ok {
+			groups[i] = append(groups[i], r)
+		} else if k != "" {
+			at[k], groups = len(groups), append(groups, []*row{r})
+		}
+	}
+	return groups
 }
 
 const maxProblems = 20
@@ -73,17 +144,18 @@ type row struct {
 }
 
 type cell struct {
-	field field
-	line  int32 // differs from the row's after a cell of several lines
-	text  string
+	field  field
+	number uint8 // of a numbered column, such as "Attribute 2 name"
+	line   int32 // differs from the row's after a cell of several lines
+	text   string
 }
 
-func (r *row) set(f field, line int, text string) {
-	if f != fieldDescription {
-		text = tidy(text)
+func (r *row) add(c cell) {
+	if c.field != fieldDescription && c.field != fieldSummary {
+		c.text = tidy(c.text)
 	}
-	if text != "" {
-		r.cells = append(r.cells, cell{f, int32(line), text})
+	if c.text != "" {
+		r.cells = append(r.cells, c)
 	}
 }
 
@@ -98,8 +170,28 @@ func (r *row) cell(f field) cell {
 
 func (r *row) get(f field) string { return r.cell(f).text }
 
+// all returns the values of a field that may be repeated.
+func (r *row) all(f field) []string {
+	var values []string
+	for _, c := range r.cells {
+		if c.field == f {
+			values = append(values, c.text)
+		}
+	}
+	return values
+}
+
+// column returns each row's value of f.
+func column(rows []*row, f field) []string {
+	values := make([]string, len(rows))
+	for i, r := range rows {
+		values[i] = r.get(f)
+	}
+	return values
+}
+
 func (r *row) isVariant() bool {
-	return slices.ContainsFunc(r.cells, func(c cell) bool { return fieldOptionValue <= c.field && c.field <= fieldBarcode })
+	return slices.ContainsFunc(r.cells, func(c cell) bool { return fieldOptionValue <= c.field && c.field <= fieldBarcodes })
 }
 
 // rowWith returns the first of a product's rows that has f, or else its first
@@ -110,6 +202,21 @@ func rowWith(rows []*row, f field) *row {
 
 func (t *table) reject(r *row, f field, format string, args ...any) {
 	t.report(&RowError{Line: int(r.cell(f).line), Column: r.path + t.names[f], Problem: fmt.Sprintf(format, args...)})
+}
+
+// rejectOnce is for a fault of the whole file, which every row would repeat.
+func (t *table) rejectOnce(r *row, f field, problem string) {
+	t.reportOnce(problem, &RowError{Line: int(r.cell(f).line), Column: r.path + t.names[f], Problem: problem})
+}
+
+func (t *table) reportOnce(key string, problem *RowError) {
+	if t.said == nil {
+		t.said = map[string]bool{}
+	}
+	if !t.said[key] {
+		t.said[key] = true
+		t.report(problem)
+	}
 }
 
 func (t *table) report(problem *RowError) {

@@ -1,12 +1,20 @@
 package catalogfile
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/storetools/storetools/catalog"
+	"github.com/storetools/storetools/internal/plaintext"
 )
 
 // flags has the words for true and false, with those that spreadsheets write in
@@ -22,28 +30,31 @@ func (b *builder) flag(r *row, f field, ifBlank bool) bool {
 		return ifBlank
 	}
 	yes, known := flags[keyword(text)]
-	if !known {
+	if !known || strings.Contains(text, "-") { // -1 is not 1
 		b.reject(r, f, "%.40q is not true or false", text)
 	}
 	return yes
 }
 
 // decimal returns a cell's number in the form -1234.5. A blank or bad one is 0.
-func (b *builder) decimal(r *row, f field) string {
-	text := r.get(f)
+func (b *builder) decimal(r *row, f field, text string) string {
 	if text == "" {
 		return "0"
 	}
 	decimal, err := b.numbers.read(text, f)
-	if err != nil {
+	if foreign, ok := errors.AsType[*currencyError](err); ok {
+		b.rejectOnce(r, f, foreign.Error())
+	} else if err != nil {
 		b.reject(r, f, "%.40q %v", text, err)
-		return "0"
 	}
-	return decimal
+	return withoutFloatError(cmp.Or(decimal, "0"))
 }
 
 func (b *builder) money(r *row, f field) catalog.Money {
-	money, err := catalog.ParseMoney(b.decimal(r, f), b.numbers.currency)
+	if code := strings.ToUpper(r.get(fieldCurrency)); code != "" && !slices.Contains(b.numbers.symbols, code) {
+		b.rejectOnce(r, fieldCurrency, (&currencyError{found: fmt.Sprintf("%.20s", code), wanted: b.numbers.currency}).Error())
+	}
+	money, err := catalog.ParseMoney(b.decimal(r, f, r.get(f)), b.numbers.currency)
 	if err != nil {
 		b.reject(r, f, "%s", strings.TrimSuffix(err.Error(), "."))
 	} else if money.Amount < 0 {
@@ -53,7 +64,7 @@ func (b *builder) money(r *row, f field) catalog.Money {
 }
 
 func (b *builder) whole(r *row, f field, bits int) int64 {
-	whole, fraction, _ := strings.Cut(b.decimal(r, f), ".")
+	whole, fraction, _ := strings.Cut(b.decimal(r, f, r.get(f)), ".")
 	n, err := strconv.ParseInt(whole, 10, bits)
 	if strings.Trim(fraction, "0") != "" {
 		b.reject(r, f, "%.40q is not a whole number", r.get(f))
@@ -65,11 +76,19 @@ func (b *builder) whole(r *row, f field, bits int) int64 {
 
 func (b *builder) count(r *row, f field) int { return int(b.whole(r, f, 32)) }
 
-// grams rounds, since a weight in pounds converts to a fraction.
-func (b *builder) grams(r *row, f field) int {
-	grams, err := strconv.ParseFloat(b.decimal(r, f), 64)
-	if err != nil || grams < 0 || grams > math.MaxInt32 {
-		b.reject(r, f, "%.40q is not a weight in grams", r.get(f))
+var gramsIn = map[string]float64{"g": 1, "kg": 1000, "oz": 28.349523125, "lb": 453.59237, "lbs": 453.59237}
+
+// grams reads a weight, which is in the given unit unless it names its own.
+func (b *builder) grams(r *row, unit string) int {
+	text := r.get(fieldGrams)
+	if text == "" {
+		return 0
+	}
+	number := strings.TrimRightFunc(text, unicode.IsLetter)
+	factor := gramsIn[strings.ToLower(cmp.Or(text[len(number):], unit))]
+	grams, err := strconv.ParseFloat(b.decimal(r, fieldGrams, strings.TrimSpace(number)), 64)
+	if grams *= factor; err != nil || number == "" || factor == 0 || grams < 0 || grams > math.MaxInt32 {
+		b.reject(r, fieldGrams, "%.40q is not a weight in g, kg, oz or lb", text)
 		return 0
 	}
 	return int(math.Round(grams))
@@ -87,16 +106,63 @@ func (b *builder) id(r *row, f field, kind string) string {
 	return catalog.LongID(kind, strconv.FormatInt(n, 10))
 }
 
-func (b *builder) time(r *row, f field) time.Time {
-	text := r.get(f)
-	if text == "" {
+// What a date with no time stands for, in days after its first moment.
+const (
+	startOfDay = 0
+	endOfDay   = 1
+)
+
+var timeLayouts = []string{
+	time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05 Z0700", "2006-01-02T15:04:05",
+	"2006-01-02T15:04Z07:00", "2006-01-02T15:04Z0700", "2006-01-02T15:04",
+}
+
+// time reads text, which is a cell or a part of one. Blank is the zero time.
+func (b *builder) time(r *row, f field, text string, days int) time.Time {
+	if text = strings.TrimSpace(text); text == "" {
 		return time.Time{}
 	}
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05 Z0700", "2006-01-02T15:04:05", time.DateOnly} {
-		if t, err := time.Parse(layout, strings.Replace(text, " ", "T", 1)); err == nil {
+	iso := strings.Replace(strings.ReplaceAll(text, "/", "-"), " ", "T", 1)
+	if t, err := time.ParseInLocation("2006-1-2", iso, b.zone); err == nil {
+		return t.AddDate(0, 0, days).UTC()
+	}
+	for _, layout := range timeLayouts {
+		if t, err := time.ParseInLocation(layout, iso, b.zone); err == nil {
 			return t.UTC()
 		}
 	}
-	b.reject(r, f, "%.40q is not a time such as 2026-01-31T09:00:00Z", text)
+	b.reject(r, f, "%.40q is not a date with the year first, such as 2026-01-31 or 2026-01-31T09:00:00Z", text)
 	return time.Time{}
+}
+
+// description returns the plain text of a cell that may hold HTML.
+func description(html string) string {
+	if html == "" {
+		return ""
+	}
+	return norm.NFC.String(plaintext.Description(html))
+}
+
+// splitList cuts text at its commas, except those that a backslash escapes.
+func splitList(text string) []string {
+	if text == "" {
+		return nil
+	}
+	items := strings.Split(strings.ReplaceAll(text, `\,`, "\x00"), ",")
+	for i, item := range items {
+		items[i] = strings.ReplaceAll(strings.TrimSpace(item), "\x00", ",")
+	}
+	return items
+}
+
+// distinct returns each value that is not blank once, trimmed and in order.
+func distinct(values []string) []string {
+	var kept []string
+	seen := map[string]bool{"": true}
+	for _, value := range values {
+		if value = strings.TrimSpace(value); !seen[value] {
+			seen[value], kept = true, append(kept, value)
+		}
+	}
+	return kept
 }

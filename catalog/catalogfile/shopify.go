@@ -2,34 +2,71 @@ package catalogfile
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/storetools/storetools/catalog"
-	"github.com/storetools/storetools/internal/plaintext"
 )
 
 // defaultTitle is the option value that Shopify gives a product with no options.
 const defaultTitle = "Default Title"
 
-// A builder makes products of a table's rows, and reports bad ones to the table.
-type builder struct {
-	*table
-	numbers *numberStyle
-	lines   map[string]int // where each handle and id was first seen
+// shopify is Shopify's product CSV, with each column's older name and then its
+// newer one. It also serves for a plain list of titles and prices.
+var shopify = &format{
+	columns: [fieldCount][]string{
+		fieldHandle:          {"Handle", "URL handle"},
+		fieldTitle:           {"Title"},
+		fieldDescription:     {"Body (HTML)", "Description"},
+		fieldVendor:          {"Vendor"},
+		fieldCategory:        {"Product Category"},
+		fieldType:            {"Type"},
+		fieldTags:            {"Tags"},
+		fieldPublished:       {"Published", "Published on online store"},
+		fieldStatus:          {"Status"},
+		fieldOptionName:      {"Option1 Name"},
+		fieldOptionName + 1:  {"Option2 Name"},
+		fieldOptionName + 2:  {"Option3 Name"},
+		fieldImage:           {"Image Src", "Product image URL"},
+		fieldImageAlt:        {"Image Alt Text"},
+		fieldImagePosition:   {"Image Position"},
+		fieldOptionValue:     {"Option1 Value"},
+		fieldOptionValue + 1: {"Option2 Value"},
+		fieldOptionValue + 2: {"Option3 Value"},
+		fieldPrice:           {"Variant Price", "Price"},
+		fieldListPrice:       {"Variant Compare At Price", "Compare-at price"},
+		fieldSKU:             {"Variant SKU", "SKU"},
+		fieldBarcode:         {"Variant Barcode", "Barcode"},
+		fieldBarcodes:        {"Variant Barcodes", "Barcodes"},
+		fieldCurrency:        {"Currency", "Currency code"},
+		fieldQuantity:        {"Variant Inventory Qty", "Inventory quantity"},
+		fieldTracker:         {"Variant Inventory Tracker", "Inventory tracker"},
+		fieldBackorder:       {"Variant Inventory Policy", "Continue selling when out of stock"},
+		fieldGrams:           {"Variant Grams", "Weight value (grams)"},
+		fieldShipped:         {"Variant Requires Shipping", "Requires shipping"},
+		fieldTaxed:           {"Variant Taxable", "Charge tax"},
+		fieldVariantImage:    {"Variant Image", "Variant image URL"},
+	},
+	required: []field{fieldTitle, fieldPrice},
+	group:    groupByHandle,
+	product:  (*builder).shopifyProduct,
 }
 
-func build(t *table, currency string) []*catalog.Product {
-	b := &builder{table: t, numbers: newNumberStyle(t, currency), lines: map[string]int{}}
-	var products []*catalog.Product
-	for _, rows := range t.products {
-		if b.forSale(rows) {
-			products = append(products, b.product(rows))
+// A title needs no handle, so a spreadsheet's last row could pass for a product.
+var totalsLabel = regexp.MustCompile(`^((grand|sub)-?)?(totals?|totale|totaal|sum|summe|gesamt|合計|合计|итого)$`)
+
+func groupByHandle(t *table, rows []*row) [][]*row {
+	return groupBy(rows, func(r *row) string {
+		handle := handleOf(r)
+		if handle == "" {
+			t.reject(r, fieldHandle, "the row has no handle, so it belongs to no product")
+		} else if r.get(fieldHandle) == "" && totalsLabel.MatchString(handle) {
+			t.reject(r, fieldTitle, "this looks like a row of totals; remove it, or give it a handle if it is a product")
+			return ""
 		}
-	}
-	return products
+		return handle
+	})
 }
 
 // handleOf returns the handle that Shopify would give a row's product.
@@ -53,18 +90,21 @@ func (b *builder) forSale(rows []*row) bool {
 	return b.flag(rowWith(rows, fieldPublished), fieldPublished, true)
 }
 
-func (b *builder) product(rows []*row) *catalog.Product {
+func (b *builder) shopifyProduct(rows []*row) *catalog.Product {
+	if !b.forSale(rows) {
+		return nil
+	}
 	get := func(f field) string { return rowWith(rows, f).get(f) }
 	head := rowWith(rows, fieldTitle)
 	p := &catalog.Product{
 		Handle:      handleOf(head),
 		Title:       head.get(fieldTitle),
-		Description: norm.NFC.String(plaintext.Description(get(fieldDescription))),
+		Description: description(get(fieldDescription)),
 		Vendor:      get(fieldVendor),
 		Type:        get(fieldType),
 		Category:    get(fieldCategory),
-		Tags:        splitTags(get(fieldTags)),
-		Created:     b.time(head, fieldCreated),
+		Tags:        distinct(splitList(get(fieldTags))),
+		Created:     b.time(head, fieldCreated, head.get(fieldCreated), startOfDay),
 		Images:      b.images(rows),
 	}
 	p.ID = cmp.Or(b.id(head, fieldProductID, "Product"), catalog.StableID("Product", p.Handle))
@@ -89,34 +129,10 @@ func (b *builder) product(rows []*row) *catalog.Product {
 	switch {
 	case len(variants) == 0:
 		b.reject(head, fieldPrice, "the product %.80q has no variant with a price", p.Handle)
-	case len(variants) > maxVariants:
-		b.reject(variants[maxVariants], fieldOptionValue, "the product %.80q has more than the limit of %d variants", p.Handle, maxVariants)
-	default:
+	case !b.tooMany(variants, fieldOptionValue, p.Handle):
 		b.addVariants(p, b.optionNames(rows, variants), variants)
 	}
 	return p
-}
-
-// claim reports whether key, which must be unique in the file, was still free.
-func (b *builder) claim(key string, r *row, f field, what string) bool {
-	line, taken := b.lines[key]
-	if taken {
-		b.reject(r, f, "this repeats the %s of line %d", what, line)
-	} else {
-		b.lines[key] = r.line
-	}
-	return !taken
-}
-
-func splitTags(list string) []string {
-	var tags []string
-	seen := map[string]bool{"": true}
-	for tag := range strings.SplitSeq(list, ",") {
-		if tag = strings.TrimSpace(tag); !seen[tag] {
-			seen[tag], tags = true, append(tags, tag)
-		}
-	}
-	return tags
 }
 
 // images returns those with a position in its order, then the others, then any

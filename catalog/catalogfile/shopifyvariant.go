@@ -2,7 +2,6 @@ package catalogfile
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -46,41 +45,26 @@ func (b *builder) addVariants(p *catalog.Product, optionNames []string, rows []*
 		p.Variants[i].Image = images[r.get(fieldVariantImage)]
 	}
 
-	for column, name := range optionNames {
-		if name != "" {
-			p.Options = append(p.Options, b.option(name, fieldOptionValue+field(column), rows, p.Variants))
+	for i, name := range optionNames {
+		if name == "" {
+			continue
 		}
+		f := fieldOptionValue + field(i)
+		for _, r := range rows {
+			if r.get(f) == "" {
+				b.reject(r, f, "the variant has no value for the option %.40q", name)
+			}
+		}
+		addOption(p, name, column(rows, f))
 	}
 	for i, r := range rows {
 		v := &p.Variants[i]
-		values := make([]string, len(v.Choices))
-		for j, choice := range v.Choices {
-			values[j] = choice.Value
-		}
-		v.Title = strings.Join(values, " / ")
 		stable := catalog.StableID("ProductVariant", p.Handle, v.Title)
 		v.ID = cmp.Or(b.id(r, fieldVariantID, "ProductVariant"), stable)
 		if b.claim(stable, r, fieldOptionValue, "option values") && v.ID != stable {
 			b.claim(v.ID, r, fieldVariantID, "id")
 		}
 	}
-}
-
-// option gives each variant its choice from one column, and lists the values.
-func (b *builder) option(name string, f field, rows []*row, variants []catalog.Variant) catalog.Option {
-	option := catalog.Option{Name: name}
-	seen := map[string]bool{}
-	for i, r := range rows {
-		value := r.get(f)
-		if value == "" {
-			b.reject(r, f, "the variant has no value for the option %.40q", name)
-		}
-		if !seen[value] {
-			seen[value], option.Values = true, append(option.Values, value)
-		}
-		variants[i].Choices = append(variants[i].Choices, catalog.Choice{Name: name, Value: value})
-	}
-	return option
 }
 
 func (b *builder) variant(r *row) catalog.Variant {
@@ -90,22 +74,35 @@ func (b *builder) variant(r *row) catalog.Variant {
 	v := catalog.Variant{
 		Price:     b.money(r, fieldPrice),
 		SKU:       b.code(r, fieldSKU),
-		Barcode:   b.barcode(r),
-		Grams:     b.grams(r, fieldGrams),
+		Grams:     b.grams(r, "g"),
 		Digital:   !b.flag(r, fieldShipped, true),
 		TaxExempt: !b.flag(r, fieldTaxed, true),
 		Backorder: b.backorder(r),
 		SoldOut:   !b.flag(r, fieldAvailable, true),
 	}
+	b.setBarcodes(&v, r)
 	if list := b.money(r, fieldListPrice); list.Amount > v.Price.Amount {
 		v.ListPrice = list
 	}
-	if r.get(fieldTracker) != "" && r.get(fieldQuantity) != "" {
+	b.setStock(&v, r)
+	return v
+}
+
+func (b *builder) setStock(v *catalog.Variant, r *row) {
+	counted := r.get(fieldQuantity) != ""
+	// A list with no tracker column means its quantities.
+	if r.get(fieldTracker) == "" && (b.has[fieldTracker] || !counted) {
+		return
+	}
+	switch {
+	case counted || b.has[fieldQuantity]: // a blank cell is zero
 		v.Stock = new(b.count(r, fieldQuantity))
 		// Shopify's own verdict outranks ours.
 		v.Backorder = v.Backorder || *v.Stock <= 0 && b.flag(r, fieldAvailable, false)
+	case b.separator != 0 && !v.Backorder:
+		b.rejectOnce(r, fieldTracker, "stock is tracked, but the file has no quantities, as in an export from a shop with several locations; "+
+			"add a column named Variant Inventory Qty, or load the shop's products.json or Google Merchant feed")
 	}
-	return v
 }
 
 func (b *builder) backorder(r *row) bool {
@@ -116,30 +113,4 @@ func (b *builder) backorder(r *row) bool {
 		b.reject(r, fieldBackorder, "%.40q is not deny or continue", text)
 	}
 	return yes || word == "continue"
-}
-
-var (
-	roundedCode      = regexp.MustCompile(`^\d([.,]\d+)?E\+\d\d$`)
-	formattedBarcode = regexp.MustCompile(`^(\d{8,}|\d{1,3}(?:[,. ]\d{3}){2,})(?:[.,]00?)?$`)
-)
-
-// barcode also undoes a spreadsheet's number format. A SKU may be meant that way.
-func (b *builder) barcode(r *row) string {
-	code := b.code(r, fieldBarcode)
-	if strings.ContainsAny(code, ",. ") {
-		if match := formattedBarcode.FindStringSubmatch(code); match != nil {
-			return keyword(match[1])
-		}
-	}
-	return code
-}
-
-// code reads a SKU or a barcode, less the apostrophe that keeps a spreadsheet
-// from taking it for a number.
-func (b *builder) code(r *row, f field) string {
-	text := r.get(f)
-	if strings.Contains(text, "E+") && roundedCode.MatchString(text) {
-		b.reject(r, f, "a spreadsheet has rounded this code to %s; restore its digits in a column formatted as text, or clear it", text)
-	}
-	return strings.TrimLeft(text, "'’")
 }
