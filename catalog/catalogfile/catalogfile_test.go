@@ -16,6 +16,7 @@ import (
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/catalog/catalogfile"
 	"github.com/storetools/storetools/internal/refdata"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 const (
@@ -47,11 +48,7 @@ func usd(cents int64) catalog.Money { return catalog.Money{Amount: cents, Curren
 
 func read(t *testing.T, file, currency string) []*catalog.Product {
 	t.Helper()
-	products, err := catalogfile.Read(strings.NewReader(file), currency)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return products
+	return testutil.Must(catalogfile.Read(strings.NewReader(file), currency))(t)
 }
 
 func equal(t *testing.T, want, got any, opts ...cmp.Option) {
@@ -126,8 +123,20 @@ func TestJSONNumbersHavePoints(t *testing.T) {
 }
 
 func TestStockWithAColumnMissing(t *testing.T) {
-	equal(t, (*int)(nil), read(t, "Title,Price,Inventory tracker\nHat,1,shopify\n", "USD")[0].Variants[0].Stock)
+	equal(t, (*int)(nil), read(t, "Title,Price,Inventory tracker\nHat,1,\n", "USD")[0].Variants[0].Stock)
 	equal(t, new(0), read(t, "Title,Price,Inventory quantity\nHat,1,0\n", "USD")[0].Variants[0].Stock)
+}
+
+func TestBarcodes(t *testing.T) {
+	for _, list := range []string{"'4006381333931,012345678905", "4006381333931; 012345678905", "4006381333931|012345678905", "4006381333931\n012345678905"} {
+		v := read(t, "Title,Price,Variant Barcodes\nHat,1,\""+list+"\"\n", "USD")[0].Variants[0]
+		equal(t, []any{"4006381333931", "012345678905"}, []any{v.Barcode, v.Fields["other_barcodes"]})
+	}
+}
+
+func TestColumnsThatDecideNothingAreIgnored(t *testing.T) {
+	file := "Title,Price,Cost price,Price / Canada,Sale price,Stock note (product.metafields.custom.stock)\nHat,9,4,12,,ask\n"
+	equal(t, usd(900), read(t, file, "USD")[0].Variants[0].Price)
 }
 
 func TestInchMarkNeedsNoQuotes(t *testing.T) {
@@ -161,6 +170,7 @@ func TestPrices(t *testing.T) {
 		{"the others disagree", "EUR", ";", []string{"1.230", "9,5", "9.5"}, nil},
 		{"dinars as Shopify writes them", "KWD", ",", []string{"1.250"}, []int64{1250}},
 		{"dinars from a spreadsheet", "KWD", ";", []string{"1.250"}, nil},
+		{"a spreadsheet's binary fractions", "USD", ",", []string{"36.300000000000004", "19.989999999999998", "1099,9999999999998", "5 usd"}, []int64{3630, 1999, 110000, 500}},
 		{"yen have no fractions", "JPY", ",", []string{"1,000", "¥1,500", "1500.0"}, []int64{1000, 1500, 1500}},
 		{"other groupings", "CHF", ";", []string{"1’234.50", "CHF 1\u202f234,5", "1,23,456.00", "１２"}, []int64{123450, 123450, 12345600, 1200}},
 	} {
@@ -189,7 +199,27 @@ var badRows = []struct {
 }{
 	{strings.Replace(sampleCSV, "1024.50", "#REF!", 1), 3, "Variant Price", "not a number"}, // below the row's first line
 	{"Title,Price\n12\" pan,1\n\nHat,-1\n", 4, "Price", "below zero"},
-	{"Title,Price\nHat,€5\n", 2, "Price", "not a number"},
+	{"Title,Price\nHat,€5\n", 2, "Price", "in €, but the file is being read as USD"},
+	{"Title,Price\nHat,20.00 AED\n", 2, "Price", "in AED, but the file is being read as USD"},
+	{"Title,Price,Currency\nHat,20.00,eur\n", 2, "Currency", "in EUR, but the file is being read as USD"},
+	{"Title,Price\nHat,5 net\n", 2, "Price", "not a number"},
+	{"Title,Price\nHat,36.30000001\n", 2, "Price", "decimal places"},
+	{"Title,Price,Inventory tracker\nHat,1,shopify\n", 2, "Inventory tracker", "several locations"},
+	{"Title,Price,Sale price\nHat,2,\nCap,2,1\n", 3, "Sale price", "seems to give a sale price"},
+	{"Title,Price,Qty on hand\nHat,2,0\n", 2, "Qty on hand", "Variant Inventory Qty"},
+	{"Title,Price,Notes\nHat,2,Sold out\n", 2, "Notes", "seems to give stock"},
+	{"Title,Price,Active\nHat,2,no\n", 2, "Active", "what is published"},
+	{"id,title,price,link,special_price\nA,Hat,2,,1\n", 2, "special_price", "named sale_price"},
+	{"id,title,price,availability\nA,Hat,2,soon\n", 2, "availability", "in_stock"},
+	{"id,title,price,availability\nA,Hat,2,\n", 2, "availability", "in_stock"},
+	{"id,title,price,link\nA,Hat,2,\nA,Cap,3,\n", 3, "id", "repeats the id of line 2"},
+	{"id,title,price,link\n,Hat,2,\n", 2, "id", "no id"},
+	{"id,title,price,item_group_id\n1,Hat,2,\n2,Cap,3,1\n", 2, "id", "group of other items"},
+	{"id,title,price,sale_price,sale_price_effective_date\nA,Hat,2,1,1/2/2026\n", 2, "sale_price_effective_date", "a start and an end"},
+	{"Name,Regular price,Sale price,Date sale price ends\nHat,2,1,1/2/2026\n", 2, "Date sale price ends", "year first"},
+	{"Type,Name,Regular price,Parent\nvariation,Hat,2,id:9\n", 2, "Parent", "no product in the file"},
+	{strings.Replace(googleRSS, "120.00 USD", "120.00 EUR", 1), 5, "price", "in EUR"},
+	{googleRSS[:len(googleRSS)-17], 14, "", "not valid XML"},
 	{"Title,Price\nHat,1.2345\n", 2, "Price", "decimal places"},
 	{"Title,Price\nHat,1e30\n", 2, "Price", "too large"},
 	{"Title,Price,SKU\nHat,12,50,\n", 2, "", "4 cells"},
@@ -229,11 +259,20 @@ func TestBadRows(t *testing.T) {
 
 func TestBadFiles(t *testing.T) {
 	for file, says := range map[string]string{
-		" \n":              "empty",
-		oldHeader:          "no products",
-		"[]":               "no products",
-		`{"errors": "no"}`: `{"products": [...]}`,
-		"<html></html>":    "neither JSON",
+		" \n":                  "empty",
+		oldHeader:              "no products",
+		"[]":                   "no products",
+		`{"errors": "no"}`:     `{"products": [...]}`,
+		"<html></html>":        "web page",
+		"<urlset/>":            "<rss> or <feed>",
+		"PK\x03\x04\x14\xff":   "workbook",
+		"\xd0\xcf\x11\xe0\xa1": "workbook",
+		"%PDF-1.7":             "PDF",
+		"Dear all,\nhello\n":   "not a Shopify product export",
+		"Name,Email,Financial Status,Lineitem name\n":     "export of orders",
+		"Handle,Title,SKU,Location,On hand\n":             "export of inventory",
+		"<rss><item><title>News</title></item></rss>":     "no g:price",
+		"<rss>" + strings.Repeat("<a>", 200):              "nest deeper",
 		"Title,Price\n" + strings.Repeat(",1\n", 25):      "and 5 more",
 		"Title,Price\n" + strings.Repeat("Hat,1\n", 2049): "limit of 2048 variants",
 	} {
@@ -285,7 +324,7 @@ func TestRealCatalogs(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	for _, file := range []string{sampleCSV, storefrontJSON, adminJSON} {
+	for _, file := range []string{sampleCSV, storefrontJSON, adminJSON, googleCSV, googleRSS, googleAtom, wooCSV} {
 		f.Add(file)
 	}
 	for _, c := range badRows {
@@ -304,14 +343,25 @@ func FuzzRead(f *testing.F) {
 
 func BenchmarkRead(b *testing.B) {
 	for _, n := range []int{1000, 10_000, 100_000} {
-		var csv, json strings.Builder
+		var csv, json, feed, rss, woo strings.Builder
+		feed.WriteString("id,item_group_id,title,size,price,availability,link\n")
+		woo.WriteString("ID,Type,Name,Regular price,Parent,Attribute 1 name,Attribute 1 value(s)\n")
 		csv.WriteString(oldHeader)
 		for i := range n {
 			csv.WriteString(strings.ReplaceAll(hatSmall+hatLarge+hatImage, "béret", fmt.Sprint("hat-", i)))
 			fmt.Fprintf(&json, `,{"id": %d, "title": "Hat %[1]d", "body_html": "<p>Warm.</p>", "tags": ["wool"], "options": [{"name": "Size"}], "variants": [
 				{"id": %[1]d1, "option1": "S", "price": "24.00"}, {"id": %[1]d2, "option1": "L", "price": "25.00"}]}`, i+1)
+			fmt.Fprintf(&woo, "%d,variable,Hat,,,Size,\"S, L\"\n", i)
+			for _, size := range []string{"S", "L"} {
+				fmt.Fprintf(&feed, "%d%s,%[1]d,Hat - %[2]s,%[2]s,24.00 USD,in_stock,https://shop.example/%[1]d\n", i, size)
+				fmt.Fprintf(&rss, "<item><g:id>%d%s</g:id><g:item_group_id>%[1]d</g:item_group_id><title>Hat</title><g:size>%[2]s</g:size><g:price>24.00 USD</g:price></item>\n", i, size)
+				fmt.Fprintf(&woo, "%d%s,variation,Hat - %[2]s,24,id:%[1]d,Size,%[2]s\n", i, size)
+			}
 		}
-		for _, file := range [][2]string{{"CSV", csv.String()}, {"JSON", "[" + json.String()[1:] + "]"}} {
+		for _, file := range [][2]string{
+			{"CSV", csv.String()}, {"JSON", "[" + json.String()[1:] + "]"},
+			{"Google", feed.String()}, {"RSS", "<rss>" + rss.String() + "</rss>"}, {"WooCommerce", woo.String()},
+		} {
 			b.Run(fmt.Sprint(file[0], "/", n), func(b *testing.B) {
 				b.ReportAllocs()
 				for b.Loop() {

@@ -226,10 +226,15 @@ func sharedTitle(titles []string) string {
 
 // pageLink drops what is not a web address, since shoppers are sent to it.
 func pageLink(link string) string {
-	if scheme, _, _ := strings.Cut(link, "://"); strings.EqualFold(scheme, "https") || strings.EqualFold(scheme, "http") {
+	if isWebAddress(link) {
 		return link
 	}
 	return ""
+}
+
+func isWebAddress(s string) bool {
+	scheme, _, found := strings.Cut(s, "://")
+	return found && (strings.EqualFold(scheme, "https") || strings.EqualFold(scheme, "http"))
 }
 
 var nextURL = regexp.MustCompile(`, ?(https?://)`)

@@ -2,7 +2,6 @@ package catalogfile
 
 import (
 	"bytes"
-	"fmt"
 	"io"
 	"strings"
 	"unicode"
@@ -17,12 +16,9 @@ var newline = []byte("\n")
 
 // readText returns UTF-8 whose lines end in "\n".
 func readText(r io.Reader, limit int64) ([]byte, error) {
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(r, textunicode.BOMOverride(transform.Nop)), limit+1))
+	text, err := readAtMost(transform.NewReader(r, textunicode.BOMOverride(transform.Nop)), limit)
 	if err != nil {
 		return nil, err
-	}
-	if int64(len(text)) > limit {
-		return nil, fmt.Errorf("the file is larger than the limit of %d MiB", limit>>20)
 	}
 	if bytes.IndexByte(text, '\r') >= 0 {
 		text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), newline), []byte("\r"), newline)
