@@ -27,7 +27,11 @@ func TestSearchQuality(t *testing.T) {
 		split[i%2] = append(split[i%2], q)
 	}
 	for i, half := range split {
-		t.Logf("%s: nDCG@10 %.4f, bleve %.4f", halves[i], meanNDCG(rank, half), meanNDCG(peer, half))
+		got := meanNDCG(rank, half)
+		t.Logf("%s: nDCG@10 %.4f, bleve %.4f", halves[i], got, meanNDCG(peer, half))
+		if got < 0.405 {
+			t.Errorf("%s: want nDCG@10 of at least 0.405", halves[i])
+		}
 	}
 	got := meanNDCG(rank, queries)
 	t.Logf("all: nDCG@10 %.4f", got)
@@ -125,8 +129,8 @@ func TestAnswerQuality(t *testing.T) {
 	for i, n := range tallies {
 		t.Logf("%s: right page first %.0f of %.0f (%.1f%%), silent %.0f of %.0f (%.1f%%)", halves[i],
 			n.right, n.answerable, 100*n.right/n.answerable, n.silent, n.unanswerable, 100*n.silent/n.unanswerable)
-		if n.right < 0.7*n.answerable || n.silent < 0.6*n.unanswerable {
-			t.Errorf("%s: want 70%% right and 60%% silent", halves[i])
+		if n.right < 0.75*n.answerable || n.silent < 0.7*n.unanswerable {
+			t.Errorf("%s: want 75%% right and 70%% silent", halves[i])
 		}
 	}
 }

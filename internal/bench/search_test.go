@@ -115,7 +115,7 @@ func timeQueries(b *testing.B, rank ranker, queries []ratedQuery) {
 	b.ReportMetric(float64(times[len(times)*99/100]), "p99-ns")
 }
 
-// largeCatalog returns 100,000 products. Each has a real title, a SKU of its own, and a description of about 1,000 bytes
+// largeCatalog returns 100,000 products. Each has a real title, a SKU and a barcode of its own, and a description of about 1,000 bytes
 // that is made of real descriptions and titles.
 func largeCatalog(t testing.TB) []search.Doc {
 	t.Helper()
@@ -136,6 +136,7 @@ func largeCatalog(t testing.TB) []search.Doc {
 		d := samples[r.IntN(len(samples))]
 		d.Title = titles[i%len(titles)]
 		d.Keywords += fmt.Sprintf(" SKU-%06d", i)
+		d.Codes = []string{fmt.Sprintf("SKU-%06d", i), fmt.Sprint(2e12 + r.Int64N(1e12))}
 		for len(d.Body) < 1000 {
 			d.Body += "\n" + titles[r.IntN(len(titles))] + "\n" + samples[r.IntN(len(samples))].Body
 		}
@@ -177,6 +178,20 @@ func BenchmarkLargeIndex(b *testing.B) {
 			x.Search(query, 10, nil)
 		}
 	})
+	for name, query := range map[string]string{
+		"barcode":       docs[500].Codes[1],
+		"part_of_codes": "00012a 1000x 0001b 000999 200000 2000000",
+		"common_words":  "in x ft white light black steel with wall door made size color cotton fit model wearing italy 1 2 3 4 5 6 8 12 pack kit s m l",
+		"unknown_words": strings.Repeat("white lih steel dor light wal black tol ", 4),
+		"joined_words":  strings.Repeat("whitelight lightwhite steeldoor inwhite lightin walllight blacksteel ftwhite ", 4),
+		"german":        strings.Repeat("türen ers ing ers lights ion ter ess ", 4),
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				x.Search(query, 0, nil)
+			}
+		})
+	}
 	b.Run("put", func(b *testing.B) {
 		r := rand.New(rand.NewPCG(2, 2))
 		for b.Loop() {
@@ -198,6 +213,13 @@ func BenchmarkAnswers(b *testing.B) {
 	b.Run("build", func(b *testing.B) {
 		for b.Loop() {
 			search.NewAnswers(pages)
+		}
+	})
+	b.Run("long_question", func(b *testing.B) {
+		answers := search.NewAnswers(pages)
+		question := strings.Repeat("is it white, light, black steel, wall door, made size, cotton fit, model wearing italy 1 2 3 4 6 8 x ft? ", 10)
+		for b.Loop() {
+			answers.Ask(question, 3, nil)
 		}
 	})
 	b.Run("ask", func(b *testing.B) {

@@ -205,12 +205,15 @@ func (a *Answers) isGeneral(c candidate) bool {
 		titled[i] = inTitle[i] > 0 && max(inTitle[i], inMain[i]) >= elsewhere[i]
 	}
 	for i, clue := range c.clues {
-		if !titled[i] && !clue.isVague() {
+		if !titled[i] && !clue.isVague() && !isPurchase(clue.text) {
 			return false
 		}
 	}
 	return slices.Contains(titled[:], true)
 }
+
+// isPurchase reports whether w only says that there was a sale, as in "can I return what I ordered?".
+func isPurchase(w string) bool { r := root(w); return r == "order" || r == "buy" || r == "purchas" }
 
 // quote picks the main rule for a general question, and else the passage of c that has the most of the question.
 // Between equals, it prefers one whose heading

@@ -11,9 +11,9 @@
 // Both read text through one tokenizer (fold.go, token.go).
 //
 // A product search parses the query into wants (query.go), finds the terms that each may stand for (reading.go,
-// guess.go), scores documents by the words that they have (match.go), and reorders the best few by how those words
-// stand together (phrase.go).
+// synonym.go, plural.go, compound.go, code.go, guess.go), scores documents by the words that they have (match.go), and
+// reorders the best few by how those words stand together (phrase.go).
 //
-// A question is parsed into clues (question.go, topics.go), and each source is scored by the sentences that have
-// them (ask.go).
+// A question is cut into its parts (part.go) and parsed into clues (question.go, topics.go), and each source is
+// scored by the sentences that have them (ask.go).
 package search

@@ -9,13 +9,19 @@ import (
 	"github.com/storetools/storetools/internal/testutil"
 )
 
-// TestAskQuality uses a model-written, model-labelled shop. A line of its questions has the question and, if there
+// TestAskQuality uses two model-written, model-labelled shops. A line of their questions has the question and, if there
 // is an answer, the page and some words of the right passage.
 func TestAskQuality(t *testing.T) {
-	names, pages := storePages(t, "teashop")
+	for _, store := range []string{"teashop", "store"} {
+		t.Run(store, func(t *testing.T) { checkAnswers(t, store) })
+	}
+}
+
+func checkAnswers(t *testing.T, store string) {
+	names, pages := storePages(t, store)
 	answers := search.NewAnswers(pages)
 	var answerable, rightPage, rightPassage, unanswerable, silent int
-	for line := range strings.Lines(string(testutil.Must(os.ReadFile("testdata/teashop/questions.tsv"))(t))) {
+	for line := range strings.Lines(string(testutil.Must(os.ReadFile("testdata/" + store + "/questions.tsv"))(t))) {
 		row := strings.Split(strings.TrimSpace(line), "\t")
 		got := answers.Ask(row[0], 1, nil)
 		if len(row) == 1 {
