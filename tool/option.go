@@ -63,6 +63,13 @@ func Require(check func(context.Context) error) Option {
 	return optionFunc(func(s *settings) { s.checks = append(s.checks, check) })
 }
 
+// Validate has [NewRegistry] run check, and report its error among the mistakes
+// in the definitions. It is for what a tool cannot work without, such as a
+// setting of its backend. An error that several tools give is reported once.
+func Validate(check func() error) Option {
+	return optionFunc(func(s *settings) { s.validators = append(s.validators, check) })
+}
+
 // Meta adds a value to the metadata of the tool's definition, which MCP sends as
 // its _meta. Clients read it, and models do not. value is encoded as JSON.
 func Meta(key string, value any) Option {
@@ -95,8 +102,8 @@ func ErrorDocument(shape func(context.Context, *Error) any) Option {
 }
 
 // Defaults returns copies of tools with opts applied wherever a tool has no
-// such option of its own. [When], [Require], [SignIn], [Before], [After] and
-// [WithResource] add to those of each tool, and come first.
+// such option of its own. [When], [Require], [SignIn], [Before], [After],
+// [Validate] and [WithResource] add to those of each tool, and come first.
 func Defaults(tools []*Tool, opts ...Option) []*Tool {
 	defaults := settingsOf(opts)
 	out := make([]*Tool, len(tools))
@@ -124,6 +131,7 @@ type settings struct {
 	secret       func(context.Context) ([]byte, error)
 	meta         map[string]json.RawMessage
 	resources    []carried
+	validators   []func() error
 	mistake      error // in an option, for NewRegistry to report
 }
 
@@ -146,6 +154,7 @@ func (s settings) overlaid(top settings) settings {
 	}
 	s.meta = union(s.meta, top.meta)
 	s.resources = slices.Concat(s.resources, top.resources)
+	s.validators = slices.Concat(s.validators, top.validators)
 	s.mistake = errors.Join(s.mistake, top.mistake)
 	return s
 }

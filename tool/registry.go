@@ -49,6 +49,11 @@ func NewRegistry(tools ...*Tool) (*Registry, error) {
 			if err := r.add(t.among(present)); err != nil {
 				errs = append(errs, fmt.Errorf("tool %q: %w", t.name, err))
 			}
+			for _, validate := range t.validators {
+				if err := validate(); err != nil && !slices.ContainsFunc(errs, func(e error) bool { return e.Error() == err.Error() }) {
+					errs = append(errs, err)
+				}
+			}
 		}
 	}
 	if errs != nil {

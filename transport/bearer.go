@@ -1,11 +1,13 @@
 package transport
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
@@ -15,9 +17,13 @@ import (
 //
 // A request with no Authorization header is a guest's. One with the header must
 // hold a good token, or it is refused with the standard challenge: a bad token
-// is never a guest. A tool turns a guest away with a [tool.Error] that has a Code
-// and Status 401, and the transport adds the challenge that tells the client where
-// to sign in.
+// is never a guest. A tool turns a guest away with [tool.SignIn] or
+// [tool.ErrSignIn], and the transport adds the challenge that tells the client
+// where to sign in.
+//
+// For tokens from an OpenID Connect or OAuth issuer, package
+// [github.com/storetools/storetools/transport/oauth] makes a Bearer that checks
+// them in full. A Verifier of your own must check that a token was issued for this server.
 //
 // To refuse guests altogether, wrap the handler in [auth.RequireBearerToken].
 type Bearer struct {
@@ -39,7 +45,7 @@ type Bearer struct {
 }
 
 // wrap checks the token, if there is one, before it calls next.
-func (b *Bearer) wrap(next http.Handler, log *slog.Logger) http.Handler {
+func (b *Bearer) wrap(next http.Handler, logger func() *slog.Logger) http.Handler {
 	if b == nil {
 		return next
 	}
@@ -58,7 +64,7 @@ func (b *Bearer) wrap(next http.Handler, log *slog.Logger) http.Handler {
 		case errors.Is(err, auth.ErrOAuth):
 			return nil, auth.ErrOAuth
 		}
-		log.ErrorContext(ctx, "checking a bearer token failed", "error", strings.ReplaceAll(err.Error(), token, "[token]"))
+		logger().ErrorContext(ctx, "checking a bearer token failed", "error", strings.ReplaceAll(err.Error(), token, "[token]"))
 		return nil, errors.New("the token could not be checked")
 	}
 	signedIn := auth.RequireBearerToken(verify, &auth.RequireBearerTokenOptions{
@@ -66,7 +72,7 @@ func (b *Bearer) wrap(next http.Handler, log *slog.Logger) http.Handler {
 		Scopes:                 b.Scopes,
 		AllowMissingExpiration: b.AllowMissingExpiration,
 	})(next)
-	challenge := b.challenge()
+	challenge := b.challenge("", nil)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if _, ok := r.Header["Authorization"]; !ok {
 			next.ServeHTTP(w, r)
@@ -82,15 +88,16 @@ func (b *Bearer) wrap(next http.Handler, log *slog.Logger) http.Handler {
 	})
 }
 
-// challenge returns the WWW-Authenticate value for a request with no token
-// (RFC 6750, section 3, and RFC 9728, section 5.1).
-func (b *Bearer) challenge() string {
+// challenge returns a WWW-Authenticate value (RFC 6750, section 3, and RFC 9728,
+// section 5.1) that asks for scopes, beside those that every token needs.
+func (b *Bearer) challenge(errorCode string, scopes []string) string {
+	b = cmp.Or(b, &Bearer{})
+	scopes = slices.Compact(slices.Sorted(slices.Values(slices.Concat(b.Scopes, scopes))))
 	var params []string
-	if b != nil && b.ResourceMetadataURL != "" {
-		params = append(params, fmt.Sprintf("resource_metadata=%q", b.ResourceMetadataURL))
-	}
-	if b != nil && len(b.Scopes) > 0 {
-		params = append(params, fmt.Sprintf("scope=%q", strings.Join(b.Scopes, " ")))
+	for _, p := range [][2]string{{"error", errorCode}, {"resource_metadata", b.ResourceMetadataURL}, {"scope", strings.Join(scopes, " ")}} {
+		if p[1] != "" {
+			params = append(params, fmt.Sprintf("%s=%q", p[0], p[1]))
+		}
 	}
 	return strings.TrimSpace("Bearer " + strings.Join(params, ", "))
 }

@@ -18,18 +18,17 @@ import (
 // in a fraction of the time that go-sdk takes to set up a session for it.
 //
 // It must answer just as go-sdk would. So it words no errors, and leaves to
-// go-sdk any request about which there is doubt. It reads JSON with the library
-// and flags that go-sdk uses: encoding/json would match keys in any case.
+// go-sdk any request about which there is doubt.
 type direct struct {
 	tools      *tool.Registry
 	listed     map[*tool.Tool][]byte // each tool's entry in a list
-	modernTail string                // what protocol 2026-07-28 adds to a result
+	serverInfo []byte                // the member that protocol 2026-07-28 adds to the _meta of a result
 	mirrored   map[string]bool       // tools whose arguments go-sdk checks against headers
 }
 
 const (
 	modernVersion = "2026-07-28"
-	parseFlags    = json.DontMatchCaseInsensitiveStructFields | json.DontCopyRawMessage
+	versionHeader = "Mcp-Protocol-Version"
 )
 
 var legacyVersions = []string{"", "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"}
@@ -41,48 +40,60 @@ func newDirect(tools *tool.Registry, server *mcp.Implementation) *direct {
 		d.mirrored[t.Name()] = bytes.Contains(t.InputSchema(), []byte("x-mcp-header"))
 	}
 	meta, _ := stdjson.Marshal(mcp.Meta{mcp.MetaKeyServerInfo: server})
-	d.modernTail = `,"resultType":"complete","_meta":` + string(meta)
+	d.serverInfo = meta[1 : len(meta)-1]
 	return d
 }
 
-// serve reports whether it answered. If it did not, it has written nothing, and
-// failed is the error of the call if one was made.
-func (d *direct) serve(w http.ResponseWriter, r *http.Request, body []byte, caller tool.Caller) (answered bool, failed error) {
+// serve reports whether it answered. If it did not, and it has run the tool, the
+// outcome is in ex for go-sdk to send.
+func (d *direct) serve(ex *exchange, r *http.Request, body []byte) bool {
 	var req plainRequest
-	if !req.parse(r, body) || req.modern && d.mirrored[req.params.Name] {
-		return false, nil
+	if !req.parse(r, body) || req.modern && d.mirrored[req.name] {
+		return false
 	}
+	caller := ex.caller
 	caller.Client = req.client
 	if req.method == methodCall {
-		caller.Meta = req.params.Meta
+		caller.Meta = req.meta
 	}
 	ctx := tool.WithCaller(r.Context(), caller)
 
 	var (
 		listed []*tool.Tool
 		result *tool.Result
+		err    error
 	)
 	if req.method == methodList {
 		listed = d.tools.List(ctx)
-	} else if result, failed = d.tools.Call(ctx, req.params.Name, req.params.Arguments); failed != nil {
-		return false, failed
+	} else {
+		if token := progressToken(req.meta); token != nil {
+			ctx = tool.WithProgress(ctx, ex.response.progress(token))
+		}
+		if req.canAsk {
+			result, err = d.tools.Step(ctx, req.name, req.arguments, tool.Answer{})
+		} else {
+			result, err = d.tools.Call(ctx, req.name, req.arguments)
+		}
+		if err != nil || result.Question != nil || ex.wantsSignIn(result, caller) {
+			ex.ran, ex.result, ex.err = true, result, err
+			return false
+		}
 	}
 
 	buf := buffers.Get().(*[]byte)
 	b := (*buf)[:0]
 	b = append(b, `{"jsonrpc":"2.0","id":`...)
-	b = append(b, req.ID...)
+	b = append(b, req.id...)
 	b = append(b, `,"result":{`...)
+	var meta mcp.Meta
 	if result != nil {
-		b = appendResult(b, result)
+		b, meta = appendResult(b, result), metaOf(result.Meta)
 	} else {
 		b = d.appendList(b, listed)
 	}
-	if req.modern {
-		b = append(b, d.modernTail...)
-	}
-	b = append(b, "}}"...)
+	b = append(d.appendMeta(b, meta, req.modern), "}}"...)
 
+	w := &ex.response
 	values := []string{"application/json", "no-cache, no-transform", strconv.Itoa(len(b))}
 	header := w.Header()
 	header["Content-Type"], header["Cache-Control"], header["Content-Length"] = values[0:1:1], values[1:2:2], values[2:3:3]
@@ -92,7 +103,7 @@ func (d *direct) serve(w http.ResponseWriter, r *http.Request, body []byte, call
 		*buf = b
 		buffers.Put(buf)
 	}
-	return true, nil
+	return true
 }
 
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
@@ -100,7 +111,12 @@ var buffers = sync.Pool{New: func() any { return new([]byte) }}
 func appendResult(b []byte, res *tool.Result) []byte {
 	b = append(b, `"content":[{"type":"text","text":`...)
 	b = appendString(b, res.Text)
-	b = append(b, "}]"...)
+	b = append(b, '}')
+	for _, part := range attached(res) {
+		data, _ := part.MarshalJSON() // it holds only strings and bytes
+		b = append(append(b, ','), data...)
+	}
+	b = append(b, ']')
 	if res.Structured {
 		b = append(b, `,"structuredContent":`...)
 		b = append(b, res.Text...)
@@ -108,6 +124,26 @@ func appendResult(b []byte, res *tool.Result) []byte {
 	if res.IsError {
 		b = append(b, `,"isError":true`...)
 	}
+	return b
+}
+
+// appendMeta adds a result's _meta, and what protocol 2026-07-28 wants beside it.
+func (d *direct) appendMeta(b []byte, meta mcp.Meta, modern bool) []byte {
+	if !modern && len(meta) == 0 {
+		return b
+	}
+	if modern {
+		b = append(b, `,"resultType":"complete"`...)
+	}
+	b = append(b, `,"_meta":{`...)
+	for key, value := range meta {
+		b = append(json.AppendEscape(b, key, 0), ':')
+		b = append(append(b, value.(stdjson.RawMessage)...), ',')
+	}
+	if modern && meta[mcp.MetaKeyServerInfo] == nil {
+		b = append(append(b, d.serverInfo...), ',')
+	}
+	b[len(b)-1] = '}'
 	return b
 }
 

@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -22,8 +24,7 @@ import (
 type twins struct {
 	*fixture
 	shipped    *handler
-	mounted    http.Handler // has no direct path
-	sdkOnly    http.Handler // has no lean results either
+	sdkOnly    http.Handler // has no direct path
 	handedOver atomic.Int64 // by the shipped one
 }
 
@@ -31,14 +32,8 @@ func newTwins() *twins {
 	tw := &twins{fixture: newFixture()}
 	opts := &Options{Name: "test", Bearer: testBearer, Logger: quiet}
 	tw.shipped = Handler(tw.tools, opts).(*handler)
-	serve := func(middleware ...mcp.Middleware) http.Handler {
-		o := opts.withDefaults()
-		server := o.newServer()
-		mount(server, tw.tools, nil)
-		server.AddReceivingMiddleware(middleware...)
-		return ServerHandler(server, opts)
-	}
-	tw.mounted, tw.sdkOnly = serve(), serve(onResult(func(*mcp.CallToolResult) {}))
+	o := opts.withDefaults()
+	tw.sdkOnly = ServerHandler(o.newServer(tw.tools), opts)
 	sdk := tw.shipped.sdk
 	tw.shipped.sdk = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		tw.handedOver.Add(1)
@@ -75,13 +70,17 @@ func (tw *twins) run(h http.Handler, request string) outcome {
 
 	o := outcome{Status: w.Code, Header: w.Header(), Body: w.Body.String(), Calls: tw.takeCalls()}
 	o.Header.Del("Content-Length") // net/http adds it, or chunks the body.
-	if json.Valid(w.Body.Bytes()) {
-		dec := json.NewDecoder(w.Body)
+	// A question's state holds the time.
+	answer := state.ReplaceAll(bytes.TrimPrefix(w.Body.Bytes(), []byte("event: message\ndata: ")), []byte(`"requestState":"STATE"`))
+	if json.Valid(answer) {
+		dec := json.NewDecoder(bytes.NewReader(answer))
 		dec.UseNumber()
 		_ = dec.Decode(&o.Body)
 	}
 	return o
 }
+
+var state = regexp.MustCompile(`"requestState":"[^"]+"`)
 
 // compare fails the test unless the twins agree.
 func (tw *twins) compare(t *testing.T, request string) (got outcome, handedOver bool) {
@@ -89,14 +88,8 @@ func (tw *twins) compare(t *testing.T, request string) (got outcome, handedOver 
 	before := tw.handedOver.Load()
 	got = tw.run(tw.shipped, request)
 	handedOver = tw.handedOver.Load() > before
-	if _, body, _ := strings.Cut(request, "\n\n"); handedOver && batchSize([]byte(body)) > 1 {
-		return got, true // Its calls run in any order.
-	}
-	want := tw.run(tw.sdkOnly, request)
-	for name, o := range map[string]outcome{"direct": got, "mounted": tw.run(tw.mounted, request)} {
-		if !reflect.DeepEqual(want, o) { // which is much quicker than cmp
-			t.Fatalf("%s\n\n(-go-sdk +%s):\n%s", request, name, cmp.Diff(want, o))
-		}
+	if want := tw.run(tw.sdkOnly, request); !reflect.DeepEqual(want, got) { // which is much quicker than cmp
+		t.Fatalf("%s\n\n(-go-sdk +direct):\n%s", request, cmp.Diff(want, got))
 	}
 	return got, handedOver
 }
@@ -142,8 +135,8 @@ func (g generator) request() string {
 	if method == methodCall || g.IntN(4) == 0 {
 		name, arguments, _ = strings.Cut(g.any(
 			`add {"a":1,"b":9007199254740992}`, `add { "a": "2", "b": 3.0 }`, `add {"a":"x"}`, `add null`, `add [1]`, `add "{}"`, `add`,
-			`say {"text":"\"\\\n\u0000\u2028<é😀"}`, "say {\"text\":\"\xff\"}", `say {"text":""}`, `say {"text":"\"\\\u2028\u007f<é😀\""}`, `say {"text":1e999}`,
-			`whoami {}`, `whoami`, `beta {}`, `account {}`, `crash {}`, `missing {}`, `=?base64?YWRk?= {}`,
+			`say {"text":"\"\\\n\u0000\u2028<é😀"}`, "say {\"text\":\"\xff\"}", `say {"text":""}`, `say {"text":"\"\\\u2028\u007f<é😀\""}`,
+			`whoami {}`, `whoami`, `show {}`, `pay {"amount":5}`, `cart {}`, `beta {}`, `account {}`, `crash {}`, `missing {}`, `=?base64?YWRk?= {}`,
 			`refuse {"code":-32001,"status":424}`, `refuse {"code":-32602}`, `refuse {"code":-32601}`, `refuse {"code":-32000}`, `refuse {"code":1,"status":7}`,
 		), " ")
 	}
@@ -153,9 +146,9 @@ func (g generator) request() string {
 		meta = append(meta,
 			mcp.MetaKeyProtocolVersion, g.mostly(`"2026-07-28"`, "", `"2025-06-18"`, `"2030-01-01"`, `""`, `5`, `{}`),
 			mcp.MetaKeyClientCapabilities, g.mostly(g.any(`{}`, `{"roots":{"listChanged":true},"elicitation":{"form":{}}}`),
-				"", `null`, `[]`, `"x"`, `{"roots":5}`, `{"roots":null}`, `{"sampling":true}`, `{"Sampling":true}`, `{"experimental":{"a":1e999}}`),
+				"", `null`, `[]`, `"x"`, `{"roots":5}`, `{"elicitation":{}}`, `{"elicitation":{"url":{}}}`, `{"elicitation":{"form":1}}`, `{"roots":null}`, `{"sampling":true}`, `{"Sampling":true}`, `{"experimental":{"a":1e999}}`),
 			mcp.MetaKeyClientInfo, g.mostly(`{"name":"agent","version":"1"}`,
-				"", `null`, `{}`, `{"name":5}`, `{"Name":"x"}`, `"x"`, `{"name":"a","icons":3}`, `{"name":"a","name":"b"}`, `{"name":"\u00e9"}`),
+				"", `null`, `{}`, `{"name":5}`, `{"Name":"x"}`, `"x"`, `{"name":"a","icons":3}`, `{"name":"a","icons":[{"src":"x"}]}`, `{"name":"a","name":"b"}`, `{"name":"\u00e9"}`),
 			"io.modelcontextprotocol/logLevel", g.mostly("", `"debug"`, `3`))
 	}
 	omitEmpty := func(object string) string {
@@ -199,6 +192,7 @@ func (g generator) request() string {
 	header("Last-Event-ID", g.mostly("", "1"))
 	header("Authorization", g.any("", "Bearer ada"))
 	header("X-Beta", g.any("", "1"))
+	header("X-Rich", g.mostly("1", ""))
 	return request + "\n" + body
 }
 
@@ -219,10 +213,8 @@ func TestDirectAnswersAsGoSDKDoes(t *testing.T) {
 
 func FuzzDirect(f *testing.F) {
 	for _, script := range readScripts(f) {
-		for _, file := range script.Files {
-			if strings.HasSuffix(file.Name, ".request") {
-				f.Add(string(file.Data))
-			}
+		for _, match := range scripted.FindAllStringSubmatch(script, -1) {
+			f.Add(match[2])
 		}
 	}
 	g := generator{rand.New(rand.NewPCG(3, 4))}

@@ -2,6 +2,7 @@ package transport
 
 import (
 	"context"
+	"errors"
 	"sync/atomic"
 
 	"github.com/storetools/storetools/tool"
@@ -15,9 +16,16 @@ type exchange struct {
 	ctx    context.Context
 	caller tool.Caller
 
-	// failed is the error of a call that the direct path has already made. It
-	// is reported in place of running the tool again.
-	failed error
+	// response is the zero value on stdio.
+	response response
+	// bearer says where a guest can sign in, if anywhere.
+	bearer *Bearer
+
+	// ran reports that the direct path has made the call. Its result or its error
+	// is then sent, in place of running the tool again.
+	ran    bool
+	result *tool.Result
+	err    error
 
 	// protocolError is set by a call whose error decides the HTTP status.
 	protocolError atomic.Pointer[tool.Error]
@@ -33,4 +41,9 @@ func (ex *exchange) attach(ctx context.Context) context.Context {
 func exchangeFrom(ctx context.Context) *exchange {
 	ex, _ := ctx.Value(exchangeKey{}).(*exchange)
 	return ex
+}
+
+// wantsSignIn reports whether a failed result should go out as a challenge.
+func (ex *exchange) wantsSignIn(res *tool.Result, caller tool.Caller) bool {
+	return ex.bearer != nil && res.Err != nil && !caller.SignedIn() && errors.Is(res.Err, tool.ErrSignIn)
 }

@@ -53,7 +53,7 @@ func newFixture() *fixture {
 	returning := func(v any, err error) func(context.Context, none) (any, error) {
 		return func(context.Context, none) (any, error) { return v, err }
 	}
-	tools, err := tool.NewRegistry(
+	tools, err := tool.NewRegistry(append(richTools(),
 		tool.New("add", "Add two numbers.", func(_ context.Context, in struct {
 			A int64 `json:"a"`
 			B int64 `json:"b"`
@@ -95,7 +95,7 @@ func newFixture() *fixture {
 			f.canceled <- struct{}{}
 			return nil, ctx.Err()
 		}, tool.When(func(ctx context.Context) (bool, error) { return tool.CallerFrom(ctx).ID == patient, nil })),
-	)
+	)...)
 	if err != nil {
 		panic(err)
 	}
@@ -132,6 +132,8 @@ var testBearer = &Bearer{
 		info := &auth.TokenInfo{UserID: token, Scopes: []string{"shop"}, Expiration: time.Now().Add(time.Hour)}
 		switch token {
 		case "ada", "bob":
+		case "manager":
+			info.Scopes = []string{"shop", "refunds"}
 		case "expired":
 			info.Expiration = time.Now().Add(-time.Hour)
 		case "unscoped":

@@ -2,38 +2,40 @@ package transport
 
 import (
 	"bytes"
+	"cmp"
 	"io"
+	"log/slog"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
-	"github.com/segmentio/encoding/json"
 
 	"github.com/storetools/storetools/tool"
 	"github.com/storetools/storetools/transport/internal/gate"
 )
 
-const (
-	// codeRefused is the JSON-RPC code of a request that the transport turns away.
-	codeRefused = -32000
-
-	// maxBatch bounds the calls that one request can start at once, on the
-	// protocol versions that have batches.
-	maxBatch = 64
-)
+// codeRefused is the JSON-RPC code of a request that the transport turns away.
+const codeRefused = -32000
 
 // Handler returns a handler that serves the tools over MCP's streamable HTTP.
 //
-// It keeps no sessions, so any replica can answer any request, and it answers in
-// plain JSON. It refuses cross-origin requests, and those larger than 4 MiB or
-// nested deeper than 64. A tool's context holds the values of the HTTP request's
-// context, and is canceled when the client hangs up.
+// It keeps no sessions, so any replica can answer any request. It answers in
+// plain JSON, or with an event stream if a tool reports progress to a client that
+// asked for it, or if the client accepts nothing else. A tool's context holds the
+// values of the HTTP request's context, and is canceled when the client hangs up.
+//
+// It refuses cross-origin requests, and those past the limits that package tool
+// sets on arguments, which here apply to the whole request. Unless the
+// [http.Server] has a ReadTimeout and a WriteTimeout, a client gets 30 seconds,
+// and one more for each 32 KiB, to send its request and again to read the answer.
+//
+// A tool can ask questions only of a client on protocol 2026-07-28, as the
+// earlier versions need a session for that.
 func Handler(tools *tool.Registry, opts *Options) http.Handler {
 	o := opts.withDefaults()
-	server := o.newServer()
-	mount(server, tools, nil)
-	h := newHandler(server, o)
+	h := newHandler(o.newServer(tools), o, func() *slog.Logger { return cmp.Or(o.Logger, tools.Logger()) })
 	h.direct = newDirect(tools, o.implementation())
 	return h
 }
@@ -43,27 +45,28 @@ func Handler(tools *tool.Registry, opts *Options) http.Handler {
 // features, and its own tools can read [tool.CallerFrom] too. The Name, Version
 // and Instructions of opts are not used.
 //
-// As answers are plain JSON, a handler's progress and log notifications are not
-// delivered. A server that needs them, or sessions, is served with
-// [mcp.NewStreamableHTTPHandler].
+// The progress of mounted tools is delivered, but the notifications of the
+// server's own handlers are not. A server that needs those, or sessions, is served
+// with [mcp.NewStreamableHTTPHandler].
 func ServerHandler(server *mcp.Server, opts *Options) http.Handler {
-	return newHandler(server, opts.withDefaults())
+	o := opts.withDefaults()
+	return newHandler(server, o, func() *slog.Logger { return cmp.Or(o.Logger, slog.Default()) })
 }
 
 type handler struct {
-	gate      *gate.Gate
-	admitted  http.Handler // serve, behind the token check
-	identify  func(*http.Request) (string, error)
-	challenge string
-	direct    *direct // nil for an app's server, whose middleware must see every request
-	sdk       http.Handler
+	gate     *gate.Gate
+	admitted http.Handler // serve, behind the token check
+	identify func(*http.Request) (string, error)
+	bearer   *Bearer
+	direct   *direct // nil for an app's server, whose middleware must see every request
+	sdk      http.Handler
 }
 
-func newHandler(server *mcp.Server, o Options) *handler {
+func newHandler(server *mcp.Server, o Options, logger func() *slog.Logger) *handler {
 	h := &handler{
-		gate:      gate.New(o.Hosts, o.CrossOrigin),
-		identify:  o.Identify,
-		challenge: o.Bearer.challenge(),
+		gate:     gate.New(o.Hosts, o.CrossOrigin),
+		identify: o.Identify,
+		bearer:   o.Bearer,
 		sdk: mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{
 			Stateless:                    true,
 			JSONResponse:                 true,
@@ -74,7 +77,7 @@ func newHandler(server *mcp.Server, o Options) *handler {
 	if h.identify == nil {
 		h.identify = defaultIdentity
 	}
-	h.admitted = o.Bearer.wrap(http.HandlerFunc(h.serve), o.Logger)
+	h.admitted = o.Bearer.wrap(http.HandlerFunc(h.serve), logger)
 	return h
 }
 
@@ -87,7 +90,7 @@ func defaultIdentity(r *http.Request) (string, error) {
 
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if refusal := h.gate.Check(r); refusal != nil {
-		h.refuse(w, refusal)
+		h.refuse(w, r, refusal)
 		return
 	}
 	h.admitted.ServeHTTP(w, r)
@@ -96,67 +99,61 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (h *handler) serve(w http.ResponseWriter, r *http.Request) {
 	id, err := h.identify(r)
 	if err != nil {
-		h.refuse(w, gate.Unidentified(err))
+		h.refuse(w, r, gate.Unidentified(err))
 		return
 	}
 	body, refusal := gate.ReadBody(w, r)
 	if refusal != nil {
-		h.refuse(w, refusal)
+		h.refuse(w, r, refusal)
 		return
 	}
-	given := tool.CallerFrom(r.Context()) // by the app's middleware
-	caller := tool.Caller{ID: id, Anonymous: given.Anonymous && given.ID == id, Header: r.Header, Addr: r.RemoteAddr}
-
-	var failed error
-	if h.direct != nil {
-		var answered bool
-		if answered, failed = h.direct.serve(w, r, body, caller); answered {
-			return
-		}
+	caller := tool.Caller{ID: id, Header: r.Header, Addr: r.RemoteAddr}
+	if given := tool.CallerFrom(r.Context()); given.ID == id { // by the app's middleware
+		caller.Anonymous, caller.Scopes = given.Anonymous, given.Scopes
 	}
-	h.handOver(w, r, body, &exchange{ctx: r.Context(), caller: caller, failed: failed})
+	if token := auth.TokenInfoFromContext(r.Context()); token != nil {
+		caller.Scopes = token.Scopes
+	}
+	r = withOneVersion(r)
+	ex := h.newExchange(w, r, caller, acceptsOf(r.Header))
+	defer ex.response.close()
+	switch {
+	case ex.response.accepts == accepts{}:
+		h.refuse(w, r, &tool.Error{Status: http.StatusBadRequest, Message: "the Accept header must allow application/json or text/event-stream"})
+	case isBatch(body) && r.Method == http.MethodPost:
+		h.serveBatch(&ex.response, r, body)
+	default:
+		h.serveMessage(ex, r, body)
+	}
 }
 
-// handOver has go-sdk answer the request.
-func (h *handler) handOver(w http.ResponseWriter, r *http.Request, body []byte, ex *exchange) {
-	// One call's status cannot stand for a whole batch.
-	if size := batchSize(body); size == 0 {
-		w = &statusWriter{ResponseWriter: w, handler: h, exchange: ex}
-	} else if size > maxBatch {
-		h.refuse(w, &tool.Error{Status: http.StatusBadRequest, Message: "a batch holds at most 64 messages"})
+func (h *handler) newExchange(w http.ResponseWriter, r *http.Request, caller tool.Caller, a accepts) *exchange {
+	ex := &exchange{ctx: r.Context(), caller: caller, bearer: h.bearer}
+	ex.response = response{ResponseWriter: w, request: r, exchange: ex, accepts: a}
+	return ex
+}
+
+// serveMessage has go-sdk answer whatever the direct path does not.
+func (h *handler) serveMessage(ex *exchange, r *http.Request, body []byte) {
+	if h.direct != nil && h.direct.serve(ex, r, body) {
 		return
 	}
 	r = r.Clone(ex.attach(r.Context()))
 	r.Body = io.NopCloser(bytes.NewReader(body))
-	if acceptsJSON(r.Header) {
-		// go-sdk insists on both, though it is set to answer in JSON only.
-		r.Header.Set("Accept", "application/json, text/event-stream")
-	}
-	h.sdk.ServeHTTP(w, r)
+	// go-sdk insists on both, though it is set to answer in JSON only.
+	r.Header.Set("Accept", "application/json, text/event-stream")
+	h.sdk.ServeHTTP(&ex.response, r)
 }
 
-// batchSize returns the number of messages in a batch, or 0 for any other body.
-func batchSize(body []byte) int {
-	if !bytes.HasPrefix(bytes.TrimSpace(body), []byte("[")) {
-		return 0
+// withOneVersion mends a protocol version that was sent twice, or that a proxy has
+// then joined with a comma. Versions that differ are left for go-sdk to refuse.
+func withOneVersion(r *http.Request) *http.Request {
+	values := r.Header[versionHeader]
+	if len(values) == 0 || len(values) == 1 && !strings.Contains(values[0], ",") {
+		return r
 	}
-	var batch []json.RawMessage
-	if _, err := json.Parse(body, &batch, json.DontCopyRawMessage); err != nil {
-		return 0
-	}
-	return len(batch)
-}
-
-func acceptsJSON(header http.Header) bool {
-	values := header["Accept"]
-	for _, value := range values {
-		for item := range strings.SplitSeq(value, ",") {
-			mediaType, _, _ := strings.Cut(item, ";")
-			switch strings.ToLower(strings.TrimSpace(mediaType)) {
-			case "application/json", "application/*", "*/*":
-				return true
-			}
-		}
-	}
-	return len(values) == 0
+	versions := slices.Compact(strings.Fields(strings.ReplaceAll(strings.Join(values, " "), ",", " ")))
+	r = r.Clone(r.Context())
+	r.Header.Set(versionHeader, strings.Join(versions, ", "))
+	return r
 }

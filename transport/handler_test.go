@@ -31,6 +31,10 @@ func eachHandler(t *testing.T, opts *Options, test func(*testing.T, *fixture, ht
 	})
 }
 
+func ping(meta string) string {
+	return `{"jsonrpc":"2.0","id":1,"method":"ping","params":{"_meta":{"x":` + meta + `}}}`
+}
+
 func TestGuards(t *testing.T) {
 	origins := http.NewCrossOriginProtection()
 	if err := origins.AddTrustedOrigin("https://partner.example"); err != nil {
@@ -61,8 +65,13 @@ func TestGuards(t *testing.T) {
 		{reason: "the largest body", body: sized(4 << 20), status: 200},
 		{reason: "a byte more, with no length given", body: sized(4<<20 + 1), chunked: true, status: 413, message: "larger than"},
 		{reason: "the deepest body", body: nested(64), status: 200},
-		{reason: "a level more", body: nested(65), status: 400, message: "64 objects and arrays deep"},
+		{reason: "a level more", body: nested(65), status: 400, message: "deeper than the limit of 64"},
 		{reason: "brackets in a string are text", body: callBody("say", `{"text":"\"`+strings.Repeat("[", 99)+`"}`), status: 200},
+		{reason: "too many values in the _meta of a ping", body: ping("[" + strings.Repeat("0,", 50_000) + "0]"), status: 400, message: "50,000 values"},
+		{reason: "a large value deep down", body: ping(strings.Repeat("[", 50) + `"` + strings.Repeat("x", 1<<20) + `"` + strings.Repeat("]", 50)), status: 400, message: "too deeply for that size"},
+		{reason: "a version that a proxy joined", body: ordinary, header: headers{versionHeader: "2025-11-25, 2025-11-25"}, status: 200},
+		{reason: "versions that differ", body: ordinary, header: headers{versionHeader: "2025-11-25, 2025-06-18"}, status: 400},
+		{reason: "a client that takes only events", body: ordinary, header: headers{"Accept": "text/event-stream"}, status: 200, message: "event: message\ndata: {"},
 		{reason: "too long a batch", body: "[" + strings.Repeat(ordinary+",", 64) + ordinary + "]", status: 400, message: "at most 64"},
 	}
 	eachHandler(t, &Options{Hosts: []string{"shop.example"}, CrossOrigin: origins}, func(t *testing.T, f *fixture, h http.Handler) {

@@ -37,30 +37,40 @@ type MountOptions struct {
 // for a request is left out of the list and cannot be called, and lists are
 // marked as private to the caller.
 //
-// If the server has a tool of the same name, Mount adds nothing and returns an
-// error. To find out, it sends one tools/list, with no credentials, through the
-// middleware added so far; add any that would refuse that afterwards. Other
-// middleware is best added first, which lets results be encoded faster.
+// The resources that the tools carry are added in the same way, and the server
+// declares the MCP Apps extension if one of them is a view.
+//
+// If the server has a tool of the same name or a resource of the same URI, Mount
+// adds nothing and returns an error. To find out it lists them, with no
+// credentials, through the middleware added so far. If that middleware refuses
+// the list, Mount returns its error.
 func Mount(server *mcp.Server, tools *tool.Registry, opts *MountOptions) error {
-	taken, err := toolNames(server)
+	resources := resourcesOf(tools.All())
+	taken, err := namesOn(server, len(resources) > 0)
 	if err != nil {
-		return fmt.Errorf("transport: listing the server's tools (call Mount before adding middleware that refuses a list): %w", err)
+		return fmt.Errorf("transport: listing what the server has (call Mount before adding middleware that refuses a list): %w", err)
 	}
 	for _, t := range tools.All() {
 		if taken[t.Name()] {
 			return fmt.Errorf("transport: the server already has a tool named %q; give one set a prefix with tool.Adapt", t.Name())
 		}
 	}
+	for uri := range resources {
+		if taken[uri] {
+			return fmt.Errorf("transport: the server already has the resource %q; give one set a prefix with tool.Adapt", uri)
+		}
+	}
 	mount(server, tools, opts)
 	return nil
 }
 
-// unfilteredKey marks the list that toolNames asks for, which must also hold
-// the tools of earlier mounts that are switched off.
+// unfilteredKey marks the lists that namesOn asks for, which must also hold
+// what earlier mounts have switched off.
 type unfilteredKey struct{}
 
-// toolNames lists the server's tools, for which go-sdk has no method.
-func toolNames(server *mcp.Server) (map[string]bool, error) {
+// namesOn returns the names of the server's tools, and if asked the URIs of its
+// resources. go-sdk has no method for either.
+func namesOn(server *mcp.Server, withResources bool) (map[string]bool, error) {
 	handle := outermost(server)
 	ctx := context.WithValue(context.Background(), unfilteredKey{}, true)
 	unused, _ := mcp.NewInMemoryTransports()
@@ -71,26 +81,41 @@ func toolNames(server *mcp.Server) (map[string]bool, error) {
 	defer session.Close()
 
 	names := make(map[string]bool)
-	for cursor := ""; ; {
-		res, err := handle(ctx, methodList, &mcp.ListToolsRequest{
-			Session: session,
-			Params:  &mcp.ListToolsParams{Cursor: cursor},
-			Extra:   &mcp.RequestExtra{Header: http.Header{}},
-		})
-		if err != nil {
-			return nil, err
-		}
-		page, ok := res.(*mcp.ListToolsResult)
-		if !ok {
-			return nil, fmt.Errorf("the result is a %T", res)
-		}
-		for _, t := range page.Tools {
-			names[t.Name] = true
-		}
-		if cursor = page.NextCursor; cursor == "" {
-			return names, nil
+	walk := func(method string, request func(cursor string) mcp.Request) error {
+		for cursor := ""; ; {
+			res, err := handle(ctx, method, request(cursor))
+			if err != nil {
+				return err
+			}
+			switch page := res.(type) {
+			case *mcp.ListToolsResult:
+				for _, t := range page.Tools {
+					names[t.Name] = true
+				}
+				cursor = page.NextCursor
+			case *mcp.ListResourcesResult:
+				for _, r := range page.Resources {
+					names[r.URI] = true
+				}
+				cursor = page.NextCursor
+			default:
+				return fmt.Errorf("the result is a %T", res)
+			}
+			if cursor == "" {
+				return nil
+			}
 		}
 	}
+	extra := &mcp.RequestExtra{Header: http.Header{}}
+	err = walk(methodList, func(cursor string) mcp.Request {
+		return &mcp.ListToolsRequest{Session: session, Params: &mcp.ListToolsParams{Cursor: cursor}, Extra: extra}
+	})
+	if err == nil && withResources {
+		err = walk("resources/list", func(cursor string) mcp.Request {
+			return &mcp.ListResourcesRequest{Session: session, Params: &mcp.ListResourcesParams{Cursor: cursor}, Extra: extra}
+		})
+	}
+	return names, err
 }
 
 // outermost returns the server's whole chain of receiving middleware.

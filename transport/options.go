@@ -7,6 +7,8 @@ import (
 	"net/http"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/storetools/storetools/tool"
 )
 
 // Options configures [Handler], [ServerHandler] and [ServeStdio]. A nil pointer
@@ -45,8 +47,8 @@ type Options struct {
 	// any other origin are refused.
 	CrossOrigin *http.CrossOriginProtection
 
-	// Logger gets the failures of Bearer's Verifier, and defaults to [slog.Default].
-	// For those of tools, see [tool.Registry.SetLogger].
+	// Logger gets the failures of Bearer's Verifier. It defaults to the Registry's
+	// logger, or for [ServerHandler] to [slog.Default].
 	Logger *slog.Logger
 }
 
@@ -54,7 +56,6 @@ func (o *Options) withDefaults() Options {
 	opts := *cmp.Or(o, &Options{})
 	opts.Name = cmp.Or(opts.Name, "storetools")
 	opts.Version = cmp.Or(opts.Version, "1")
-	opts.Logger = cmp.Or(opts.Logger, slog.Default())
 	return opts
 }
 
@@ -62,13 +63,19 @@ func (o *Options) implementation() *mcp.Implementation {
 	return &mcp.Implementation{Name: o.Name, Version: o.Version}
 }
 
-// newServer returns an empty server for apps that bring none.
-func (o *Options) newServer() *mcp.Server {
-	return mcp.NewServer(o.implementation(), &mcp.ServerOptions{
+// newServer returns a server of the tools, for apps that bring none.
+func (o *Options) newServer(tools *tool.Registry) *mcp.Server {
+	// Switches are read when a request comes, so no change of a list can be announced.
+	capabilities := &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}
+	if len(resourcesOf(tools.All())) > 0 {
+		capabilities.Resources = &mcp.ResourceCapabilities{}
+	}
+	server := mcp.NewServer(o.implementation(), &mcp.ServerOptions{
 		Instructions: o.Instructions,
-		// Switches are read when a request comes, so no change can be announced.
-		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
+		Capabilities: capabilities,
 		// Some clients read only the first page of a list.
 		PageSize: math.MaxInt32 - 1,
 	})
+	mount(server, tools, nil)
+	return server
 }

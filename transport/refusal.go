@@ -3,6 +3,7 @@ package transport
 import (
 	"cmp"
 	"net/http"
+	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/segmentio/encoding/json"
@@ -12,18 +13,25 @@ import (
 )
 
 // refuse answers a request whose id has not been read.
-func (h *handler) refuse(w http.ResponseWriter, e *tool.Error) {
+func (h *handler) refuse(w http.ResponseWriter, r *http.Request, e *tool.Error) {
 	w.Header().Set("Content-Type", "application/json")
-	h.writeHeader(w, e, http.StatusBadRequest)
-	_, _ = w.Write(errorResponse(nil, cmp.Or(e.Code, codeRefused), e.Message))
+	w.WriteHeader(applyError(w.Header(), e, http.StatusBadRequest, h.bearer, nil))
+	_, _ = gate.Write(w, r, errorResponse(nil, cmp.Or(e.Code, codeRefused), e.Message))
 }
 
-func (h *handler) writeHeader(w http.ResponseWriter, e *tool.Error, fallback int) {
-	status := gate.Apply(w.Header(), e, fallback)
-	if status == http.StatusUnauthorized && w.Header().Get("WWW-Authenticate") == "" {
-		w.Header().Set("WWW-Authenticate", h.challenge)
+// applyError sets the headers that e calls for, and returns the status to send.
+// granted are the scopes that the caller has.
+func applyError(header http.Header, e *tool.Error, fallback int, bearer *Bearer, granted []string) int {
+	status := gate.Apply(header, e, fallback)
+	switch {
+	case header.Get("WWW-Authenticate") != "":
+	case status == http.StatusUnauthorized:
+		header.Set("WWW-Authenticate", bearer.challenge("", e.Scopes))
+	case status == http.StatusForbidden && len(e.Scopes) > 0:
+		// Some clients ask for just the scopes that are named, and would lose the others.
+		header.Set("WWW-Authenticate", bearer.challenge("insufficient_scope", slices.Concat(granted, e.Scopes)))
 	}
-	w.WriteHeader(status)
+	return status
 }
 
 // errorResponse encodes a JSON-RPC error. A nil id is sent as null.
@@ -35,31 +43,3 @@ func errorResponse(id json.RawMessage, code int, message string) []byte {
 	}{"2.0", id, jsonrpc.Error{Code: int64(code), Message: message}})
 	return response
 }
-
-// statusWriter gives go-sdk's response the status and headers that the tool
-// asked for, which go-sdk has no way to take.
-type statusWriter struct {
-	http.ResponseWriter
-	handler  *handler
-	exchange *exchange
-	started  bool
-}
-
-func (w *statusWriter) WriteHeader(status int) {
-	w.started = true
-	if e := w.exchange.protocolError.Load(); e != nil {
-		w.handler.writeHeader(w.ResponseWriter, e, status)
-		return
-	}
-	w.ResponseWriter.WriteHeader(status)
-}
-
-func (w *statusWriter) Write(p []byte) (int, error) {
-	if !w.started {
-		w.WriteHeader(http.StatusOK)
-	}
-	return w.ResponseWriter.Write(p)
-}
-
-// Unwrap lets [http.ResponseController] flush a subscription's stream.
-func (w *statusWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }

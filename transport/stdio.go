@@ -3,13 +3,14 @@ package transport
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"io"
 	"os"
-	"sync"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -27,23 +28,25 @@ import (
 // The caller is the process: one shopper, with a random ID. To be the same
 // shopper at every start, pass a context from [tool.WithCaller].
 //
-// A line that is malformed, larger than 4 MiB or nested deeper than 64 is
-// answered with an error, and the session goes on.
+// A line that is malformed, or past the limits that package tool sets on
+// arguments, is answered with an error, and the session goes on. Up to 64 calls
+// run at once, and no more start while the client is not reading.
 func ServeStdio(ctx context.Context, tools *tool.Registry, opts *Options) error {
 	return serveLines(ctx, tools, opts, os.Stdin, os.Stdout)
 }
 
 func serveLines(ctx context.Context, tools *tool.Registry, opts *Options, in io.Reader, out io.Writer) error {
 	o := opts.withDefaults()
-	server := o.newServer()
-	mount(server, tools, nil)
+	server := o.newServer(tools)
 
 	ex := &exchange{ctx: ctx, caller: tool.CallerFrom(ctx)}
 	if ex.caller.ID == "" {
 		ex.caller.ID = "process-" + rand.Text()
 	}
-	s := &screen{in: bufio.NewReaderSize(in, 64<<10), out: out}
-	return server.Run(ex.attach(ctx), &mcp.IOTransport{Reader: s, Writer: s})
+	s := &screen{in: bufio.NewReaderSize(in, 64<<10), out: out, ctx: ctx, turn: make(chan struct{}, 1)}
+	server.AddReceivingMiddleware(s.pace)
+	err := server.Run(ex.attach(ctx), &mcp.IOTransport{Reader: s, Writer: s})
+	return cmp.Or(ctx.Err(), err)
 }
 
 // A screen stands between the client and go-sdk, which ends the session without
@@ -52,8 +55,44 @@ type screen struct {
 	in   *bufio.Reader
 	line bytes.Reader // what go-sdk has yet to read of the current line
 
-	mu  sync.Mutex // go-sdk writes each message in one call
-	out io.Writer
+	ctx  context.Context
+	turn chan struct{} // held during a write; go-sdk makes one for each message
+	out  io.Writer
+}
+
+// maxRunning is how many requests of a session are worked on at once.
+const maxRunning = 64
+
+// pace holds requests back while the client is not reading, so that answers do
+// not pile up in memory.
+func (s *screen) pace(next mcp.MethodHandler) mcp.MethodHandler {
+	running := make(chan struct{}, maxRunning)
+	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+		if !strings.HasPrefix(method, "tools/") && !strings.HasPrefix(method, "resources/") {
+			return next(ctx, method, req)
+		}
+		if err := s.take(ctx, running); err != nil {
+			return nil, err
+		}
+		defer func() { <-running }()
+		if err := s.take(ctx, s.turn); err != nil {
+			return nil, err
+		}
+		<-s.turn
+		return next(ctx, method, req)
+	}
+}
+
+// take waits for a place in places, unless ctx or the session ends.
+func (s *screen) take(ctx context.Context, places chan struct{}) error {
+	select {
+	case places <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-s.ctx.Done():
+		return s.ctx.Err()
+	}
 }
 
 func (s *screen) Read(p []byte) (int, error) {
@@ -90,10 +129,23 @@ func (s *screen) readLine() ([]byte, error) {
 	}
 }
 
+// Write returns when the session ends, even if the client never reads.
 func (s *screen) Write(p []byte) (int, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.out.Write(p)
+	if err := s.take(s.ctx, s.turn); err != nil {
+		return 0, err
+	}
+	written, message := make(chan error, 1), bytes.Clone(p)
+	go func() {
+		_, err := s.out.Write(message)
+		<-s.turn
+		written <- err
+	}()
+	select {
+	case err := <-written:
+		return len(p), err
+	case <-s.ctx.Done():
+		return 0, s.ctx.Err()
+	}
 }
 
 // Close leaves the process's files open.
@@ -101,12 +153,10 @@ func (s *screen) Close() error { return nil }
 
 // checkLine returns the JSON-RPC error of a line, or a code of 0.
 func checkLine(line []byte) (code int, message string) {
-	switch {
-	case len(line) > jsonenc.MaxBytes:
-		return codeRefused, gate.ErrTooLarge.Message
-	case jsonenc.DeeperThan(line, jsonenc.MaxDepth):
-		return codeRefused, gate.ErrTooDeep.Message
-	case !json.Valid(line):
+	if refusal := gate.Excess(line); refusal != nil {
+		return codeRefused, refusal.Message
+	}
+	if !json.Valid(line) {
 		return jsonrpc.CodeParseError, "the line is not one JSON value"
 	}
 	if _, err := jsonrpc.DecodeMessage(line); err != nil {

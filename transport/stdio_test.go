@@ -86,9 +86,9 @@ func TestStdioSurvivesBadLines(t *testing.T) {
 		{"two values", "{} {}", `"id":null,"error":{"code":-32700`},
 		{"not JSON-RPC", `{"id":7}`, `"id":7,"error":{"code":-32600`},
 		{"a batch", "[" + text(1) + "]", `"id":null,"error":{"code":-32600`},
-		{"too deep", idLast(strings.Repeat("[", 63) + strings.Repeat("]", 63)), `"id":7,"error":{"code":-32000,"message":"the request nests`},
-		{"too large", text(4 << 20), `"id":7,"error":{"code":-32000,"message":"the request is larger than 4 MiB`},
-		{"too large to keep", text(17 << 20), `"id":null,"error":{"code":-32000,"message":"the request is larger than 4 MiB`},
+		{"too deep", idLast(strings.Repeat("[", 63) + strings.Repeat("]", 63)), `"id":7,"error":{"code":-32000,"message":"the request is nested`},
+		{"too large", text(4 << 20), `"id":7,"error":{"code":-32000,"message":"the request is larger than the limit of 4 MiB`},
+		{"too large to keep", text(17 << 20), `"id":null,"error":{"code":-32000,"message":"the request is larger than the limit of 4 MiB`},
 	} {
 		if got, calls := s.ask(tt.line), f.takeCalls(); !strings.Contains(got, tt.want) || calls != nil {
 			t.Errorf("%s: got %.200s and %d calls, want %s", tt.reason, got, len(calls), tt.want)

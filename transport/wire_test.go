@@ -8,28 +8,27 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-	"golang.org/x/tools/txtar"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 var update = flag.Bool("update", false, "rewrite the responses in testdata")
 
-func readScripts(tb testing.TB) map[string]*txtar.Archive {
-	paths, _ := filepath.Glob("testdata/*.txtar")
+// scripted matches a request of a script, and the response that follows it.
+var scripted = regexp.MustCompile(`(?ms)^-- (\S+)\.request --\n(.*?)^-- \S+\.response --\n(?:(?:[^-\n][^\n]*)?\n)*`)
+
+func readScripts(tb testing.TB) map[string]string {
+	paths, _ := filepath.Glob("testdata/*.txt")
 	if len(paths) == 0 {
 		tb.Fatal("no scripts in testdata")
 	}
-	scripts := make(map[string]*txtar.Archive)
+	scripts := make(map[string]string)
 	for _, path := range paths {
-		script, err := txtar.ParseFile(path)
-		if err != nil {
-			tb.Fatal(err)
-		}
-		scripts[path] = script
+		scripts[path] = string(testutil.Must(os.ReadFile(path))(tb))
 	}
 	return scripts
 }
@@ -39,20 +38,17 @@ func readScripts(tb testing.TB) map[string]*txtar.Archive {
 func TestWire(t *testing.T) {
 	for path, script := range readScripts(t) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
-			tw := newTwins()
-			got := &txtar.Archive{Comment: script.Comment}
-			for _, file := range script.Files {
-				if name, ok := strings.CutSuffix(file.Name, ".request"); ok {
-					response := formatOutcome(tw.compare(t, string(file.Data)))
-					got.Files = append(got.Files, file, txtar.File{Name: name + ".response", Data: response})
-				}
-			}
+			tw, played := newTwins(), 0
+			got := scripted.ReplaceAllStringFunc(script, func(exchange string) string {
+				played++
+				m := scripted.FindStringSubmatch(exchange)
+				return fmt.Sprintf("-- %[1]s.request --\n%[2]s-- %[1]s.response --\n%[3]s", m[1], m[2], formatOutcome(tw.compare(t, m[2])))
+			})
+			testutil.Equal(t, "requests played", strings.Count(script, ".request --"), played)
 			if *update {
-				if err := os.WriteFile(path, txtar.Format(got), 0o666); err != nil {
-					t.Fatal(err)
-				}
-			} else if diff := cmp.Diff(string(txtar.Format(script)), string(txtar.Format(got))); diff != "" {
-				t.Errorf("run with -update to accept (-want +got):\n%s", diff)
+				testutil.Check(t, os.WriteFile(path, []byte(got), 0o666))
+			} else {
+				testutil.Equal(t, "responses (run with -update to accept)", script, got)
 			}
 		})
 	}
@@ -67,6 +63,9 @@ func formatOutcome(o outcome, handedOver bool) []byte {
 	b.WriteByte('\n')
 	if text, ok := o.Body.(string); ok {
 		b.WriteString(text)
+		if text != "" && !strings.HasSuffix(text, "\n") {
+			b.WriteByte('\n')
+		}
 	} else {
 		enc := json.NewEncoder(&b)
 		enc.SetEscapeHTML(false)

@@ -59,12 +59,12 @@ func shop(ctx context.Context, m model, request string) (string, error) {
 	}
 	messages := []any{message{Role: "user", Content: request}}
 	for range 20 {
-		answer, err := m.complete(ctx, messages, definitions)
+		response, answer, err := m.complete(ctx, messages, definitions)
 		if err != nil {
 			return "", err
 		}
-		replies, err := modelapi.Run[any](ctx, tools, api, answer.ToolCalls)
-		if err != nil || len(replies) == 0 {
+		replies, done, err := modelapi.Respond[any](ctx, tools, api, response)
+		if err != nil || done {
 			return answer.Content, err
 		}
 		messages = append(append(messages, answer), replies...)
@@ -81,27 +81,28 @@ type message struct {
 // A model stands in for a vendor's SDK.
 type model struct{ url, name, key string }
 
-func (m model) complete(ctx context.Context, messages, tools []any) (*message, error) {
+// complete returns the API's whole response, and the message in it.
+func (m model) complete(ctx context.Context, messages, tools []any) (json.RawMessage, *message, error) {
 	body, err := json.Marshal(map[string]any{"model": m.name, "messages": messages, "tools": tools})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	req, err := http.NewRequestWithContext(ctx, http.MethodPost, m.url+"/chat/completions", bytes.NewReader(body))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	req.Header = http.Header{"Content-Type": {"application/json"}, "Authorization": {"Bearer " + m.key}}
 	resp, err := (&http.Client{Timeout: 2 * time.Minute}).Do(req)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	defer resp.Body.Close()
 	if body, err = io.ReadAll(resp.Body); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	var completion struct{ Choices []struct{ Message message } }
 	if json.Unmarshal(body, &completion) != nil || len(completion.Choices) == 0 {
-		return nil, fmt.Errorf("%s: %.500s", resp.Status, body)
+		return nil, nil, fmt.Errorf("%s: %.500s", resp.Status, body)
 	}
-	return &completion.Choices[0].Message, nil
+	return body, &completion.Choices[0].Message, nil
 }

@@ -22,7 +22,7 @@ func TestShop(t *testing.T) {
 			return
 		}
 		last := req.Messages[len(req.Messages)-1].Content
-		const call = `{"choices":[{"message":{"role":"assistant","tool_calls":[{"id":"1","type":"function","function":{"name":%q,"arguments":%q}}]}}]}`
+		const call = `{"choices":[{"finish_reason":"tool_calls","message":{"role":"assistant","tool_calls":[{"id":"1","type":"function","function":{"name":%q,"arguments":%q}}]}}]}`
 		switch len(req.Messages) {
 		case 1:
 			fmt.Fprintf(w, call, "search_catalog", `{"catalog":{"query":"mug","pagination":null}}`)
@@ -30,7 +30,7 @@ func TestShop(t *testing.T) {
 			id := regexp.MustCompile(`gid://shopify/ProductVariant/\d+`).FindString(last)
 			fmt.Fprintf(w, call, "create_cart", `{"cart":{"line_items":[{"item":{"id":"`+id+`"},"quantity":2}]}}`)
 		default:
-			fmt.Fprintf(w, `{"choices":[{"message":{"role":"assistant","content":%q}}]}`, last)
+			fmt.Fprintf(w, `{"choices":[{"finish_reason":"stop","message":{"role":"assistant","content":%q}}]}`, last)
 		}
 	}))
 	defer server.Close()

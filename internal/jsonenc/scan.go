@@ -3,6 +3,8 @@ package jsonenc
 import (
 	"bytes"
 	"encoding/json"
+	"strconv"
+	"unicode/utf8"
 
 	fastjson "github.com/segmentio/encoding/json"
 )
@@ -80,15 +82,20 @@ func endsLiteral(c byte) bool { return c <= ' ' || c == ',' || c == '}' || c == 
 
 // stringEnd returns the index just past the string that opens at data[start].
 func stringEnd(data []byte, start int) int {
-	for i := start + 1; i < len(data); i++ {
-		switch data[i] {
-		case '\\':
-			i++
-		case '"':
+	for i := start + 1; ; i++ {
+		n := bytes.IndexByte(data[i:], '"')
+		if n < 0 {
+			return len(data)
+		}
+		i += n
+		escaped := false
+		for j := i - 1; data[j] == '\\'; j-- {
+			escaped = !escaped
+		}
+		if !escaped {
 			return i + 1
 		}
 	}
-	return len(data)
 }
 
 // DeeperThan reports whether data, which may be invalid, nests more than limit deep.
@@ -158,4 +165,59 @@ func (s *Scanner) Any() any {
 		return nil
 	}
 	return json.Number(s.Skip())
+}
+
+// Plain consumes a value and returns what json.Unmarshal would put in an
+// interface. It returns nil for a value that is not that simple to read, having
+// a number out of range or text that is not UTF-8.
+func (s *Scanner) Plain() any {
+	raw := s.Skip()
+	if !utf8.Valid(raw) {
+		return nil
+	}
+	r := plainReader{Scanner: Scan(raw), text: string(raw)}
+	if v := r.value(); !r.failed {
+		return v
+	}
+	return nil
+}
+
+// A plainReader cuts its strings from one copy of the input.
+type plainReader struct {
+	Scanner
+	text   string
+	failed bool
+}
+
+func (r *plainReader) value() any {
+	switch r.Peek() {
+	case '{':
+		members := map[string]any{}
+		for r.Enter(); r.More(); {
+			key := r.string()
+			members[key] = r.value()
+		}
+		return members
+	case '[':
+		items := []any{}
+		for r.Enter(); r.More(); {
+			items = append(items, r.value())
+		}
+		return items
+	case '"':
+		return r.string()
+	case 't', 'f', 'n':
+		return r.Any()
+	}
+	f, err := strconv.ParseFloat(string(r.Skip()), 64)
+	r.failed = r.failed || err != nil
+	return f
+}
+
+func (r *plainReader) string() string {
+	raw := r.Skip()
+	if bytes.IndexByte(raw, '\\') >= 0 {
+		return Unquote(raw)
+	}
+	return r.text[r.pos-len(raw)+1 : r.pos-1]
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/storetools/storetools/tool"
+	"github.com/storetools/storetools/transport/internal/prose"
 )
 
 func anthropic(d *dialect) format {
@@ -17,6 +18,10 @@ func anthropic(d *dialect) format {
 			}
 			return f
 		},
+		turn: func(w wireResponse) turn {
+			ends := map[string]ending{"end_turn": whole, "stop_sequence": whole, "tool_use": calling, "pause_turn": paused}
+			return turn{w.Content, w.StopReason, ends[w.StopReason]}
+		},
 		call: func(w wireItem) call {
 			if w.Type != "tool_use" {
 				return call{}
@@ -25,8 +30,13 @@ func anthropic(d *dialect) format {
 		},
 		reply: func(c call, res *tool.Result) object {
 			content := []object{}
-			if res.Text != "" { // the API refuses an empty text block
-				content = append(content, object{"type": "text", "text": res.Text})
+			for _, part := range partsOf(res) {
+				// The API refuses an empty text block, and a picture in a failure.
+				if image, ok := viewable(part); ok && !res.IsError {
+					content = append(content, object{"type": "image", "source": object{"type": "base64", "media_type": image.MIMEType, "data": image.Data}})
+				} else if text := prose.Of(part); text != "" {
+					content = append(content, object{"type": "text", "text": text})
+				}
 			}
 			return object{"type": "tool_result", "tool_use_id": c.id, "content": content, "is_error": res.IsError}
 		},

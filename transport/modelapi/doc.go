@@ -5,7 +5,7 @@
 //	...
 //	answer, err := client.Messages.New(ctx, params)
 //	...
-//	replies, err := modelapi.Run[anthropic.ContentBlockParamUnion](ctx, tools, modelapi.Anthropic, answer.Content)
+//	replies, done, err := modelapi.Respond[anthropic.ContentBlockParamUnion](ctx, tools, modelapi.Anthropic, answer)
 //	...
 //	params.Messages = append(params.Messages, answer.ToParam(), anthropic.NewUserMessage(replies...))
 //
@@ -14,6 +14,11 @@
 // [encoding/json.RawMessage] if you make the requests yourself. The [API]
 // constants list the types.
 //
-// Use the same API value for [Tools] and [Run], and say who the model acts for
-// with [tool.WithCaller].
+// Use the same API value for [Tools] and [Respond]. Say who the model acts for
+// with [tool.WithCaller], and how to put a tool's questions to that person with
+// [tool.WithAsker].
+//
+// A result's links and further text reach the model as text. Its pictures reach
+// Anthropic's API and OpenAI's Responses API, and the others are told that one was
+// left out. Its metadata is not for models, and is not sent.
 package modelapi

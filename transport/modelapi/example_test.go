@@ -28,16 +28,16 @@ func Example() {
 	}
 	fmt.Printf("%s\n", definitions[0])
 
-	answer := []json.RawMessage{
-		[]byte(`{"text":"Let me look."}`),
-		[]byte(`{"functionCall":{"name":"track","args":{"order":"1001"}}}`),
-	}
-	replies, err := modelapi.Run[json.RawMessage](ctx, tools, modelapi.Gemini, answer)
+	answer := json.RawMessage(`{"candidates":[{"finishReason":"STOP","content":{"parts":[
+		{"text":"Let me look."},
+		{"functionCall":{"name":"track","args":{"order":"1001"}}}]}}]}`)
+	replies, done, err := modelapi.Respond[json.RawMessage](ctx, tools, modelapi.Gemini, answer)
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Printf("%s\n", replies[0])
+	fmt.Printf("%s\ndone: %t\n", replies[0], done)
 	// Output:
 	// {"description":"Say where an order is.","name":"track","parameters":{"properties":{"order":{"type":"STRING"}},"required":["order"],"type":"OBJECT"}}
 	// {"functionResponse":{"name":"track","response":{"output":"Order 1001 is out for delivery."}}}
+	// done: false
 }

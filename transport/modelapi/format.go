@@ -3,6 +3,7 @@ package modelapi
 import (
 	"encoding/json"
 	"errors"
+	"slices"
 
 	"github.com/storetools/storetools/tool"
 )
@@ -19,6 +20,7 @@ type call struct {
 type format struct {
 	dialect *dialect // nil if the API takes any JSON Schema
 	define  func(t *tool.Tool, schema object) object
+	turn    func(wireResponse) turn
 	call    func(wireItem) call // with no name, for an item that is not a call
 	reply   func(call, *tool.Result) object
 }
@@ -47,17 +49,22 @@ type wireItem struct {
 	FunctionCall *wireItem `json:"functionCall"`
 }
 
-func (f format) read(item any) (call, error) {
-	data, err := json.Marshal(item)
+// recode decodes into wire the JSON that v, a value of a vendor's SDK, stands for.
+func recode(v, wire any) error {
 	// The union types of the OpenAI and Anthropic SDKs do not encode to what they were decoded from.
-	if sdk, ok := item.(interface{ RawJSON() string }); ok && sdk.RawJSON() != "" {
-		data, err = []byte(sdk.RawJSON()), nil
+	if sdk, ok := v.(interface{ RawJSON() string }); ok && sdk.RawJSON() != "" {
+		return json.Unmarshal([]byte(sdk.RawJSON()), wire)
 	}
+	data, err := json.Marshal(v)
 	if err != nil {
-		return call{}, err
+		return err
 	}
+	return json.Unmarshal(data, wire)
+}
+
+func (f format) read(item any) (call, error) {
 	var w wireItem
-	if err := json.Unmarshal(data, &w); err != nil {
+	if err := recode(item, &w); err != nil {
 		return call{}, err
 	}
 	c := f.call(w)
@@ -65,4 +72,15 @@ func (f format) read(item any) (call, error) {
 		return call{}, errors.New("it is not a function call as this API writes them")
 	}
 	return c, nil
+}
+
+// partsOf returns the text of res, and then its attachments.
+func partsOf(res *tool.Result) []tool.Attachment {
+	return append([]tool.Attachment{tool.Text(res.Text)}, res.Attachments...)
+}
+
+// viewable returns part if it is a picture in a format that the APIs take.
+func viewable(part tool.Attachment) (tool.Image, bool) {
+	image, ok := part.(tool.Image)
+	return image, ok && slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, image.MIMEType)
 }

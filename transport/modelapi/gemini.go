@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/storetools/storetools/tool"
+	"github.com/storetools/storetools/transport/internal/prose"
 )
 
 var gemini = format{
@@ -15,6 +16,13 @@ var gemini = format{
 			f["parameters"] = schema
 		}
 		return f
+	},
+	turn: func(w wireResponse) turn {
+		if len(w.Candidates) == 0 {
+			return turn{reason: w.PromptFeedback.BlockReason}
+		}
+		c := w.Candidates[0]
+		return turn{c.Content.Parts, c.FinishReason, map[string]ending{"STOP": whole}[c.FinishReason]}
 	},
 	call: func(w wireItem) call {
 		if w.FunctionCall == nil {
@@ -28,14 +36,16 @@ var gemini = format{
 		if isJSON {
 			value = json.RawMessage(res.Text)
 		}
-		var response any
-		switch {
-		case !res.IsError:
-			response = object{"output": value}
-		case isJSON && strings.HasPrefix(res.Text, `{"error":`):
-			response = value
-		default:
+		response := object{"output": value}
+		if res.IsError {
 			response = object{"error": value}
+			if isJSON && strings.HasPrefix(res.Text, `{"error":`) {
+				response, _ = decode[object]([]byte(res.Text)) // it is an object
+			}
+		}
+		// Only some models take pictures here, and the others fail the request.
+		if notes := prose.Notes(res); notes != nil {
+			response["notes"] = notes
 		}
 		reply := object{"name": c.name, "response": response}
 		if c.id != "" {

@@ -15,26 +15,30 @@ type API int
 
 const (
 	// OpenAIChat is OpenAI's Chat Completions API. Tools makes
-	// openai.ChatCompletionToolUnionParam values. Run takes a message's
-	// ToolCalls and makes openai.ChatCompletionMessageParamUnion values.
+	// openai.ChatCompletionToolUnionParam values. Respond takes a
+	// *openai.ChatCompletion, Run takes a message's ToolCalls, and both make
+	// openai.ChatCompletionMessageParamUnion values.
 	OpenAIChat API = iota + 1
 	// OpenAIChatStrict is OpenAIChat in strict mode, which holds the model to the schema.
 	OpenAIChatStrict
 	// OpenAIResponses is OpenAI's Responses API. Tools makes
-	// responses.ToolUnionParam values. Run takes a response's Output and makes
+	// responses.ToolUnionParam values. Respond takes a *responses.Response, Run
+	// takes its Output, and both make
 	// responses.ResponseInputItemUnionParam values.
 	OpenAIResponses
 	// OpenAIResponsesStrict is OpenAIResponses in strict mode.
 	OpenAIResponsesStrict
 	// Anthropic is Anthropic's Messages API. Tools makes
-	// anthropic.ToolUnionParam values. Run takes a message's Content and makes
+	// anthropic.ToolUnionParam values. Respond takes an *anthropic.Message, Run
+	// takes its Content, and both make
 	// anthropic.ContentBlockParamUnion values, for one user message.
 	Anthropic
 	// AnthropicStrict is Anthropic in strict mode. That takes 20 tools, with 24
 	// optional fields among them, and Tools returns an error past either limit.
 	AnthropicStrict
 	// Gemini is Google's Gemini API. Tools makes *genai.FunctionDeclaration
-	// values. Run takes the Parts of a candidate's content and makes
+	// values. Respond takes a *genai.GenerateContentResponse, Run takes the Parts
+	// of a candidate's content, and both make
 	// *genai.Part values, for one user turn.
 	Gemini
 )
@@ -77,8 +81,10 @@ func Tools[T any](ctx context.Context, r *tool.Registry, api API) ([]T, error) {
 	return convert[T](definitions)
 }
 
-// Run calls the tools that a model's answer asks for, in order, and returns a
-// reply to each. No replies means that the model has finished.
+// Run calls the tools that items ask for, in order, and returns a reply to each.
+// It is the second half of [Respond], for an app that picks out the calls itself.
+// Such an app must first check why the model stopped: a call that was cut short
+// can look whole, and an answer with no calls need not be finished.
 //
 // items are the parts of the answer, as the vendor's SDK or [json.RawMessage]
 // holds them. Those that are not function calls are passed over. Whatever goes

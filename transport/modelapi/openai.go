@@ -1,7 +1,11 @@
 package modelapi
 
 import (
+	"cmp"
+	"encoding/base64"
+
 	"github.com/storetools/storetools/tool"
+	"github.com/storetools/storetools/transport/internal/prose"
 )
 
 func openAIFunction(t *tool.Tool, schema object, d *dialect) object {
@@ -15,6 +19,16 @@ func chat(d *dialect) format {
 		define: func(t *tool.Tool, schema object) object {
 			return object{"type": "function", "function": openAIFunction(t, schema, d)}
 		},
+		turn: func(w wireResponse) turn {
+			if len(w.Choices) == 0 {
+				return turn{}
+			}
+			c := w.Choices[0]
+			if c.Message.Refusal != "" {
+				return turn{reason: "refusal"}
+			}
+			return turn{c.Message.ToolCalls, c.FinishReason, map[string]ending{"stop": whole, "tool_calls": calling}[c.FinishReason]}
+		},
 		call: func(w wireItem) call {
 			if w.Function == nil {
 				return call{}
@@ -22,7 +36,7 @@ func chat(d *dialect) format {
 			return call{w.ID, w.Function.Name, w.Function.Arguments}
 		},
 		reply: func(c call, res *tool.Result) object {
-			return object{"role": "tool", "tool_call_id": c.id, "content": res.Text}
+			return object{"role": "tool", "tool_call_id": c.id, "content": prose.Whole(res)}
 		},
 	}
 }
@@ -35,6 +49,9 @@ func responses(d *dialect) format {
 			f["type"] = "function"
 			return f
 		},
+		turn: func(w wireResponse) turn {
+			return turn{w.Output, cmp.Or(w.IncompleteDetails.Reason, w.Status), map[string]ending{"completed": whole}[w.Status]}
+		},
 		call: func(w wireItem) call {
 			if w.Type != "function_call" {
 				return call{}
@@ -42,7 +59,17 @@ func responses(d *dialect) format {
 			return call{w.CallID, w.Name, w.Arguments}
 		},
 		reply: func(c call, res *tool.Result) object {
-			return object{"type": "function_call_output", "call_id": c.id, "output": res.Text}
+			var output any = prose.Whole(res)
+			var parts []object
+			for _, part := range partsOf(res) {
+				if image, ok := viewable(part); ok {
+					parts = append(parts, object{"type": "input_image", "image_url": "data:" + image.MIMEType + ";base64," + base64.StdEncoding.EncodeToString(image.Data)})
+					output = &parts
+				} else {
+					parts = append(parts, object{"type": "input_text", "text": prose.Of(part)})
+				}
+			}
+			return object{"type": "function_call_output", "call_id": c.id, "output": output}
 		},
 	}
 }

@@ -21,6 +21,9 @@
 // the script dispatches on document a CustomEvent for each [tool.Page.Notify], with
 // the tool's name in detail.tool, and then follows [tool.Page.Navigate].
 //
+// A tool's questions appear in the browser's confirm and prompt dialogs. The agent
+// is told of links and further text, but gets no pictures, metadata or progress.
+//
 // The tools are listed on every page load, and on return from the back/forward
 // cache. A page that changes them without loading, such as by signing in, says
 // so:
@@ -40,8 +43,18 @@
 //	      {"result": {...}, "isError": true, "navigate": "https://...", "events": ["..."]}
 //
 // The result is the tool's document, or its text if it has no structured result.
-// The other fields are present only when they apply. A refused request has an error status,
-// 404 for a tool that is unknown or off, and a body of the same shape:
+// The other fields are present only when they apply. So are these three: notes has
+// the attachments of a document in words, which in a text follow the text itself.
+// images has the pictures as data URLs, and meta has the result's metadata.
+//
+// A page that can put questions to the visitor adds "answer": {} to a call. While
+// the response has a question, it repeats the call with the answer:
+//
+//	{"question": {"message": "...", "schema": {...}, "state": "..."}, "isError": true, ...}
+//	{"name": ..., "arguments": ..., "answer": {"state": "...", "accepted": true, "content": {...}}}
+//
+// A refused request has an error status, 404 for a tool that is unknown or off,
+// and a body of the same shape:
 //
 //	{"result": {"error": "..."}, "isError": true}
 package webmcp

@@ -6,8 +6,10 @@ import (
 	"context"
 	"crypto/sha256"
 	_ "embed"
+	"encoding/base64"
 	"errors"
 	"fmt"
+	"maps"
 	"mime"
 	"net/http"
 	"net/url"
@@ -19,6 +21,7 @@ import (
 
 	"github.com/storetools/storetools/tool"
 	"github.com/storetools/storetools/transport/internal/gate"
+	"github.com/storetools/storetools/transport/internal/prose"
 )
 
 //go:embed script.js
@@ -36,6 +39,9 @@ type Options struct {
 	// An error refuses the request with status 401. The error's text is not sent,
 	// unless it is a [tool.Error], whose Message, Status and Header are used, or
 	// has a method Public() string.
+	//
+	// A site's login has no OAuth scopes. To run tools that need some, have your
+	// middleware put a [tool.Caller] with this id and those Scopes in the context.
 	Identify func(*http.Request) (id string, err error)
 
 	// Hosts are the public host names under which a reverse proxy on the same
@@ -49,8 +55,8 @@ type Options struct {
 // makes. Register it for a whole directory, of any name, on the origin of the
 // pages.
 //
-// It refuses cross-origin requests, and those larger than 4 MiB or nested deeper
-// than 64. A tool's context holds the values of the HTTP request's context, and is
+// It refuses cross-origin requests, and has the same limits on size and time as
+// the MCP handler. A tool's context holds the values of the HTTP request's context, and is
 // canceled when the agent cancels the call.
 func Handler(tools *tool.Registry, opts *Options) http.Handler {
 	opts = cmp.Or(opts, &Options{})
@@ -77,6 +83,19 @@ type request struct {
 	Name      string          `json:"name"`
 	Arguments json.RawMessage `json:"arguments"`
 	URL       string          `json:"url"`
+
+	// Answer is present if the page can put questions to the visitor. It is empty at first.
+	Answer *struct {
+		State    string          `json:"state"`
+		Accepted bool            `json:"accepted"`
+		Content  json.RawMessage `json:"content"`
+	} `json:"answer"`
+}
+
+type question struct {
+	Message string          `json:"message"`
+	Schema  json.RawMessage `json:"schema"`
+	State   string          `json:"state"`
 }
 
 type answer struct {
@@ -84,6 +103,11 @@ type answer struct {
 	IsError  bool     `json:"isError,omitempty"`
 	Navigate string   `json:"navigate,omitempty"`
 	Events   []string `json:"events,omitempty"`
+
+	Notes    []string                   `json:"notes,omitempty"`
+	Images   []string                   `json:"images,omitempty"`
+	Meta     map[string]json.RawMessage `json:"meta,omitempty"`
+	Question *question                  `json:"question,omitempty"`
 }
 
 // describe returns a tool's definition as registerTool takes it.
@@ -125,17 +149,17 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "no-store")
 	req, refusal := h.read(w, r)
 	if refusal != nil {
-		refuse(w, refusal)
+		refuse(w, r, refusal)
 		return
 	}
 	ctx, refusal := h.enter(w, r, req.URL)
 	switch {
 	case refusal != nil:
-		refuse(w, refusal)
+		refuse(w, r, refusal)
 	case endpoint == "list":
-		h.list(ctx, w)
+		h.list(ctx, w, r)
 	default:
-		h.call(ctx, w, req)
+		h.call(ctx, w, r, req)
 	}
 }
 
@@ -172,6 +196,8 @@ func (h *handler) enter(w http.ResponseWriter, r *http.Request, address string) 
 	}
 	if caller.ID == "" {
 		caller.ID, caller.Anonymous = Shopper(w, r), true
+	} else if given := tool.CallerFrom(r.Context()); given.ID == caller.ID { // by the app's middleware
+		caller.Scopes = given.Scopes
 	}
 	return tool.WithPage(tool.WithCaller(r.Context(), caller), &tool.Page{URL: pageURL(r, address)}), nil
 }
@@ -198,27 +224,29 @@ func isWeb(u *url.URL) bool {
 	return (u.Scheme == "http" || u.Scheme == "https") && u.Host != ""
 }
 
-func (h *handler) list(ctx context.Context, w http.ResponseWriter) {
+func (h *handler) list(ctx context.Context, w http.ResponseWriter, r *http.Request) {
 	var entries [][]byte
 	for _, t := range h.tools.List(ctx) {
 		entries = append(entries, h.listed[t])
 	}
-	fmt.Fprintf(w, `{"tools":[%s]}`, bytes.Join(entries, []byte(",")))
+	_, _ = gate.Write(w, r, fmt.Appendf(nil, `{"tools":[%s]}`, bytes.Join(entries, []byte(","))))
 }
 
-func (h *handler) call(ctx context.Context, w http.ResponseWriter, req *request) {
-	res, err := h.tools.Call(ctx, req.Name, req.Arguments)
+func (h *handler) call(ctx context.Context, w http.ResponseWriter, r *http.Request, req *request) {
+	res, err := h.run(ctx, req)
 	if err != nil {
 		refusal, ok := errors.AsType[*tool.Error](err)
 		if !ok {
-			refusal = &tool.Error{Status: http.StatusNotFound, Message: fmt.Sprintf("unknown tool %q", req.Name)}
+			refusal = &tool.Error{Status: http.StatusNotFound, Message: fmt.Sprintf("unknown tool %.80q", req.Name)}
 		}
-		refuse(w, refusal)
+		refuse(w, r, refusal)
 		return
 	}
-	a := answer{Result: res.Text, IsError: res.IsError}
-	if res.Structured {
-		a.Result = json.RawMessage(res.Text)
+	a := answerOf(res)
+	if q := res.Question; q != nil { // the page stays as it is until the call has finished
+		a.Question = &question{q.Message, q.Schema, q.State}
+		a.write(w, r)
+		return
 	}
 	page := tool.PageFrom(ctx)
 	destination, events := page.Requests()
@@ -227,15 +255,38 @@ func (h *handler) call(ctx context.Context, w http.ResponseWriter, req *request)
 	if u, err := page.URL.Parse(destination); destination != "" && err == nil && isWeb(u) {
 		a.Navigate = u.String()
 	}
-	a.write(w)
+	a.write(w, r)
 }
 
-func (a answer) write(w http.ResponseWriter) {
+func (h *handler) run(ctx context.Context, req *request) (*tool.Result, error) {
+	if a := req.Answer; a != nil {
+		return h.tools.Step(ctx, req.Name, req.Arguments, tool.Answer{State: a.State, Accepted: a.Accepted, Content: a.Content})
+	}
+	return h.tools.Call(ctx, req.Name, req.Arguments)
+}
+
+func answerOf(res *tool.Result) answer {
+	a := answer{IsError: res.IsError, Meta: maps.Clone(res.Meta)}
+	maps.DeleteFunc(a.Meta, func(_ string, value json.RawMessage) bool { return !json.Valid(value) }) // as middleware could set
+	if res.Structured {
+		a.Result, a.Notes = json.RawMessage(res.Text), prose.Notes(res)
+	} else {
+		a.Result = prose.Whole(res)
+	}
+	for _, part := range res.Attachments {
+		if image, ok := part.(tool.Image); ok {
+			a.Images = append(a.Images, "data:"+image.MIMEType+";base64,"+base64.StdEncoding.EncodeToString(image.Data))
+		}
+	}
+	return a
+}
+
+func (a answer) write(w http.ResponseWriter, r *http.Request) {
 	body, _ := json.Append(nil, a, json.TrustRawMessage) // The Registry has just encoded the result.
-	_, _ = w.Write(append(body, '\n'))
+	_, _ = gate.Write(w, r, append(body, '\n'))
 }
 
-func refuse(w http.ResponseWriter, e *tool.Error) {
+func refuse(w http.ResponseWriter, r *http.Request, e *tool.Error) {
 	w.WriteHeader(gate.Apply(w.Header(), e, http.StatusBadRequest))
-	answer{Result: map[string]string{"error": e.Message}, IsError: true}.write(w)
+	answer{Result: map[string]string{"error": e.Message}, IsError: true}.write(w, r)
 }

@@ -131,7 +131,7 @@ func TestCall(t *testing.T) {
 		{"a form", `{"name":"where"}`, []string{"Content-Type", "text/plain"}, 415, refused("the Content-Type must be application/json")},
 		{"a rebound name", `{"name":"where"}`, []string{"Host", "other.example"}, 403, refused(`host \"other.example\" is not served here; behind a reverse proxy, name it in Options.Hosts`)},
 		{"not JSON", `name=where`, nil, 400, refused("the body must be a JSON object, in which name and url are strings")},
-		{"too deep", strings.Repeat("[", 65), nil, 400, refused("the request nests more than 64 objects and arrays deep")},
+		{"too deep", strings.Repeat("[", 65), nil, 400, refused("the request is nested deeper than the limit of 64")},
 	} {
 		if status, _, got := s.send(t, "POST /agent/call", tt.body, tt.header...); status != tt.status || got != tt.want {
 			t.Errorf("%s:\n got %d %s\nwant %d %s", tt.reason, status, got, tt.status, tt.want)

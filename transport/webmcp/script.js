@@ -3,7 +3,9 @@
 
 /**
  * @typedef {Omit<WebMCP.ModelContextTool, "execute">} Definition
- * @typedef {{result: unknown, isError?: boolean, navigate?: string, events?: string[]}} Answer
+ * @typedef {{type?: string, title?: string, description?: string, enum?: unknown[], default?: unknown}} Field
+ * @typedef {{message: string, schema: {properties?: Record<string, Field>}, state: string}} Question
+ * @typedef {{result: unknown, isError?: boolean, navigate?: string, events?: string[], notes?: string[], question?: Question}} Answer
  */
 
 (() => {
@@ -60,6 +62,28 @@
   };
 
   /**
+   * Puts a tool's question to the visitor, in the browser's own dialogs, which
+   * are not part of the page that the agent works on.
+   * @param {Question} question
+   */
+  const ask = ({ message, schema, state }) => {
+    const fields = Object.entries(schema.properties ?? {});
+    if (fields.length === 0) return { state, accepted: confirm(message) };
+    /** @type {[string, string | boolean][]} */
+    const values = [];
+    for (const [key, field] of fields) {
+      const choices = field.enum ? ` (${field.enum.join(", ")})` : "";
+      const text = `${message}\n\n${field.title ?? field.description ?? key}${choices}`;
+      const value = field.type === "boolean" ? confirm(text) : prompt(text, String(field.default ?? ""));
+      if (value === null) return { state, accepted: false };
+      values.push([key, value]);
+    }
+    // Cancel on a yes-or-no field cannot be told from dismissing the form.
+    const accepted = values.some(([, value]) => value !== false);
+    return { state, accepted, content: Object.fromEntries(values) };
+  };
+
+  /**
    * Failures are returned as values, as the browser drops a thrown error's message.
    * @param {string} name
    * @param {object} input
@@ -69,14 +93,19 @@
     running++;
     clearTimeout(timer);
     try {
-      const response = await post("call", { name, arguments: input }, signal);
-      if (response.status === 404) void refresh();
+      let response = await post("call", { name, arguments: input, answer: {} }, signal);
       /** @type {Answer} */
-      const answer = await response.json();
+      let answer = await response.json();
+      for (let asked = 0; answer.question && asked < 8; asked++) {
+        response = await post("call", { name, arguments: input, answer: ask(answer.question) }, signal);
+        answer = await response.json();
+      }
+      if (response.status === 404) void refresh();
       for (const type of answer.events ?? []) {
         events.push(new CustomEvent(type, { bubbles: true, detail: { tool: name } }));
       }
       if (answer.navigate && /^https?:\/\//.test(answer.navigate)) destination = answer.navigate;
+      if (answer.notes) return { result: answer.result, notes: answer.notes };
       return answer.result ?? { error: `The site answered with status ${response.status}.` };
     } catch {
       return { error: "The site did not answer. The call may or may not have taken effect." };
