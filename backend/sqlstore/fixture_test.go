@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"flag"
 	"log/slog"
 	"net/http"
 	"os"
 	"regexp"
+	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -21,10 +21,8 @@ import (
 	"github.com/storetools/storetools/cart"
 	"github.com/storetools/storetools/cart/account"
 	"github.com/storetools/storetools/cart/approval"
-	"github.com/storetools/storetools/cart/checkout"
 	"github.com/storetools/storetools/cart/idempotency"
 	"github.com/storetools/storetools/cart/order"
-	"github.com/storetools/storetools/cart/paytest"
 	"github.com/storetools/storetools/cart/record"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/conversation"
@@ -32,11 +30,9 @@ import (
 	"github.com/storetools/storetools/conversation/webhook"
 )
 
-// The fixture is written and read on synctest's clock, which always starts at
-// the same instant, so its records never expire.
+// The fixture is what the release of format 1 stored, on synctest's clock. That
+// always starts at the same instant, so its records never expire.
 const fixturePath = "testdata/format-1.db"
-
-var regenerate = flag.Bool("regenerate", false, "write "+fixturePath+" anew; not once format 1 is released")
 
 // What the fixture holds.
 var (
@@ -65,37 +61,6 @@ var (
 // fixtureIDs are the values that were chosen at random. They are a record too.
 type fixtureIDs struct{ Cart, Open, Paid, Unsettled, Approval, Secret string }
 
-func writeFixture(t *testing.T, store *storetools.Store, down *inbox) {
-	ctx, desk := t.Context(), store.Conversations()
-	var ids fixtureIDs
-	ids.Cart = must(session(store, "ada").Start(ctx, oneOfEach("hat", "mug")))(t).ID
-	ids.Open = must(store.CheckoutService().FromCart(ctx, ids.Cart, "ada", func(d *checkout.Details) { d.Buyer = buyer }))(t).ID
-	ids.Paid, ids.Unsettled = must(openCheckout(ctx, store, "hat"))(t), must(openCheckout(ctx, store, "vase"))(t)
-	must(pay(ctx, store, ids.Paid, paytest.Approve))(t)
-	must(pay(ctx, store, ids.Unsettled, paytest.Timeout))(t)
-	must(store.OrderBook().Update(ctx, "1001", func(o *order.Order) error { o.Ship(shipment); return nil }))(t)
-	must(once(ctx, store, "first"))(t)
-	for range 5 {
-		equal(t, "a wrong guess finds nothing", true, errors.Is(guessOrder(ctx, store), catalog.ErrNotFound))
-	}
-
-	check(t, account.NewBook(store.Records).Update(ctx, "ada", func(a *account.Account) error { *a = savedAccount; return nil }))
-	approvals := approval.NewService(store.Records, nil, "", nil)
-	ids.Approval = must(approvals.Create(ctx, "ada", terms))(t).ID
-	must(approvals.Decide(ctx, "ada", ids.Approval, 1, true))(t)
-
-	var err error
-	ids.Secret, _, err = apikey.NewBook(store.Records).Create(ctx, store.Shop.ID, "bot")
-	check(t, errors.Join(err, desk.UpdateSettings(ctx, func(s *conversation.Settings) { *s = settings })))
-	must(desk.PutMember(ctx, member))(t)
-	down.subscribe(t, store)
-	must(desk.Start(ctx, chat, question))(t)
-	must(desk.AddNote(ctx, chat.ID, note))(t)
-	deliverFor(t, store, time.Second) // which leaves the question to be retried, and the answer unsent
-	must(desk.Post(ctx, chat.ID, answer))(t)
-	check(t, store.Records.Update(ctx, func(tx record.Tx) error { return record.Save(tx, "fixture", ids, 0) }))
-}
-
 func readFixture(t *testing.T, store *storetools.Store, in *inbox) {
 	ctx, desk, checkouts := t.Context(), store.Conversations(), store.CheckoutService()
 	ids, _, err := record.Load[fixtureIDs](ctx, store.Records, "fixture")
@@ -105,6 +70,7 @@ func readFixture(t *testing.T, store *storetools.Store, in *inbox) {
 	equal(t, "hats, vases and charges", []int{plenty - 1, 0, 2}, []int{stockOf(t, store, "hat"), stockOf(t, store, "vase"), charges(t, store)})
 	equal(t, "the settled order", "1002", must(store.OrderFinder().OrderByNumber(ctx, "1002"))(t).Number)
 	equal(t, "orders", 2, len(ordersOf(t, store, "ada")))
+	equal(t, "the merchant's list", 2, len(must(store.OrderBook().List(ctx, order.Query{Limit: 10}))(t)))
 	o := must(store.OrderFinder().OrderByNumber(ctx, "1001"))(t)
 	equal(t, "order",
 		[]any{buyer, address.Street, "hat", order.Totals{Currency: "USD", Subtotal: 1000, Shipping: 500, Total: 1500}, []order.Shipment{shipment}, epoch},
@@ -118,7 +84,6 @@ func readFixture(t *testing.T, store *storetools.Store, in *inbox) {
 	if diff := cmp.Diff(oneOfEach("hat", "mug"), c.Entries(), cmpopts.IgnoreFields(cart.Entry{}, "LineID")); diff != "" {
 		t.Errorf("cart (-want +got):\n%s", diff)
 	}
-	equal(t, "a sixth guess is throttled", true, errors.Is(guessOrder(ctx, store), order.ErrThrottled))
 	equal(t, "a repeated call", "first", must(once(ctx, store, "second"))(t))
 	equal(t, "account", &savedAccount, must(account.NewBook(store.Records).Account(ctx, "ada"))(t))
 	a := must(approval.NewService(store.Records, nil, "", nil).Approval(ctx, "ada", ids.Approval))(t)
@@ -157,12 +122,6 @@ func once(ctx context.Context, store *storetools.Store, result string) (string, 
 	})
 }
 
-func guessOrder(ctx context.Context, store *storetools.Store) error {
-	tracker := order.Tracker{Orders: store.OrderFinder(), Records: store.Records, ShopID: store.Shop.ID}
-	_, _, err := tracker.Track(ctx, order.Claim{Number: "1001", Email: "other@shop.example"})
-	return err
-}
-
 func deliverFor(t *testing.T, store *storetools.Store, d time.Duration) {
 	ctx, cancel := context.WithTimeout(t.Context(), d)
 	defer cancel()
@@ -170,11 +129,6 @@ func deliverFor(t *testing.T, store *storetools.Store, d time.Duration) {
 }
 
 func TestFormat1(t *testing.T) {
-	if *regenerate {
-		at, down := newSQLite(t), newInbox(t, http.StatusServiceUnavailable)
-		synctest.Test(t, func(t *testing.T) { writeFixture(t, at.shop(t), down) })
-		check(t, os.WriteFile(fixturePath, must(os.ReadFile(at.DSN))(t), 0o600))
-	}
 	onEach(t, func(t *testing.T, at target) {
 		restoreFixture(t, at)
 		in := newInbox(t, http.StatusOK)
@@ -187,7 +141,8 @@ func TestFormat1(t *testing.T) {
 
 			readFixture(t, must(newShop(db))(t), in)
 			for _, r := range all {
-				if _, ok := db.read.Load(r.Key); !ok {
+				// Wrong guesses were counted against their target, for 15 minutes.
+				if _, ok := db.read.Load(r.Key); !ok && !strings.HasPrefix(r.Key, "order-guesses/") {
 					t.Errorf("nothing reads the record %s", r.Key)
 				}
 			}

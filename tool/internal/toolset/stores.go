@@ -22,8 +22,23 @@ func From(source storetools.Source) Stores {
 		store, err := source.Pick(ctx)
 		if err == nil && store == nil {
 			err = errors.New("storetools: the source gave neither a store nor an error")
+		} else if err == nil {
+			err = store.Check()
 		}
 		return store, err
+	})
+}
+
+// Checked makes NewRegistry report a store that cannot work. A store that is picked
+// for each request is checked then.
+func Checked(source storetools.Source) tool.Option {
+	return tool.Validate(func() error {
+		if store, ok := source.(*storetools.Store); source == nil || ok && store == nil {
+			return errors.New("storetools: the store is nil")
+		} else if ok {
+			return store.Check()
+		}
+		return nil
 	})
 }
 
