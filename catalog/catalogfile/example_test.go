@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing/fstest"
 
+	"github.com/storetools/storetools/backend/memory"
 	"github.com/storetools/storetools/catalog/catalogfile"
 )
 
@@ -24,6 +25,35 @@ wool-hat,,,M,26.50,shopify,7
 	// Output:
 	// Wool Hat S $24.00 false
 	// Wool Hat M $26.50 true
+}
+
+func ExampleRead_googleMerchant() {
+	feed := `id,title,availability,price,sale_price
+A1,Blue Mug,out_of_stock,20.00 USD,
+A2,Red Mug,in_stock,20.00 USD,12.00 USD
+`
+	products, err := catalogfile.Read(strings.NewReader(feed), "USD")
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, p := range products {
+		fmt.Println(p.ID, p.Title, p.Variants[0].Price, p.Available())
+	}
+	// Output:
+	// A1 Blue Mug $20.00 false
+	// A2 Red Mug $12.00 true
+}
+
+func ExampleLoad() {
+	products, err := catalogfile.Load("products_export.csv", "USD")
+	if err != nil {
+		log.Fatal(err)
+	}
+	store, err := memory.New(memory.Data{Products: products})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(store.Shop.ID)
 }
 
 func ExampleRowError() {

@@ -77,11 +77,12 @@ func TestGoogle(t *testing.T) {
 	header, rows, _ := strings.Cut(googleCSV, "\n")
 	for name, file := range map[string]string{
 		"CSV": googleCSV, "RSS": googleRSS, "Atom": googleAtom, "gzip": zipped.String(),
-		"TSV":               strings.NewReplacer(",h_9", ",h_9", "jpg,https", "jpg,https", ",", "\t").Replace(googleCSV),
-		"names with spaces": strings.ReplaceAll(header, "_", " ") + "\n" + rows,
-		"names with g:":     "g:" + strings.ReplaceAll(header, ",", ",g:") + "\n" + rows,
-		"a row for a group": googleCSV + "G7,,Deck Shoe,,,,,,,,,in_stock,120.00 USD,,,\n",
-		"a price of zero":   googleCSV + "Q,,Ask Us,,,,,,,,,in_stock,0.00 USD,,,\n",
+		"TSV":                strings.NewReplacer(",h_9", ",h_9", "jpg,https", "jpg,https", ",", "\t").Replace(googleCSV),
+		"names with spaces":  strings.ReplaceAll(header, "_", " ") + "\n" + rows,
+		"names with g:":      "g:" + strings.ReplaceAll(header, ",", ",g:") + "\n" + rows,
+		"a row for a group":  googleCSV + "G7,,Deck Shoe,,,,,,,,,in_stock,120.00 USD,,,\n",
+		"values typed apart": strings.Replace(googleCSV, "9,Suede", "9,SUEDE.", 1),
+		"a price of zero":    googleCSV + "Q,,Ask Us,,,,,,,,,in_stock,0.00 USD,,,\n",
 	} {
 		t.Run(name, func(t *testing.T) { equal(t, want, read(t, file, "USD")) })
 	}
@@ -101,6 +102,7 @@ func TestWooCommerce(t *testing.T) {
 		ID: "6", Handle: "recipes", Title: "Recipes",
 		Variants: []catalog.Variant{{ID: "6", Price: usd(500), Digital: true, Stock: new(0), Backorder: true, Fields: map[string]any{"availability": "backorder"}}},
 	}}, read(t, wooCSV, "USD"))
+	equal(t, read(t, wooCSV, "USD"), read(t, strings.Replace(wooCSV, "\n2,", "\n2.0,", 1), "USD"))
 }
 
 // offers lists each variant as a shopper would meet it.

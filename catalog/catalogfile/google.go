@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/storetools/storetools/catalog"
 )
 
@@ -188,7 +190,7 @@ func (b *builder) googleVariant(p *catalog.Product, i int, r *row) {
 // options even if they do not, because shoppers ask for them as such.
 func addTraits(p *catalog.Product, rows []*row) {
 	for _, trait := range traits {
-		values := column(rows, trait.field)
+		values := spellAlike(column(rows, trait.field))
 		differs := slices.ContainsFunc(values, func(value string) bool { return value != values[0] })
 		if differs || values[0] != "" && (trait.field == fieldColor || trait.field == fieldSize) {
 			for i := range values {
@@ -199,6 +201,18 @@ func addTraits(p *catalog.Product, rows []*row) {
 			setField(&p.Fields, trait.key, values[0])
 		}
 	}
+}
+
+// spellAlike gives values that differ only in how they were typed, such as
+// "Suede" and "SUEDE.", the spelling of the first.
+func spellAlike(values []string) []string {
+	first := map[string]string{}
+	for i, value := range values {
+		key := strings.TrimSuffix(strings.ToLower(norm.NFKC.String(value)), ".")
+		first[key] = cmp.Or(first[key], value)
+		values[i] = first[key]
+	}
+	return values
 }
 
 // sharedTitle returns the words that all the titles have, since a feed's titles

@@ -55,6 +55,15 @@ func isKind(r *row, kind string) bool {
 // what a spreadsheet would take for a formula, such as -1.
 func unescaped(r *row, f field) string { return strings.TrimPrefix(r.get(f), "'") }
 
+// postID undoes a spreadsheet's number format. WooCommerce's ids are whole numbers.
+func postID(text string) string {
+	whole, _, _ := strings.Cut(text, ".")
+	if ifWhole(text) == "" || len(text)-len(whole) > len(".00") {
+		return text
+	}
+	return whole
+}
+
 // groupByParent returns each product's row, followed by those of its variations.
 func groupByParent(t *table, rows []*row) [][]*row {
 	var groups [][]*row
@@ -65,7 +74,7 @@ func groupByParent(t *table, rows []*row) [][]*row {
 			variations = append(variations, r)
 			continue
 		}
-		at["id:"+r.get(fieldProductID)], at[unescaped(r, fieldSKU)] = len(groups), len(groups)
+		at["id:"+postID(r.get(fieldProductID))], at[unescaped(r, fieldSKU)] = len(groups), len(groups)
 		groups = append(groups, []*row{r})
 	}
 	for _, r := range variations {
@@ -139,7 +148,7 @@ func (b *builder) wooPublished(r *row) bool {
 
 // wooID returns a row's id. A file that was written for import may have none.
 func (b *builder) wooID(r *row) string {
-	if id := cmp.Or(b.code(r, fieldProductID), b.code(r, fieldSKU)); id != "" {
+	if id := cmp.Or(postID(b.code(r, fieldProductID)), b.code(r, fieldSKU)); id != "" {
 		return id
 	}
 	name := r.get(fieldTitle)
