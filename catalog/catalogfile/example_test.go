@@ -1,6 +1,7 @@
 package catalogfile_test
 
 import (
+	"context"
 	"fmt"
 	"log"
 	"strings"
@@ -54,6 +55,16 @@ func ExampleLoad() {
 		log.Fatal(err)
 	}
 	fmt.Println(store.Shop.ID)
+}
+
+func ExampleSource() {
+	ctx := context.Background()
+	source := &catalogfile.Source{Location: "https://shop.example/feed.xml", Currency: "USD"}
+	products, err := source.Load(ctx)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(len(products), "products, whose prices hold until", source.NextChange())
 }
 
 func ExampleRowError() {

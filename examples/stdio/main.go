@@ -1,5 +1,5 @@
 // Command stdio serves the storefront tools to an MCP client that starts it. The
-// store is a Shopify product export, or else the demo's sample.
+// store is a product export or feed, or else the demo's sample.
 //
 //	go build -o store ./examples/stdio
 //	./store -catalog products.csv -url https://shop.example
@@ -20,7 +20,7 @@ import (
 )
 
 func main() {
-	file := flag.String("catalog", "", "a Shopify product CSV or products.json")
+	file := flag.String("catalog", "", "a Shopify or WooCommerce export, or a Google Merchant feed")
 	currency := flag.String("currency", "USD", "the currency of that file's prices")
 	url := flag.String("url", "https://shop.example", "the address of the store's pages")
 	flag.Parse()
