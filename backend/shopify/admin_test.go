@@ -3,6 +3,9 @@ package shopify_test
 import (
 	"errors"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
 	"testing"
 	"time"
 
@@ -11,6 +14,7 @@ import (
 	"github.com/storetools/storetools/cart/order"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/fakeshopify"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 func usd(amount int64) catalog.Money { return catalog.Money{Amount: amount, Currency: "USD"} }
@@ -32,8 +36,8 @@ func TestDiscounts(t *testing.T) {
 	data.Discounts = append([]catalog.Discount{private, ended}, offers...)
 	_, store := open(t, data)
 
-	equal(t, "with no code", offers, must(store.Discounts.Discounts(t.Context(), nil))(t))
-	equal(t, "with codes", append(offers, private, ended), must(store.Discounts.Discounts(t.Context(), []string{"hello", " staff40", "STAFF40", "spring", ""}))(t))
+	testutil.Equal(t, "with no code", offers, testutil.Must(store.Discounts.Discounts(t.Context(), nil))(t))
+	testutil.Equal(t, "with codes", append(offers, private, ended), testutil.Must(store.Discounts.Discounts(t.Context(), []string{"hello", " staff40", "STAFF40", "spring", ""}))(t))
 	_, err := store.Discounts.Discounts(t.Context(), make([]string, 21))
 	failsWith(t, err, "too_many_codes", "20")
 }
@@ -59,11 +63,11 @@ func TestOnlyOffersForEveryoneAreListed(t *testing.T) {
 		shop := fakeshopify.Start(t, backendtest.Data())
 		shop.Fail(fakeshopify.Fault{Body: `{"data":{"discountNodes":{"nodes":[` + c.node + `]}}}`})
 		store := shop.Store(shopify.Options{AdminToken: fakeshopify.AdminToken, PublicDiscountTag: "advertised"})
-		equal(t, c.reason, c.want, len(must(store.Discounts.Discounts(t.Context(), nil))(t)))
+		testutil.Equal(t, c.reason, c.want, len(testutil.Must(store.Discounts.Discounts(t.Context(), nil))(t)))
 
 		shop.Fail(fakeshopify.Fault{Body: `{"data":{"codeDiscountNodeByCode":` + node("CodeBasic", "BuyerSelectionAll", code) + `}}`})
-		got := must(store.Discounts.Discounts(t.Context(), []string{"SECOND"}))(t)
-		equal(t, "the code of a discount that has several", "SECOND", got[len(got)-1].Code)
+		got := testutil.Must(store.Discounts.Discounts(t.Context(), []string{"SECOND"}))(t)
+		testutil.Equal(t, "the code of a discount that has several", "SECOND", got[len(got)-1].Code)
 	}
 }
 
@@ -81,11 +85,11 @@ func TestOrders(t *testing.T) {
 	}
 	shop.AddOrders(want, order.Order{Number: "10011"}, order.Order{Number: "EU1001-A"})
 	for _, number := range []string{"1001", " #1001"} {
-		equal(t, number, &want, must(store.OrderFinder().OrderByNumber(t.Context(), number))(t))
+		testutil.Equal(t, number, &want, testutil.Must(store.OrderFinder().OrderByNumber(t.Context(), number))(t))
 	}
-	equal(t, "requests, none of them cached", "Orders Orders", sent(shop))
-	equal(t, "a name with letters", "EU1001-A", must(store.OrderFinder().OrderByNumber(t.Context(), "eu1001-a"))(t).Number)
-	equal(t, "by tracking number", &want, must(store.OrderFinder().OrderByTracking(t.Context(), "1z999aa1"))(t))
+	testutil.Equal(t, "requests, none of them cached", "Orders Orders", sent(shop))
+	testutil.Equal(t, "a name with letters", "EU1001-A", testutil.Must(store.OrderFinder().OrderByNumber(t.Context(), "eu1001-a"))(t).Number)
+	testutil.Equal(t, "by tracking number", &want, testutil.Must(store.OrderFinder().OrderByTracking(t.Context(), "1z999aa1"))(t))
 
 	for _, unknown := range []string{"100", "", "#", "*", `" OR name:"1001`, `1001\`, "1Z"} {
 		_, byNumber := store.OrderFinder().OrderByNumber(t.Context(), unknown)
@@ -101,7 +105,7 @@ func TestOrders(t *testing.T) {
 		order.Delivered: {arrived}, order.Canceled: nil, order.Refunded: {arrived},
 	} {
 		shop.AddOrders(order.Order{Number: "S-" + string(status), Placed: day(1), Status: status, Shipments: shipments})
-		equal(t, "status", status, must(store.OrderFinder().OrderByNumber(t.Context(), "S-"+string(status)))(t).Status)
+		testutil.Equal(t, "status", status, testutil.Must(store.OrderFinder().OrderByNumber(t.Context(), "S-"+string(status)))(t).Status)
 	}
 }
 
@@ -110,11 +114,11 @@ func TestTrackingLooksOnlySoFarBack(t *testing.T) {
 	for i := range 1001 {
 		shop.AddOrders(order.Order{Number: fmt.Sprint(1000 + i), Shipments: []order.Shipment{{TrackingNumber: fmt.Sprint("T", i)}}})
 	}
-	equal(t, "the last within reach", "1001", must(store.OrderFinder().OrderByTracking(t.Context(), "T1"))(t).Number)
+	testutil.Equal(t, "the last within reach", "1001", testutil.Must(store.OrderFinder().OrderByTracking(t.Context(), "T1"))(t).Number)
 	shop.Requests()
 	_, err := store.OrderFinder().OrderByTracking(t.Context(), "T0")
 	failsWith(t, err, "too_broad", "by its number")
-	equal(t, "requests for a second guess", "", sent(shop))
+	testutil.Equal(t, "requests for a second guess", "", sent(shop))
 }
 
 func TestAdminAccess(t *testing.T) {
@@ -125,4 +129,38 @@ func TestAdminAccess(t *testing.T) {
 	shop.Set(fakeshopify.Rules{Denied: []string{"orders"}})
 	_, err = store.OrderFinder().OrderByNumber(t.Context(), "1001")
 	failsWith(t, err, "access_denied", "read_orders")
+}
+
+// stamping is a transport that adds a token to every request, as an app's may.
+type stamping struct{}
+
+func (stamping) RoundTrip(r *http.Request) (*http.Response, error) {
+	r = r.Clone(r.Context())
+	r.Header.Set("X-Shopify-Access-Token", fakeshopify.AdminToken)
+	return http.DefaultTransport.RoundTrip(r)
+}
+
+func TestTheAppsTransportNeverLeavesTheShop(t *testing.T) {
+	primary := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		testutil.Equal(t, "the token at another host", "", r.Header.Get("X-Shopify-Access-Token"))
+		fmt.Fprint(w, `{"ucp":{}}`)
+	}))
+	defer primary.Close()
+	shop := fakeshopify.Start(t, backendtest.Data())
+	shop.Fail(fakeshopify.Fault{Status: http.StatusMovedPermanently, Header: http.Header{"Location": {primary.URL}}})
+	store := shop.Store(shopify.Options{HTTPClient: &http.Client{Transport: stamping{}}})
+	testutil.Equal(t, "profile", `{"ucp":{}}`, string(testutil.Must(store.Profile.Profile(t.Context()))(t)))
+}
+
+func TestAnAppsDiscountIsNotOfferedToEveryone(t *testing.T) {
+	data := backendtest.Data()
+	data.Discounts = []catalog.Discount{{Title: "Wholesale 40%"}, {Title: "Bundle and save", Public: true}, {Title: "Trade", Code: "TRADE"}}
+	shop, store := open(t, data)
+	shop.Set(fakeshopify.Rules{AppDiscounts: []string{"Wholesale 40%", "Bundle and save", "Trade"}})
+	var got []string
+	for _, d := range testutil.Must(store.Discounts.Discounts(t.Context(), []string{"trade"}))(t) {
+		got = append(got, d.Title)
+		testutil.Equal(t, "the summary says that the terms are unknown", true, strings.Contains(d.Summary, "not known"))
+	}
+	testutil.Equal(t, "the tagged one and the named one", []string{"Bundle and save", "Trade"}, got)
 }

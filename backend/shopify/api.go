@@ -2,10 +2,11 @@ package shopify
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"io"
+	"log/slog"
 	"math/rand/v2"
 	"net/http"
 	"net/netip"
@@ -43,30 +44,43 @@ var defaultClient = &http.Client{
 
 // An api is one of a shop's two GraphQL endpoints.
 type api struct {
-	url           string
-	operations    func() map[string]string
-	client        *http.Client // may follow redirects, so post sends the token through a copy that does not
-	header, token string
-	option        string // the field of Options that the token came from
+	*access
+	url    string
+	client *http.Client
+	header string // that carries the token; empty if there is none
+	token  tokenSource
+	option string // the field of Options that the token came from
 }
 
 const privateHeader = "Shopify-Storefront-Private-Token"
 
-func newStorefrontAPI(home string, o *Options) *api {
-	a := &api{url: home + "/api/" + apiVersion + "/graphql.json", operations: storefrontOperations, client: o.HTTPClient}
+func newStorefrontAPI(home string, o *Options, log func() *slog.Logger) *api {
+	a := &api{
+		access: &access{source: storefrontSource, wanted: o.extras(), permissions: storefrontPermissions, log: log},
+		url:    home + "/api/" + apiVersion + "/graphql.json", client: o.HTTPClient, token: fixedToken(cmp.Or(o.PrivateToken, o.PublicToken)),
+	}
 	if o.PrivateToken != "" {
-		a.header, a.token, a.option = privateHeader, o.PrivateToken, "PrivateToken"
+		a.header, a.option = privateHeader, "PrivateToken"
 	} else if o.PublicToken != "" {
-		a.header, a.token, a.option = "X-Shopify-Storefront-Access-Token", o.PublicToken, "PublicToken"
+		a.header, a.option = "X-Shopify-Storefront-Access-Token", "PublicToken"
 	}
 	return a
 }
 
-func newAdminAPI(home string, o *Options) *api {
-	return &api{
-		url: home + "/admin/api/" + apiVersion + "/graphql.json", operations: adminOperations, client: o.HTTPClient,
-		header: "X-Shopify-Access-Token", token: o.AdminToken, option: "AdminToken",
+func newAdminAPI(home string, o *Options, log func() *slog.Logger) *api {
+	a := &api{
+		access: &access{source: adminSource, wanted: map[extra]string{extraStatusPage: ""}, permissions: adminPermissions, log: log},
+		url:    home + "/admin/api/" + apiVersion + "/graphql.json", client: o.HTTPClient, header: "X-Shopify-Access-Token",
 	}
+	switch {
+	case o.AdminTokenSource != nil:
+		a.token, a.option = appToken(o.AdminTokenSource), "AdminTokenSource"
+	case o.ClientID != "":
+		a.token, a.option = newGrant(home, o).token, "ClientID"
+	default:
+		a.token, a.option = fixedToken(o.AdminToken), "AdminToken"
+	}
+	return a
 }
 
 // vars are the variables of an operation.
@@ -84,23 +98,26 @@ func optional(s string) any {
 // throttling, and for a query also after a failure that may pass. Its error is
 // the context's or a *failure.
 func (a *api) do(ctx context.Context, operation string, v vars, out any) error {
-	document := a.operations()[operation]
-	body, err := json.Marshal(map[string]any{"query": document, "operationName": operation, "variables": v})
-	if err != nil {
-		return err
-	}
-	writes := strings.HasPrefix(document, "mutation")
 	last := time.Now().Add(patience)
 	if deadline, ok := ctx.Deadline(); ok && deadline.Before(last) {
 		last = deadline
 	}
 	for attempt := 1; ; attempt++ {
-		f := a.post(ctx, body, out)
+		document := a.document(operation)
+		writes := strings.HasPrefix(document, "mutation")
+		body, err := json.Marshal(map[string]any{"query": document, "operationName": operation, "variables": v})
+		if err != nil {
+			return err
+		}
+		f := a.authorized(ctx, body, out)
 		switch {
 		case f == nil:
 			return nil
 		case ctx.Err() != nil:
 			return ctx.Err()
+		case f.code() == codeDenied && !writes && a.document(operation) != document: // what was denied is now left out
+			attempt--
+			continue
 		case attempt == maxAttempts, f.outcome == refused, f.outcome == unknown && writes:
 			return f
 		}
@@ -115,27 +132,41 @@ func (a *api) do(ctx context.Context, operation string, v vars, out any) error {
 	}
 }
 
-func (a *api) post(ctx context.Context, body []byte, out any) *failure {
+// authorized posts a request, and again if its token is refused and there is a newer one.
+func (a *api) authorized(ctx context.Context, body []byte, out any) *failure {
+	token, f := a.token(ctx, "")
+	if f != nil {
+		return f
+	}
+	if f = a.post(ctx, token, body, out); f == nil || !f.badToken {
+		return f
+	}
+	newer, failed := a.token(ctx, token)
+	if failed != nil || newer == token {
+		return cmp.Or(failed, f)
+	}
+	return a.post(ctx, newer, body, out)
+}
+
+func (a *api) post(ctx context.Context, token string, body []byte, out any) *failure {
 	req, err := http.NewRequestWithContext(ctx, http.MethodPost, a.url, bytes.NewReader(body))
 	if err != nil {
 		return unreachable(err)
 	}
 	req.Header.Set("Content-Type", "application/json")
-	if a.token != "" {
-		req.Header.Set(a.header, a.token)
+	if token != "" {
+		req.Header.Set(a.header, token)
 	}
 	if ip, err := netip.ParseAddr(catalog.BuyerFrom(ctx).IP); err == nil && a.header == privateHeader {
 		// Shopify documents this name as case-sensitive, and Set would respell it.
 		req.Header["Shopify-Storefront-Buyer-IP"] = []string{ip.WithZone("").Unmap().String()}
 	}
-	client := *a.client
-	client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	r, err := send(&client, req)
+	r, err := send(a.client, req)
 	if err != nil {
 		return unreachable(err)
 	}
 	weigh(ctx, len(r.body))
-	return a.decode(r, out)
+	return a.decode(r, token, out)
 }
 
 // A reply is an HTTP response that has been read.
@@ -145,10 +176,13 @@ type reply struct {
 	body   []byte
 }
 
+// send follows no redirect, so that no token or secret leaves the host it is meant for.
 func send(client *http.Client, req *http.Request) (reply, error) {
 	req.Header.Set("Accept", "application/json")
 	req.Header.Set("User-Agent", "storetools")
-	resp, err := client.Do(req)
+	direct := *client
+	direct.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	resp, err := direct.Do(req)
 	if err != nil {
 		return reply{}, err
 	}
@@ -158,21 +192,8 @@ func send(client *http.Client, req *http.Request) (reply, error) {
 }
 
 // query runs a Storefront operation for the context's buyer.
-//
-// Whether product tags may be read depends on the token and its scopes. They are
-// not worth failing for, so once they are denied they are no longer asked for.
 func (s *shop) query(ctx context.Context, operation string, v vars, out any) error {
 	m := marketOf(ctx)
 	v["country"], v["language"] = optional(m.country), optional(m.language)
-	if !strings.Contains(s.api.operations()[operation], "$tags") {
-		return s.api.do(ctx, operation, v, out)
-	}
-	v["tags"] = !s.tagsDenied.Load()
-	err := s.api.do(ctx, operation, v, out)
-	if f, ok := errors.AsType[*failure](err); ok && f.deniedField == "tags" {
-		s.tagsDenied.Store(true)
-		v["tags"] = false
-		return s.api.do(ctx, operation, v, out)
-	}
-	return err
+	return s.api.do(ctx, operation, v, out)
 }

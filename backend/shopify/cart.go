@@ -2,41 +2,77 @@ package shopify
 
 import (
 	"context"
-	"errors"
-	"regexp"
+	"fmt"
 	"slices"
 
 	"github.com/storetools/storetools/cart"
 	"github.com/storetools/storetools/catalog"
 )
 
-var cartIDPattern = regexp.MustCompile(`^gid://shopify/Cart/[\w=.-]{1,200}(\?key=[\w=.-]{1,200})?$`)
+// The codes of the messages that this backend adds to a cart.
+const (
+	codeOtherCountry = "other_country"
+	codeGiftCard     = "gift_card"
+	codeNotApplied   = "discount_not_applied"
+	codeBundled      = "bundled"
+)
 
 var errNoCart = catalog.NotFoundf("There is no such cart, or it has expired.")
 
 type wireCart struct {
-	ID, CheckoutURL string
-	BuyerIdentity   struct{ CountryCode string }
-	Cost            struct{ SubtotalAmount, TotalAmount money }
-	Lines           connection[wireLine] // newest first, and some of quantity 0
+	ID, CheckoutURL, Note string
+	BuyerIdentity         struct{ CountryCode, Email, Phone string }
+	DiscountCodes         []struct {
+		Code       string
+		Applicable bool
+	}
+	AppliedGiftCards []struct{ PresentmentAmountUsed money }
+	Cost             struct{ SubtotalAmount, TotalAmount money }
+	Lines            connection[wireLine] // newest first, and some of quantity 0
+}
+
+type wireAttribute struct {
+	Key   string `json:"key"`
+	Value string `json:"value"`
 }
 
 type wireLine struct {
-	ID                                        string
-	Quantity                                  int
-	Attributes                                []struct{}
-	SellingPlanAllocation, ParentRelationship *struct{}
-	Cost                                      struct{ AmountPerQuantity, TotalAmount money }
-	Merchandise                               wireVariant
+	ID                    string
+	Quantity              int
+	Attributes            []wireAttribute
+	SellingPlanAllocation *wireAllocation
+	ParentRelationship    *struct{} // an add-on, such as a warranty
+	Cost                  struct{ AmountPerQuantity, TotalAmount money }
+	Merchandise           wireVariant
+	LineComponents        []wireLine // of a bundle
 }
 
 func (w *wireLine) entry() cart.Entry {
-	return cart.Entry{
-		LineID:    w.ID,
-		VariantID: w.Merchandise.ID,
-		Quantity:  w.Quantity,
-		Custom:    len(w.Attributes) > 0 || w.SellingPlanAllocation != nil || w.ParentRelationship != nil,
+	attributes := map[string]string{}
+	for _, a := range w.Attributes {
+		attributes[a.Key] = a.Value
 	}
+	e := cart.Entry{
+		LineID: w.ID, VariantID: w.Merchandise.ID, Quantity: w.Quantity,
+		Attributes: cart.NewAttributes(attributes), Custom: w.ParentRelationship != nil,
+	}
+	if w.SellingPlanAllocation != nil {
+		e.PlanID = w.SellingPlanAllocation.SellingPlan.ID
+	}
+	return e
+}
+
+// lineItem returns what a line holds, at the line's price, which a plan may lower.
+func (s *shop) lineItem(w *wireLine) catalog.Item {
+	v := w.Merchandise
+	v.Price = w.Cost.AmountPerQuantity
+	if w.SellingPlanAllocation != nil {
+		v.SellingPlanAllocations.Nodes = []wireAllocation{*w.SellingPlanAllocation}
+	}
+	if len(w.LineComponents) > 0 { // a bundle's own variant is often not for sale by itself
+		v.AvailableForSale = !slices.ContainsFunc(w.LineComponents, func(part wireLine) bool { return !part.Merchandise.AvailableForSale })
+	}
+	return s.item(&v)
 }
 
 // entries returns the lines that hold something, oldest first.
@@ -50,37 +86,86 @@ func (w *wireCart) entries() []cart.Entry {
 	return entries
 }
 
-func (s *shop) cart(w *wireCart) *cart.Cart {
+// A reading is a cart as Shopify last gave it, with what we know beside.
+type reading struct {
+	now   *wireCart  // with no id until it is made
+	buyer cart.Buyer // see buyerOf
+	asked string     // the country that the buyer's requests are priced for, if not the cart's
+}
+
+func (s *shop) cart(r *reading) *cart.Cart {
+	w := r.now
 	c := &cart.Cart{
 		ID:          w.ID,
 		Subtotal:    catalog.Money(w.Cost.SubtotalAmount),
 		Total:       catalog.Money(w.Cost.TotalAmount),
 		CheckoutURL: w.CheckoutURL,
+		Details:     r.stored(),
 	}
 	for _, line := range slices.Backward(w.Lines.Nodes) {
 		if line.Quantity > 0 {
-			line.Merchandise.Price = line.Cost.AmountPerQuantity // which a selling plan may lower
-			c.Lines = append(c.Lines, cart.Line{Entry: line.entry(), Item: s.item(&line.Merchandise), Total: catalog.Money(line.Cost.TotalAmount)})
+			c.Lines = append(c.Lines, cart.Line{Entry: line.entry(), Item: s.lineItem(&line), Total: catalog.Money(line.Cost.TotalAmount)})
 		}
+	}
+	say := func(kind, code, format string, args ...any) {
+		c.Messages = append(c.Messages, cart.Message{Type: kind, Code: code, Text: fmt.Sprintf(format, args...)})
+	}
+
+	// Shopify takes gift cards off the total, where they would pass for a discount.
+	left, paid := c.Total, catalog.Money{Currency: c.Total.Currency}
+	for _, card := range w.AppliedGiftCards {
+		paid.Amount += card.PresentmentAmountUsed.Amount
+	}
+	if c.Total.Amount += paid.Amount; paid.Amount > 0 {
+		say("info", codeGiftCard, "Gift cards pay %s of the total, which leaves %s to pay.", paid, left)
+	}
+	for _, d := range w.DiscountCodes {
+		if !d.Applicable {
+			say("warning", codeNotApplied, "The discount code %.100q does not apply to the cart as it is.", d.Code)
+		}
+	}
+	if r.asked != "" && len(c.Lines) > 0 {
+		say("info", codeOtherCountry, "The cart is priced for %s, and the catalog for %s. Checkout prices it for the delivery address.", w.BuyerIdentity.CountryCode, r.asked)
 	}
 	return c
 }
 
 func (s *shop) Cart(ctx context.Context, id string) (*cart.Cart, error) {
-	w, err := s.readCart(ctx, id, nil, nil)
+	if id = longCartID(id); id == "" {
+		return nil, errNoCart
+	}
+	r, err := s.read(ctx, id, nil, nil)
 	if err != nil {
 		return nil, err
 	}
-	return s.cart(w), nil
+	return s.cart(r), nil
 }
 
-// readCart returns a cart, and adds the variants with these ids to items. A
-// cart keeps the prices of the country that it was made in, so it is first
-// moved to the buyer's.
-func (s *shop) readCart(ctx context.Context, id string, variantIDs []string, items map[string]catalog.Item) (*wireCart, error) {
-	if !cartIDPattern.MatchString(id) {
-		return nil, errNoCart
+// read returns a cart, and adds the variants with these ids to items.
+//
+// A cart with lines is never moved to the buyer's country, since Shopify drops for
+// good what it cannot send there. It is read again as from its own country, where
+// other things may be in stock.
+func (s *shop) read(ctx context.Context, id string, variantIDs []string, items map[string]catalog.Item) (r *reading, err error) {
+	r = &reading{}
+	var country string
+	if r.now, country, err = s.fetchCart(ctx, id, variantIDs, items); err != nil {
+		return nil, err
 	}
+	if own := r.now.BuyerIdentity.CountryCode; marketOf(ctx).country != "" && own != "" && country != own {
+		if r.asked = country; len(r.now.entries()) > 0 {
+			clear(items)
+			if r.now, _, err = s.fetchCart(inCountry(ctx, own), id, variantIDs, items); err != nil {
+				return nil, err
+			}
+		}
+	}
+	r.buyer, err = s.buyerOf(ctx, r.now)
+	return r, err
+}
+
+// fetchCart also returns the country that Shopify priced the request for.
+func (s *shop) fetchCart(ctx context.Context, id string, variantIDs []string, items map[string]catalog.Item) (w *wireCart, country string, err error) {
 	var data struct {
 		Cart         *wireCart
 		Nodes        []wireVariant
@@ -88,25 +173,16 @@ func (s *shop) readCart(ctx context.Context, id string, variantIDs []string, ite
 	}
 	first := take(&variantIDs)
 	if err := s.query(ctx, "Cart", vars{"id": id, "ids": first, "withItems": len(first) > 0}, &data); err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	if data.Cart == nil {
-		return nil, errNoCart
+		return nil, "", errNoCart
 	}
 	s.addItems(data.Nodes, items)
 	if err := s.fetchItems(ctx, variantIDs, items); err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	w := data.Cart
-	if country := data.Localization.Country.IsoCode; marketOf(ctx).country != "" && country != w.BuyerIdentity.CountryCode {
-		moved, _, err := s.mutate(ctx, "MoveCart", vars{"id": w.ID, "buyer": vars{"countryCode": country}})
-		if err == nil {
-			w = moved
-		} else if !errors.As(err, new(*userError)) { // a cart that may not move must still be readable
-			return nil, err
-		}
-	}
-	return w, s.fetchLines(ctx, w)
+	return data.Cart, data.Localization.Country.IsoCode, s.fetchLines(ctx, data.Cart)
 }
 
 // fetchLines reads the lines that did not fit a cart's first page.

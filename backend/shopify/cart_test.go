@@ -14,6 +14,7 @@ import (
 	"github.com/storetools/storetools/cart"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/fakeshopify"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 type line = fakeshopify.Line
@@ -24,10 +25,12 @@ func units(n int, variantID string) cart.Entry { return cart.Entry{VariantID: va
 func held(shop *fakeshopify.Server, id string) string {
 	var parts []string
 	for _, l := range shop.Lines(id) {
-		parts = append(parts, strings.TrimSuffix(fmt.Sprintf("%d×%s+%s%s", l.Quantity, catalog.ShortID(l.VariantID), l.Attributes, l.SellingPlan), "+"))
+		parts = append(parts, strings.TrimSuffix(fmt.Sprintf("%d×%s+%s%s", l.Quantity, catalog.ShortID(l.VariantID), l.Attributes["for"], catalog.ShortID(l.SellingPlan)), "+"))
 	}
 	return strings.Join(parts, " ")
 }
+
+func meantFor(what string) map[string]string { return map[string]string{"for": what} }
 
 func codes(c *cart.Cart) (list []string) {
 	for _, m := range c.Messages {
@@ -39,7 +42,7 @@ func codes(c *cart.Cart) (list []string) {
 func TestEditsAgreeWithMemory(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	shop, store := open(t, backendtest.Data())
-	services := []*cart.Service{must(memory.New(backendtest.Data()))(t).CartService(), store.CartService()}
+	services := []*cart.Service{testutil.Must(memory.New(backendtest.Data()))(t).CartService(), store.CartService()}
 	ids := make([]string, 2)
 	for range 150 {
 		entries := make([]cart.Entry, 1+r.IntN(3))
@@ -53,13 +56,13 @@ func TestEditsAgreeWithMemory(t *testing.T) {
 			if refusal, ok := errors.AsType[*cart.Refusal](err); ok {
 				c, err, facts[i] = refusal.Cart, nil, []any{refusal.Code}
 			}
-			ids[i] = must(c, err)(t).ID
+			ids[i] = testutil.Must(c, err)(t).ID
 			facts[i] = append(facts[i], c.Total, c.Messages)
 			for _, l := range c.Lines {
 				facts[i] = append(facts[i], l.Item.Name(), l.Quantity, l.Total)
 			}
 		}
-		equal(t, fmt.Sprint(entries), facts[0], facts[1])
+		testutil.Equal(t, fmt.Sprint(entries), facts[0], facts[1])
 		if ids[1] != "" && strings.Contains(" "+held(shop, ids[1]), " 0×") || t.Failed() {
 			t.Fatalf("after %v the shop has %s", entries, held(shop, ids[1]))
 		}
@@ -71,7 +74,7 @@ func TestWrites(t *testing.T) {
 	lost := fakeshopify.Fault{Operation: "ChangeLines", Hangup: true}
 	replyLost := fakeshopify.Fault{Operation: "ChangeLines", Status: http.StatusBadGateway, Applied: true}
 	passes := fakeshopify.Fault{Operation: "ChangeLines"}
-	hats, gift := line{VariantID: hat, Quantity: 2}, line{VariantID: greenS, Quantity: 3, Attributes: "gift"}
+	hats, gift := line{VariantID: hat, Quantity: 2}, line{VariantID: greenS, Quantity: 3, Attributes: meantFor("gift")}
 
 	for _, c := range []struct {
 		reason string
@@ -82,14 +85,14 @@ func TestWrites(t *testing.T) {
 		writes int
 		told   string // the code of the error, or those of the messages
 	}{
-		{"attributes and plans stay", []line{gift, {VariantID: hat, Quantity: 1, SellingPlan: "monthly"}, {VariantID: mug, Quantity: 1}}, nil,
-			cart.Replace(units(4, greenS), units(1, hat)), "4×11+gift 1×21+monthly", 2, ""},
+		{"attributes and plans stay", []line{gift, {VariantID: hat, Quantity: 1, SellingPlan: monthly}, {VariantID: mug, Quantity: 1}}, nil,
+			cart.Replace(units(4, greenS), units(1, hat)), "4×11+gift 1×21+7", 2, ""},
 		{"plain units do not join a line with attributes", []line{gift}, nil, cart.Add(units(1, greenS)), "3×11+gift 1×11", 1, ""},
 		{"raising one line does not cut another", []line{gift, {VariantID: greenS, Quantity: 1}}, nil,
 			cart.Set(units(5, greenS)), "3×11+gift 2×11", 2, "not_enough_stock"},
-		{"a new line gets the units of those it replaces", []line{gift, {VariantID: greenS, Quantity: 2, Attributes: "monogram"}}, nil,
+		{"a new line gets the units of those it replaces", []line{gift, {VariantID: greenS, Quantity: 2, Attributes: meantFor("monogram")}}, nil,
 			cart.Replace(units(4, greenS)), "4×11", 2, ""},
-		{"the stock is all on another line", []line{{VariantID: greenS, Quantity: 5, Attributes: "gift"}}, nil,
+		{"the stock is all on another line", []line{{VariantID: greenS, Quantity: 5, Attributes: meantFor("gift")}}, nil,
 			cart.Add(units(1, greenS)), "5×11+gift", 2, "not_enough_stock"},
 		{"someone else's empty line is cleared", []line{{VariantID: purpleS}, hats}, nil, cart.Add(units(1, hat)), "3×21", 2, ""},
 		{"an empty line is filled", []line{{VariantID: hat}}, nil, cart.Add(units(1, hat)), "1×21", 1, ""},
@@ -114,7 +117,7 @@ func TestWrites(t *testing.T) {
 		{"a locked shop says so", []line{hats}, []fakeshopify.Fault{fakeshopify.Status(http.StatusLocked, "").On("ChangeLines")}, cart.Clear(), "2×21", 1, "shop_locked"},
 	} {
 		t.Run(c.reason, func(t *testing.T) {
-			shop, store := open(t, backendtest.Data())
+			shop, store := open(t, withPlans())
 			shop.Set(fakeshopify.Rules{Minimums: map[string]int{greenM: 3}})
 			shop.Fail(c.faults...)
 			id := shop.AddCart(c.have...)
@@ -122,15 +125,15 @@ func TestWrites(t *testing.T) {
 			var told string
 			if refusal, ok := errors.AsType[*cart.Refusal](err); ok {
 				told = refusal.Code
-				equal(t, "the refusal's cart", must(store.Carts.Cart(t.Context(), id))(t).Entries(), refusal.Cart.Entries())
-				equal(t, "message", "The store declined the change: This item has a minimum of 3.", refusal.Message)
+				testutil.Equal(t, "the refusal's cart", testutil.Must(store.Carts.Cart(t.Context(), id))(t).Entries(), refusal.Cart.Entries())
+				testutil.Equal(t, "message", "The store declined the change: This item has a minimum of 3.", refusal.Message)
 			} else if e, ok := errors.AsType[*catalog.Error](err); ok {
 				told = e.Code
 			} else {
-				told = strings.Join(codes(must(got, err)(t)), " ")
-				equal(t, "the cart returned", must(store.Carts.Cart(t.Context(), id))(t).Entries(), got.Entries())
+				told = strings.Join(codes(testutil.Must(got, err)(t)), " ")
+				testutil.Equal(t, "the cart returned", testutil.Must(store.Carts.Cart(t.Context(), id))(t).Entries(), got.Entries())
 			}
-			equal(t, "cart, writes and what was told", []any{c.want, c.writes, c.told}, []any{held(shop, id), strings.Count(sent(shop), "ChangeLines"), told})
+			testutil.Equal(t, "cart, writes and what was told", []any{c.want, c.writes, c.told}, []any{held(shop, id), strings.Count(sent(shop), "ChangeLines"), told})
 		})
 	}
 }
@@ -148,13 +151,13 @@ func TestChangesBetweenReadAndWrite(t *testing.T) {
 		shop, session := start(t, func(shop *fakeshopify.Server, _ string) {
 			p := backendtest.Data().Products[3]
 			p.Variants[0].SoldOut = true
-			_ = shop.Catalog.Put(p)
+			shop.Put(p)
 		})
-		c := must(session.Edit(t.Context(), cart.Add(units(1, mug))))(t)
-		equal(t, "result", []any{"2×21", []string{"out_of_stock"}}, []any{held(shop, c.ID), codes(c)})
+		c := testutil.Must(session.Edit(t.Context(), cart.Add(units(1, mug))))(t)
+		testutil.Equal(t, "result", []any{"2×21", []string{"out_of_stock"}}, []any{held(shop, c.ID), codes(c)})
 	})
 	t.Run("a variant is withdrawn", func(t *testing.T) {
-		shop, session := start(t, func(shop *fakeshopify.Server, _ string) { shop.Catalog.Delete("cafe-mug") })
+		shop, session := start(t, func(shop *fakeshopify.Server, _ string) { shop.Delete("cafe-mug") })
 		_, err := session.Edit(t.Context(), cart.Replace(units(1, mug)))
 		if r, ok := errors.AsType[*cart.Refusal](err); !ok || r.Cart.ID != session.CartID || held(shop, session.CartID) != "2×21" {
 			t.Errorf("got error %v and the cart %s, want a refusal and the cart kept", err, held(shop, session.CartID))
@@ -162,11 +165,11 @@ func TestChangesBetweenReadAndWrite(t *testing.T) {
 	})
 	t.Run("a line to raise is gone", func(t *testing.T) {
 		shop, session := start(t, dropLine)
-		equal(t, "cart", "1×21 1×41", held(shop, must(session.Edit(t.Context(), cart.Add(units(1, hat), units(1, mug))))(t).ID))
+		testutil.Equal(t, "cart", "1×21 1×41", held(shop, testutil.Must(session.Edit(t.Context(), cart.Add(units(1, hat), units(1, mug))))(t).ID))
 	})
 	t.Run("a line to remove is gone", func(t *testing.T) {
 		shop, session := start(t, dropLine)
-		equal(t, "cart", "", held(shop, must(session.Edit(t.Context(), cart.Clear()))(t).ID))
+		testutil.Equal(t, "cart", "", held(shop, testutil.Must(session.Edit(t.Context(), cart.Clear()))(t).ID))
 	})
 	t.Run("the caller gives up", func(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
@@ -174,30 +177,19 @@ func TestChangesBetweenReadAndWrite(t *testing.T) {
 		_, session := start(t, func(*fakeshopify.Server, string) { cancel() })
 		_, err := session.Edit(ctx, cart.Replace(units(1, mug)))
 		failsWith(t, err, "cart_unconfirmed", "Read the cart")
-		equal(t, "the cause is kept", true, errors.Is(err, context.Canceled))
+		testutil.Equal(t, "the cause is kept", true, errors.Is(err, context.Canceled))
 	})
 	t.Run("the cart expires", func(t *testing.T) {
 		shop, session := start(t, (*fakeshopify.Server).Expire)
-		c := must(session.Edit(t.Context(), cart.Add(units(1, mug))))(t)
-		equal(t, "result", []any{"1×41", []string{"cart_expired"}}, []any{held(shop, c.ID), codes(c)})
+		c := testutil.Must(session.Edit(t.Context(), cart.Add(units(1, mug))))(t)
+		testutil.Equal(t, "result", []any{"1×41", []string{"cart_expired"}}, []any{held(shop, c.ID), codes(c)})
 	})
 	t.Run("the cart gets a new id", func(t *testing.T) {
 		shop, session := start(t, func(shop *fakeshopify.Server, _ string) { shop.Set(fakeshopify.Rules{NewCartID: true}) })
-		c := must(session.Edit(t.Context(), cart.Replace(units(1, mug))))(t)
-		equal(t, "result", []any{"1×41", []string{"cart_replaced"}}, []any{held(shop, c.ID), codes(c)})
-		equal(t, "the id remembered", c.ID, must(session.Cart(t.Context()))(t).ID)
+		c := testutil.Must(session.Edit(t.Context(), cart.Replace(units(1, mug))))(t)
+		testutil.Equal(t, "result", []any{"1×41", []string{"cart_replaced"}}, []any{held(shop, c.ID), codes(c)})
+		testutil.Equal(t, "the id remembered", c.ID, testutil.Must(session.Cart(t.Context()))(t).ID)
 	})
-}
-
-func TestLineSplitByADiscountIsLeftSo(t *testing.T) {
-	shop, store := open(t, backendtest.Data())
-	id := shop.AddCart(line{VariantID: hat, Quantity: 2})
-	shop.Fail(fakeshopify.Fault{Operation: "ChangeLines", Body: fmt.Sprintf(`{"data":{"updated":{"cart":{
-		"id":%q, "cost":{"totalAmount":{"amount":"48.0","currencyCode":"USD"}}, "lines":{"nodes":[
-		{"id":"paid","quantity":2,"merchandise":{"id":%[2]q,"availableForSale":true}},
-		{"id":%[3]q,"quantity":1,"merchandise":{"id":%[2]q,"availableForSale":true}}]}}}}}`, id, hat, shop.Lines(id)[0].ID)})
-	c := must(store.CartService().Edit(t.Context(), id, cart.Add(units(1, hat))))(t)
-	equal(t, "units, messages and requests", []any{3, 0, "Cart ChangeLines"}, []any{c.Count(), len(c.Messages), sent(shop)})
 }
 
 func TestFirstWriteDeclined(t *testing.T) {
@@ -209,34 +201,6 @@ func TestFirstWriteDeclined(t *testing.T) {
 	}
 }
 
-func TestSellingPlanPrice(t *testing.T) {
-	shop, store := open(t, backendtest.Data())
-	l := must(store.Carts.Cart(t.Context(), shop.AddCart(line{VariantID: hat, Quantity: 2, SellingPlan: "monthly"})))(t).Lines[0]
-	equal(t, "line", []any{"$21.60", "$43.20", true}, []any{l.Item.Variant.Price.String(), l.Total.String(), l.Custom})
-}
-
-func TestCartFollowsTheBuyersCountry(t *testing.T) {
-	shop, store := open(t, backendtest.Data())
-	in := func(country string) func(id string, e cart.Edit) (string, string) {
-		return func(id string, e cart.Edit) (string, string) {
-			c := must(store.CartService().Edit(catalog.WithBuyer(t.Context(), catalog.Buyer{Country: country}), id, e))(t)
-			return c.ID, fmt.Sprint(c.Lines[0].Item.Variant.Price, " ", c.Total, " ", sent(shop))
-		}
-	}
-	id, got := in("CA")("", cart.Add(units(2, hat)))
-	equal(t, "made in Canada", "CA$30.00 CA$60.00 Items CreateCart", got)
-	for _, c := range [][2]string{
-		{"CA", "CA$30.00 CA$60.00 Cart"},
-		{"", "CA$30.00 CA$60.00 Cart"},
-		{"JP", "¥3,600 ¥7,200 Cart MoveCart"},
-		{"DE", "$24.00 $48.00 Cart MoveCart"}, // where the shop does not sell
-		{"DE", "$24.00 $48.00 Cart"},
-	} {
-		_, got := in(c[0])(id, cart.Edit{})
-		equal(t, "in "+c[0], c[1], got)
-	}
-}
-
 func TestCartOf500Lines(t *testing.T) {
 	shop, store := open(t, tiles(501))
 	carts := store.CartService()
@@ -244,13 +208,22 @@ func TestCartOf500Lines(t *testing.T) {
 	for i := range 500 {
 		entries = append(entries, units(1, fmt.Sprint(1000+i)))
 	}
-	c := must(carts.Edit(t.Context(), "", cart.Add(entries...)))(t)
-	equal(t, "requests", "Items Items CreateCart ChangeLines MoreLines", sent(shop))
-	c = must(carts.Edit(t.Context(), c.ID, cart.Add(entries...)))(t)
-	equal(t, "cart", []any{1000, "Tile 0", "Tile 499"}, []any{c.Count(), c.Lines[0].Item.Name(), c.Lines[499].Item.Name()})
+	c := testutil.Must(carts.Edit(t.Context(), "", cart.Add(entries...)))(t)
+	testutil.Equal(t, "requests", "Items Items CreateCart ChangeLines MoreLines", sent(shop))
+	c = testutil.Must(carts.Edit(t.Context(), c.ID, cart.Add(entries...)))(t)
+	testutil.Equal(t, "cart", []any{1000, "Tile 0", "Tile 499"}, []any{c.Count(), c.Lines[0].Item.Name(), c.Lines[499].Item.Name()})
 	if _, err := carts.Edit(t.Context(), c.ID, cart.Add(units(1, "1500"))); !errors.As(err, new(*cart.Refusal)) {
 		t.Errorf("one more line gave error %v, want a refusal", err)
 	}
-	must(carts.Edit(t.Context(), c.ID, cart.Clear()))(t)
-	equal(t, "after clearing", "", held(shop, c.ID))
+	testutil.Must(carts.Edit(t.Context(), c.ID, cart.Clear()))(t)
+	testutil.Equal(t, "after clearing", "", held(shop, c.ID))
+}
+
+const monthly = "gid://shopify/SellingPlan/7"
+
+// withPlans sells the hat by subscription too.
+func withPlans() memory.Data {
+	data := backendtest.Data()
+	data.Products[1].Variants[0].Plans = []catalog.SellingPlan{{ID: monthly, Name: "Monthly", Price: usd(2160)}}
+	return data
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -19,6 +20,7 @@ import (
 	"github.com/storetools/storetools/catalog/catalogfile"
 	"github.com/storetools/storetools/internal/fakeshopify"
 	"github.com/storetools/storetools/internal/refdata"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 func titles(page *catalog.Page) []string {
@@ -47,7 +49,7 @@ func TestQueriesAgreeWithMemory(t *testing.T) {
 		}
 		data.Products = append(data.Products, p)
 	}
-	reference := must(memory.New(data))(t)
+	reference := testutil.Must(memory.New(data))(t)
 	shop, store := open(t, data)
 	for i := range 80 {
 		shop.Set(fakeshopify.Rules{NoFilters: i%5 == 0})
@@ -60,18 +62,21 @@ func TestQueriesAgreeWithMemory(t *testing.T) {
 				catalog.Filter{Attributes: []catalog.Attribute{{Name: "color", Values: []string{"blue"}}, {Name: "brand", Values: []string{"kiln"}}}},
 				catalog.Filter{SKU: fmt.Sprint("s-", r.IntN(320), "r")}),
 		}
-		want, got := must(reference.Products.ListProducts(t.Context(), q))(t), must(store.Catalog().ListProducts(t.Context(), q))(t)
-		equal(t, fmt.Sprintf("%+v", q), titles(want), titles(got))
-		equal(t, "has the collection", want.Collection != nil, got.Collection != nil)
+		if q.Text != "" && q.Sort == catalog.Relevance { // each has its own idea of that
+			q.Sort = catalog.PriceAscending
+		}
+		want, got := testutil.Must(reference.Products.ListProducts(t.Context(), q))(t), testutil.Must(store.Catalog().ListProducts(t.Context(), q))(t)
+		testutil.Equal(t, fmt.Sprintf("%+v", q), titles(want), titles(got))
+		testutil.Equal(t, "has the collection", want.Collection != nil, got.Collection != nil)
 	}
 }
 
 func TestRealProductsSurviveTheTrip(t *testing.T) {
 	for _, name := range []string{"old-bicycles.csv", "old-arabic-2026.csv"} {
-		data := memory.Data{Products: must(catalogfile.Load(refdata.Path(t, "data/catalogs/"+name), "USD"))(t)}
+		data := memory.Data{Products: testutil.Must(catalogfile.Load(refdata.Path(t, "data/catalogs/"+name), "USD"))(t)}
 		q := catalog.Query{Limit: 1000}
 		_, store := open(t, data)
-		want, got := must(must(memory.New(data))(t).Products.ListProducts(t.Context(), q))(t), must(store.Catalog().ListProducts(t.Context(), q))(t)
+		want, got := testutil.Must(testutil.Must(memory.New(data))(t).Products.ListProducts(t.Context(), q))(t), testutil.Must(store.Catalog().ListProducts(t.Context(), q))(t)
 		if diff := cmp.Diff(want.Products, got.Products, cmpopts.EquateEmpty(),
 			cmpopts.IgnoreFields(catalog.Product{}, "URL"),
 			cmpopts.IgnoreFields(catalog.Variant{}, "Stock", "Backorder", "SoldOut", "Image")); diff != "" {
@@ -79,7 +84,7 @@ func TestRealProductsSurviveTheTrip(t *testing.T) {
 		}
 		for i := 0; i < len(want.Products); i += 9 {
 			q := catalog.Query{Filter: catalog.Filter{SKU: want.Products[i].Variants[0].SKU}, Limit: 1}
-			if found := must(store.Catalog().ListProducts(t.Context(), q))(t); len(found.Products) == 0 {
+			if found := testutil.Must(store.Catalog().ListProducts(t.Context(), q))(t); len(found.Products) == 0 {
 				t.Errorf("%s: nothing has the SKU %q", name, q.SKU)
 			}
 		}
@@ -100,11 +105,11 @@ func TestDeepPagesAreNotWalkedTwice(t *testing.T) {
 		{"a whole number of skips", 750, 1},
 		{"a jump on starts from the last skip", 1170, 2},
 	} {
-		page := must(store.Catalog().ListProducts(t.Context(), catalog.Query{Sort: catalog.PriceAscending, Offset: c.offset, Limit: 30, Brief: true}))(t)
-		equal(t, c.reason, []any{fmt.Sprint("Tile ", c.offset), c.offset < 1170, c.requests}, []any{page.Products[0].Title, page.More, len(shop.Requests())})
+		page := testutil.Must(store.Catalog().ListProducts(t.Context(), catalog.Query{Sort: catalog.PriceAscending, Offset: c.offset, Limit: 30, Brief: true}))(t)
+		testutil.Equal(t, c.reason, []any{fmt.Sprint("Tile ", c.offset), c.offset < 1170, c.requests}, []any{page.Products[0].Title, page.More, len(shop.Requests())})
 	}
 	for _, offset := range []int{1200, 1201, 30_000_000} {
-		equal(t, "past the end", []string{"more: false"}, titles(must(store.Catalog().ListProducts(t.Context(), catalog.Query{Offset: offset, Limit: 30}))(t)))
+		testutil.Equal(t, "past the end", []string{"more: false"}, titles(testutil.Must(store.Catalog().ListProducts(t.Context(), catalog.Query{Offset: offset, Limit: 30}))(t)))
 	}
 }
 
@@ -115,7 +120,7 @@ func TestShopifysOwnDepthLimitIsSaid(t *testing.T) {
 		page += `,{"cursor":"c"}`
 	}
 	client := &http.Client{Transport: stub(func(*http.Request) string { return page + `]}}}` })}
-	store := must(shopify.New("acme.example", &shopify.Options{HTTPClient: client}))(t)
+	store := testutil.Must(shopify.New("acme.example", &shopify.Options{HTTPClient: client}))(t)
 	for _, offset := range []int{25_000, 25_001, 1 << 40} {
 		_, err := store.Catalog().ListProducts(t.Context(), catalog.Query{Offset: offset, Limit: 30})
 		failsWith(t, err, "too_deep", "25,000")
@@ -129,16 +134,16 @@ func TestScanSaysWhenItGivesUp(t *testing.T) {
 	}
 	shop, store := open(t, data)
 	q := catalog.Query{Sort: catalog.PriceAscending, Limit: 2, Filter: catalog.Filter{Attributes: []catalog.Attribute{{Name: "brand", Values: []string{"kiln"}}}}}
-	equal(t, "a page that is whole", []string{"Tile 5", "Tile 2400", "more: true"}, titles(must(store.Catalog().ListProducts(t.Context(), q))(t)))
+	testutil.Equal(t, "a page that is whole", []string{"Tile 5", "Tile 2400", "more: true"}, titles(testutil.Must(store.Catalog().ListProducts(t.Context(), q))(t)))
 
 	shop.Requests()
 	q.Offset = 1
 	_, err := store.Catalog().ListProducts(t.Context(), q)
 	failsWith(t, err, "too_broad", "2,500")
-	equal(t, "requests for a later page", "", sent(shop))
+	testutil.Equal(t, "requests for a later page", "", sent(shop))
 
 	q.MinPrice = new(int64(2000))
-	equal(t, "narrowed by Shopify", []string{"Tile 2550", "more: false"}, titles(must(store.Catalog().ListProducts(t.Context(), q))(t)))
+	testutil.Equal(t, "narrowed by Shopify", []string{"Tile 2550", "more: false"}, titles(testutil.Must(store.Catalog().ListProducts(t.Context(), q))(t)))
 }
 
 func TestCodes(t *testing.T) {
@@ -164,8 +169,8 @@ func TestCodes(t *testing.T) {
 		{"more than Shopify gives", catalog.Filter{SKU: "same"}, 15, "ProductsByCode AllProducts AllProducts"},
 		{"a UPC stored as an EAN", catalog.Filter{Barcode: "0 12345 67890 5"}, 1, "ProductsByCode ProductsByCode ProductsByCode"},
 	} {
-		page := must(store.Catalog().ListProducts(t.Context(), catalog.Query{Filter: c.filter, Limit: 20}))(t)
-		equal(t, c.reason, []any{c.want, c.sent}, []any{len(page.Products), sent(shop)})
+		page := testutil.Must(store.Catalog().ListProducts(t.Context(), catalog.Query{Filter: c.filter, Limit: 20}))(t)
+		testutil.Equal(t, c.reason, []any{c.want, c.sent}, []any{len(page.Products), sent(shop)})
 	}
 }
 
@@ -179,11 +184,11 @@ func TestManyVariants(t *testing.T) {
 			data.Products[0].Variants = append(data.Products[0].Variants, catalog.Variant{Choices: []catalog.Choice{{Name: "N", Value: want[i]}}})
 		}
 		shop, store := open(t, data)
-		for _, v := range must(store.Catalog().Product(t.Context(), "tile-0"))(t).Variants {
+		for _, v := range testutil.Must(store.Catalog().Product(t.Context(), "tile-0"))(t).Variants {
 			got = append(got, v.Title)
 		}
-		equal(t, "variants", want, got)
-		equal(t, fmt.Sprint("requests for ", n), requests, len(shop.Requests()))
+		testutil.Equal(t, "variants", want, got)
+		testutil.Equal(t, fmt.Sprint("requests for ", n), requests, len(shop.Requests()))
 	}
 }
 
@@ -194,8 +199,8 @@ func TestManyCollectionsAndDocuments(t *testing.T) {
 		data.Documents = append(data.Documents, catalog.Document{Kind: []catalog.DocumentKind{"page", "page", "article"}[i%3], Title: fmt.Sprint("Note ", i)})
 	}
 	_, store := open(t, data)
-	equal(t, "collections", 520, len(must(store.Collections.Collections(t.Context()))(t)))
-	equal(t, "documents", 520, len(must(store.Knowledge.Library(t.Context()))(t).Documents()))
+	testutil.Equal(t, "collections", 520, len(testutil.Must(store.Collections.Collections(t.Context()))(t)))
+	testutil.Equal(t, "documents", 520, len(testutil.Must(store.Knowledge.Library(t.Context()))(t).Documents()))
 }
 
 func TestTextIsNeverSyntax(t *testing.T) {
@@ -208,23 +213,23 @@ func TestTextIsNeverSyntax(t *testing.T) {
 		"variants.price:>=100": `variants.price\:>=100`,
 		`* - "" ()`:            nil,
 	} {
-		must(store.Catalog().ListProducts(t.Context(), catalog.Query{Text: text, Sort: catalog.Newest, Limit: 5}))(t)
-		must(store.SiteSearch().Search(t.Context(), text, 5))(t)
+		testutil.Must(store.Catalog().ListProducts(t.Context(), catalog.Query{Text: text, Sort: catalog.Newest, Limit: 5}))(t)
+		testutil.Must(store.SiteSearch().Search(t.Context(), text, 5))(t)
 		requests := shop.Requests()
-		equal(t, "anything was sent", want != nil, len(requests) == 2)
+		testutil.Equal(t, "anything was sent", want != nil, len(requests) == 2)
 		for _, r := range requests {
-			equal(t, text, want, r.Variables["query"])
+			testutil.Equal[any](t, text, want, strings.TrimSuffix(r.Variables["query"].(string), "*"))
 		}
 	}
 }
 
 func TestSearchFindsWhatShopifysDoesNot(t *testing.T) {
 	shop, store := open(t, backendtest.Data())
-	equal(t, "a policy", "Refund policy", must(store.SiteSearch().Search(t.Context(), "refund", 5))(t).Pages[0].Title)
-	equal(t, "a barcode", "Trail Jacket", must(store.SiteSearch().Search(t.Context(), "0012345678905", 5))(t).Products[0].Title)
+	testutil.Equal(t, "a policy", "Refund policy", testutil.Must(store.SiteSearch().Search(t.Context(), "refund", 5))(t).Pages[0].Title)
+	testutil.Equal(t, "a barcode", "Trail Jacket", testutil.Must(store.SiteSearch().Search(t.Context(), "0012345678905", 5))(t).Products[0].Title)
 
 	shop.Set(fakeshopify.Rules{Denied: []string{"predictiveSearch"}})
-	equal(t, "products where there are no suggestions", 2, len(must(store.SiteSearch().Search(t.Context(), "hats", 5))(t).Products))
+	testutil.Equal(t, "products where there are no suggestions", 2, len(testutil.Must(store.SiteSearch().Search(t.Context(), "hats", 5))(t).Products))
 }
 
 func TestBuyers(t *testing.T) {
@@ -239,22 +244,22 @@ func TestBuyers(t *testing.T) {
 		{"PR", "not a language", "Wool Hat $24.00 USD"},
 	} {
 		ctx := catalog.WithBuyer(t.Context(), catalog.Buyer{Country: c.country, Language: c.language})
-		p := must(store.Catalog().Product(ctx, "wool-hat"))(t)
-		equal(t, c.country+" "+c.language, c.want, fmt.Sprint(p.Title, " ", p.Variants[0].Price, " ", must(store.Catalog().Currency(ctx))(t)))
+		p := testutil.Must(store.Catalog().Product(ctx, "wool-hat"))(t)
+		testutil.Equal(t, c.country+" "+c.language, c.want, fmt.Sprint(p.Title, " ", p.Variants[0].Price, " ", testutil.Must(store.Catalog().Currency(ctx))(t)))
 	}
 
 	japan := catalog.WithBuyer(t.Context(), catalog.Buyer{Country: "JP"})
 	q := catalog.Query{Filter: catalog.Filter{MinPrice: new(int64(3000)), MaxPrice: new(int64(3600))}, Limit: 5}
-	equal(t, "price bounds in yen", []string{"Wool Hat", "more: false"}, titles(must(store.Catalog().ListProducts(japan, q))(t)))
+	testutil.Equal(t, "price bounds in yen", []string{"Wool Hat", "more: false"}, titles(testutil.Must(store.Catalog().ListProducts(japan, q))(t)))
 }
 
 func TestDeniedTagsAreDoneWithout(t *testing.T) {
 	shop, store := open(t, backendtest.Data())
 	shop.Set(fakeshopify.Rules{Denied: []string{"tags"}})
-	equal(t, "tags", nil, must(store.Catalog().Product(t.Context(), "wool-hat"))(t).Tags)
-	equal(t, "requests at first", "Product Product", sent(shop))
-	must(store.Catalog().Product(t.Context(), "sun-hat"))(t)
-	equal(t, "requests from then on", "Product", sent(shop))
+	testutil.Equal(t, "tags", nil, testutil.Must(store.Catalog().Product(t.Context(), "wool-hat"))(t).Tags)
+	testutil.Equal(t, "requests at first", "Product Product", sent(shop))
+	testutil.Must(store.Catalog().Product(t.Context(), "sun-hat"))(t)
+	testutil.Equal(t, "requests from then on", "Product", sent(shop))
 }
 
 func TestProfile(t *testing.T) {
@@ -265,6 +270,6 @@ func TestProfile(t *testing.T) {
 			t.Errorf("got error %v, want catalog.ErrNotFound", err)
 		}
 	}
-	want := must(must(memory.New(backendtest.Data()))(t).Profile.Profile(context.Background()))(t)
-	equal(t, "profile", want, must(store.Profile.Profile(t.Context()))(t))
+	want := testutil.Must(testutil.Must(memory.New(backendtest.Data()))(t).Profile.Profile(context.Background()))(t)
+	testutil.Equal(t, "profile", want, testutil.Must(store.Profile.Profile(t.Context()))(t))
 }

@@ -3,6 +3,7 @@ package shopify
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -19,12 +20,15 @@ const maxPlans = 3
 // grows, which is undone if any of it is declined, and only then the removals.
 func (s *shop) ChangeCart(ctx context.Context, c cart.Change) (*cart.Cart, error) {
 	if c.CartID != "" {
-		token, _, _ := strings.Cut(c.CartID, "?")
-		unlock, err := changing.Lock(ctx, token)
+		if c.CartID = longCartID(c.CartID); c.CartID == "" {
+			return nil, errNoCart
+		}
+		turn, done, err := s.takeTurn(ctx, c.CartID)
 		if err != nil {
 			return nil, err
 		}
-		defer unlock()
+		defer done()
+		ctx = turn
 	}
 	for plans := 1; ; plans++ {
 		w, err := s.plan(ctx, c)
@@ -56,51 +60,84 @@ func (s *shop) ChangeCart(ctx context.Context, c cart.Change) (*cart.Cart, error
 // A write takes a cart from the entries that it had to those that are wanted.
 type write struct {
 	*shop
+	*reading
+	goal       goal
+	before     *wireCart
 	have, want []cart.Entry
-	now        *wireCart // as last seen; with no id until it is made
+	details    cart.Details // that the cart should have
+	items      map[string]catalog.Item
 	warnings   []cart.Message
 }
 
 func (s *shop) plan(ctx context.Context, c cart.Change) (w *write, err error) {
-	w = &write{shop: s, now: &wireCart{}}
+	w = &write{shop: s, reading: &reading{now: &wireCart{}}}
 	ids, found := wellFormed(c.VariantIDs), map[string]catalog.Item{}
 	if c.CartID == "" {
 		err = s.fetchItems(ctx, ids, found)
 	} else {
-		w.now, err = s.readCart(ctx, c.CartID, ids, found)
+		w.reading, err = s.read(ctx, c.CartID, ids, found)
 	}
 	if err != nil {
 		return nil, err
 	}
-	items := asAsked(c.VariantIDs, found)
+	w.items = map[string]catalog.Item{}
 	for i := range w.now.Lines.Nodes {
 		if line := &w.now.Lines.Nodes[i]; line.Quantity > 0 {
-			items[line.Merchandise.ID] = s.item(&line.Merchandise)
+			w.items[line.Merchandise.ID] = s.lineItem(line)
 		}
 	}
-	w.have = w.now.entries()
-	w.want = c.Plan(slices.Clone(w.have), items)
+	for id, item := range found {
+		// Shopify may sell past its count and does not say when, so it is left to decide.
+		item.Variant.Stock = nil
+		if onLine, ok := w.items[id]; ok {
+			item.Variant.SoldOut = onLine.Variant.SoldOut
+		}
+		w.items[id] = item
+	}
+	maps.Copy(w.items, asAsked(c.VariantIDs, w.items))
+
+	w.before, w.have, w.details = w.now, w.now.entries(), w.stored()
+	w.want = c.Plan(slices.Clone(w.have), w.items)
+	w.goal = goal{tallyOf(w.have), tallyOf(w.want)}
+	if c.Details != nil {
+		w.details = c.Details(w.stored())
+	}
 	return w, nil
 }
 
 func (w *write) result() *cart.Cart {
-	c := w.cart(w.now)
-	c.Messages = w.warnings
+	c := w.cart(w.reading)
+	c.Messages = slices.Concat(w.warnings, w.bundled(), c.Messages)
 	return c
 }
 
 // run makes the write. With a *userError, the cart is as it was.
-func (w *write) run(ctx context.Context) error {
+func (w *write) run(ctx context.Context) (err error) {
+	if len(w.have) > 0 && w.now.BuyerIdentity.CountryCode != "" {
+		ctx = inCountry(ctx, w.now.BuyerIdentity.CountryCode)
+	}
+	if w.now.ID == "" {
+		err = w.changeLines(ctx) // which makes the cart with its details
+	} else {
+		err = w.changeDetails(ctx, w.changeLines)
+	}
+	if err == nil {
+		w.keepBuyer(ctx)
+	}
+	return err
+}
+
+func (w *write) changeLines(ctx context.Context) error {
 	if slices.Equal(w.have, w.want) {
 		return nil
 	}
-	grow := growth(w.have, w.want)
+	grow, touched := w.goal.growth()
 	if err := w.send(ctx, grow); err != nil {
-		if err = w.recover(ctx, grow, err); err != nil {
+		if err = w.recover(ctx, touched, err); err != nil {
 			return err
 		}
 	}
-	if err := w.settle(ctx, func() diff { return rest(w.have, w.want, w.now) }); err != nil {
+	if err := w.settle(ctx, func() diff { return w.goal.rest(w.now) }); err != nil {
 		return err
 	}
 	// What was set again may have come to nothing.
@@ -108,7 +145,7 @@ func (w *write) run(ctx context.Context) error {
 }
 
 // recover deals with a failure to grow the cart, and returns nil if it grew after all.
-func (w *write) recover(ctx context.Context, grow diff, cause error) error {
+func (w *write) recover(ctx context.Context, touched map[slot]bool, cause error) error {
 	declined := errors.As(cause, new(*userError))
 	f, failed := errors.AsType[*failure](cause)
 	if w.now.ID == "" {
@@ -125,12 +162,12 @@ func (w *write) recover(ctx context.Context, grow diff, cause error) error {
 	}
 	if failed && f.outcome == unknown {
 		// Adding again could double the units, since the first may yet arrive.
-		if !grow.shownIn(w.have, w.now) {
+		if !w.goal.arrived(touched, w.now) {
 			return unconfirmed(cause)
 		}
 		return nil
 	}
-	if err := w.settle(ctx, func() diff { return grow.undo(w.have, w.now) }); err != nil {
+	if err := w.settle(ctx, func() diff { return w.goal.undo(touched, w.now) }); err != nil {
 		return err
 	}
 	w.warnings = nil
@@ -161,7 +198,7 @@ func (w *write) settle(ctx context.Context, next func() diff) error {
 }
 
 func (w *write) reread(ctx context.Context) error {
-	now, err := w.readCart(ctx, w.now.ID, nil, nil)
+	now, _, err := w.fetchCart(ctx, w.now.ID, nil, nil)
 	if err == nil {
 		w.now = now
 	}
@@ -179,31 +216,44 @@ func (w *write) send(ctx context.Context, d diff) error {
 			"add": add, "adds": len(add) > 0,
 		}
 		if w.now.ID == "" {
-			operation, v = "CreateCart", vars{"lines": add}
-			if country := marketOf(ctx).country; country != "" {
-				v["buyer"] = vars{"countryCode": country}
+			operation, v = "CreateCart", vars{
+				"lines": add, "codes": append([]string{}, w.details.Codes...), "note": optional(w.details.Note),
+				"buyer": buyerInput(w.now, w.details.Buyer, marketOf(ctx).country),
 			}
 		}
-		now, warnings, err := w.mutate(ctx, operation, v)
-		if err != nil {
+		if err := w.apply(ctx, operation, v); err != nil {
 			return err
-		}
-		w.now = now
-		for _, m := range warnings {
-			if !slices.Contains(w.warnings, m) {
-				w.warnings = append(w.warnings, m)
-			}
 		}
 	}
 	return w.fetchLines(ctx, w.now)
 }
 
+// apply runs a mutation, and keeps the cart and the warnings that it gives.
+func (w *write) apply(ctx context.Context, operation string, v vars) error {
+	if w.now.ID != "" && !strings.Contains(w.now.ID, "?key=") {
+		return errNoKey // Shopify would say that the cart does not exist, and another would be made
+	}
+	now, warnings, err := w.mutate(ctx, operation, v)
+	if err != nil {
+		return err
+	}
+	w.now = now
+	for _, m := range warnings {
+		if !slices.Contains(w.warnings, m) {
+			w.warnings = append(w.warnings, m)
+		}
+	}
+	return nil
+}
+
+var errNoKey = &userError{Message: "The cart's id lacks its key, so the cart can be read but not changed. The app has to give the whole id, or the whole cart cookie."}
+
 // unconfirmed is the error for a write that may have been made in part.
 func unconfirmed(cause error) error {
-	if errors.Is(cause, catalog.ErrNotFound) {
+	if errors.Is(cause, catalog.ErrNotFound) || catalog.CodeOf(cause) == codeUnconfirmed {
 		return cause
 	}
-	f := fail(unknown, "cart_unconfirmed", "Shopify did not confirm the whole change, so some of it may have been made. Read the cart before trying again.")
+	f := fail(unknown, codeUnconfirmed, "Shopify did not confirm the whole change, so some of it may have been made. Read the cart before trying again.")
 	f.cause = cause
 	if declined, ok := errors.AsType[*userError](cause); ok {
 		f.public.Message += " It said: " + declined.Message

@@ -2,9 +2,7 @@ package shopify
 
 import (
 	"context"
-	"encoding/json"
 	"maps"
-	"net/http"
 	"net/url"
 	"slices"
 
@@ -102,25 +100,5 @@ func (s *shop) Library(ctx context.Context) (*catalog.Library, error) {
 			v = vars{"policies": false, "pages": page != "", "afterPage": optional(page), "articles": article != "", "afterArticle": optional(article)}
 		}
 		return catalog.NewLibrary(slices.Concat(policies, pages, articles)), nil
-	})
-}
-
-func (s *shop) Profile(ctx context.Context) (json.RawMessage, error) {
-	return cached(ctx, s.cache, "profile", longer, func(ctx context.Context) (json.RawMessage, error) {
-		req, err := http.NewRequestWithContext(ctx, http.MethodGet, s.home+"/.well-known/ucp", nil)
-		if err != nil {
-			return nil, err
-		}
-		r, err := send(s.api.client, req)
-		switch {
-		case err != nil:
-			return nil, unreachable(err)
-		case r.status == http.StatusOK && json.Valid(r.body):
-			weigh(ctx, len(r.body))
-			return r.body, nil
-		case r.status == http.StatusOK, r.status == http.StatusNotFound, r.status == http.StatusUnauthorized: // or a password page
-			return nil, catalog.NotFoundf("The store publishes no UCP profile.")
-		}
-		return nil, (&api{}).statusFailure(r.status, "") // no token was sent, so none is to blame
 	})
 }

@@ -1,6 +1,7 @@
 package shopify
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/storetools/storetools/cart"
@@ -15,89 +16,127 @@ type diff struct {
 }
 
 type lineInput struct {
-	LineID    string `json:"id,omitempty"`
-	VariantID string `json:"merchandiseId,omitempty"`
-	Quantity  int    `json:"quantity"`
+	LineID     string          `json:"id,omitempty"`
+	VariantID  string          `json:"merchandiseId,omitempty"`
+	Quantity   int             `json:"quantity"`
+	Attributes []wireAttribute `json:"attributes,omitempty"`
+	PlanID     string          `json:"sellingPlanId,omitempty"`
 }
 
-// quantities returns the units of entries by slot.
-func quantities(entries []cart.Entry) map[string]int {
-	m := make(map[string]int, len(entries))
+func newLine(s slot, quantity int) lineInput {
+	in := lineInput{VariantID: s.VariantID, Quantity: quantity, PlanID: s.PlanID}
+	attributes := s.Attributes.Map()
+	for _, key := range slices.Sorted(maps.Keys(attributes)) {
+		in.Attributes = append(in.Attributes, wireAttribute{key, attributes[key]})
+	}
+	return in
+}
+
+// A slot names units that are alike, in a way that holds across a write. Line ids
+// do not: a discount splits a slot over several lines, and anew after each write.
+type slot cart.Entry
+
+func slotOf(e cart.Entry) slot {
+	if e.Quantity = 0; !e.Custom {
+		e.LineID = ""
+	}
+	return slot(e)
+}
+
+// A tally is lines by their slots.
+type tally struct {
+	slots []slot // oldest first
+	units map[slot]int
+	lines map[slot][]string
+}
+
+func tallyOf(entries []cart.Entry) tally {
+	t := tally{units: map[slot]int{}, lines: map[slot][]string{}}
 	for _, e := range entries {
-		if e.LineID == "" {
-			m[e.VariantID] += e.Quantity
-		} else {
-			m[e.LineID] = e.Quantity
+		s := slotOf(e)
+		if t.lines[s] == nil {
+			t.slots = append(t.slots, s)
+		}
+		t.units[s] += e.Quantity
+		t.lines[s] = append(t.lines[s], e.LineID)
+	}
+	return t
+}
+
+// set gives a slot a number of units, all on its first line.
+func (t tally) set(s slot, units int) []lineInput {
+	var inputs []lineInput
+	for _, id := range t.lines[s][1:] {
+		inputs = append(inputs, lineInput{LineID: id})
+	}
+	return append(inputs, lineInput{LineID: t.lines[s][0], Quantity: units})
+}
+
+// A goal is the entries that a cart had, and those that it should have.
+type goal struct{ had, wanted tally }
+
+// tally counts all of a cart's lines, with those of quantity 0, and with those
+// that it had and that have since become parts of a bundle.
+func (g goal) tally(now *wireCart) tally {
+	var entries []cart.Entry
+	for _, line := range slices.Backward(now.Lines.Nodes) {
+		entries = append(entries, line.entry())
+		for i := range line.LineComponents {
+			if part := line.LineComponents[i].entry(); slices.Contains(g.had.lines[slotOf(part)], part.LineID) {
+				entries = append(entries, part)
+			}
 		}
 	}
-	return m
-}
-
-// slot names a line in a way that holds across a write: by its id if the cart
-// had it, and by its variant if it is a plain new one.
-func slot(line cart.Entry, had map[string]int) string {
-	if had[line.LineID] > 0 || line.Custom {
-		return line.LineID
-	}
-	return line.VariantID
+	return tallyOf(entries)
 }
 
 // growth returns the new lines and the raised ones. If there are any, lowered
 // lines go with them, which can be undone as a removal cannot.
-func growth(have, want []cart.Entry) diff {
-	var d diff
+func (g goal) growth() (d diff, touched map[slot]bool) {
 	var lower []lineInput
-	had := quantities(have)
-	for _, e := range want {
-		switch {
-		case e.LineID == "":
-			d.add = append(d.add, lineInput{VariantID: e.VariantID, Quantity: e.Quantity})
-		case e.Quantity > had[e.LineID]:
-			d.update = append(d.update, lineInput{LineID: e.LineID, Quantity: e.Quantity})
-		case e.Quantity < had[e.LineID]:
-			lower = append(lower, lineInput{LineID: e.LineID, Quantity: e.Quantity})
+	touched = map[slot]bool{}
+	for _, s := range g.wanted.slots {
+		had, wanted := g.had.units[s], g.wanted.units[s]
+		switch touched[s] = had != wanted; {
+		case had == 0:
+			d.add = append(d.add, newLine(s, wanted))
+		case wanted > had:
+			d.update = append(d.update, g.had.set(s, wanted)...)
+		case wanted < had:
+			lower = append(lower, g.had.set(s, wanted)...)
 		}
 	}
 	if len(d.add)+len(d.update) > 0 {
 		d.update = append(lower, d.update...)
 	}
-	return d
+	return d, touched
 }
 
 // rest returns what is left to do once a cart has grown. Besides removing and
-// lowering, it mends what Shopify does when one variant is on several lines and
-// stock is short: it cuts an old line to raise another, and gives a new line none
+// lowering, it mends what Shopify does when one variant is in several slots and
+// stock is short: it cuts an old one to raise another, and gives a new one none
 // of the units that are about to be freed.
-func rest(have, want []cart.Entry, now *wireCart) diff {
-	had, wanted := quantities(have), quantities(want)
-	grown, freed, lacking := map[string]bool{}, map[string]bool{}, map[string]int{}
-	for _, e := range now.entries() {
-		lacking[e.VariantID] -= e.Quantity
+func (g goal) rest(now *wireCart) diff {
+	grown, freed := map[string]bool{}, map[string]bool{}
+	for _, s := range slices.Concat(g.had.slots, g.wanted.slots) {
+		grown[s.VariantID] = grown[s.VariantID] || g.wanted.units[s] > g.had.units[s]
+		freed[s.VariantID] = freed[s.VariantID] || g.wanted.units[s] < g.had.units[s]
 	}
-	for _, e := range want {
-		lacking[e.VariantID] += e.Quantity
-		grown[e.VariantID] = grown[e.VariantID] || e.Quantity > had[e.LineID]
-	}
-	for _, e := range have {
-		freed[e.VariantID] = freed[e.VariantID] || wanted[e.LineID] < e.Quantity
-	}
-
 	var d diff
 	var raise, restore []lineInput
-	for i := range now.Lines.Nodes {
-		line := now.Lines.Nodes[i].entry()
-		at := slot(line, had)
-		switch kept := min(had[at], wanted[at]); {
-		case had[at] > 0 && wanted[at] == 0:
-			d.remove = append(d.remove, line.LineID)
-		case wanted[at] < had[at] && line.Quantity > wanted[at]:
-			d.update = append(d.update, lineInput{LineID: line.LineID, Quantity: wanted[at]})
-		case line.Quantity < wanted[at] && wanted[at] > had[at] && freed[line.VariantID]:
-			raise = append(raise, lineInput{LineID: line.LineID, Quantity: wanted[at]})
-		case line.Quantity < kept && grown[line.VariantID] && lacking[line.VariantID] > 0: // or else a discount has only split the line
-			restore = append(restore, lineInput{LineID: line.LineID, Quantity: kept})
-		case line.Quantity == 0:
-			d.remove = append(d.remove, line.LineID)
+	t := g.tally(now)
+	for _, s := range t.slots {
+		switch had, wanted, has := g.had.units[s], g.wanted.units[s], t.units[s]; {
+		case had > 0 && wanted == 0:
+			d.remove = append(d.remove, t.lines[s]...)
+		case wanted < had && has > wanted:
+			d.update = append(d.update, t.set(s, wanted)...)
+		case has < wanted && wanted > had && freed[s.VariantID]:
+			raise = append(raise, t.set(s, wanted)...)
+		case has < min(had, wanted) && grown[s.VariantID]:
+			restore = append(restore, t.set(s, min(had, wanted))...)
+		case has == 0:
+			d.remove = append(d.remove, t.lines[s]...)
 		}
 	}
 	d.update = slices.Concat(d.update, raise, restore)
@@ -114,44 +153,26 @@ func emptyLines(now *wireCart) []string {
 	return ids
 }
 
-// slots returns the slots that a growth touches.
-func (d diff) slots() map[string]bool {
-	m := map[string]bool{}
-	for _, in := range slices.Concat(d.update, d.add) {
-		m[in.LineID+in.VariantID] = true // each has one or the other
-	}
-	return m
-}
-
-// shownIn reports whether all of a growth has arrived, as far as stock allowed.
-func (d diff) shownIn(have []cart.Entry, now *wireCart) bool {
-	had, pending := quantities(have), d.slots()
-	for i := range now.Lines.Nodes {
-		line := now.Lines.Nodes[i].entry()
-		if at := slot(line, had); line.Quantity != had[at] {
-			delete(pending, at)
-		}
-	}
-	return len(pending) == 0
+// arrived reports whether all of a growth shows in a cart, as far as stock allowed.
+func (g goal) arrived(touched map[slot]bool, now *wireCart) bool {
+	t := g.tally(now)
+	return !slices.ContainsFunc(g.wanted.slots, func(s slot) bool { return touched[s] && t.units[s] == g.had.units[s] })
 }
 
 // undo returns what takes back the part of a growth that has arrived. It leaves
 // alone what others have done to the cart meanwhile.
-func (d diff) undo(have []cart.Entry, now *wireCart) diff {
-	had, touched := quantities(have), d.slots()
-	variants := map[string]bool{}
-	for i := range now.Lines.Nodes {
-		line := now.Lines.Nodes[i].entry()
-		variants[line.VariantID] = variants[line.VariantID] || touched[slot(line, had)]
+func (g goal) undo(touched map[slot]bool, now *wireCart) diff {
+	t, variants := g.tally(now), map[string]bool{}
+	for _, s := range t.slots {
+		variants[s.VariantID] = variants[s.VariantID] || touched[s]
 	}
 	var back diff
-	for i := range now.Lines.Nodes {
-		line := now.Lines.Nodes[i].entry()
-		switch at := slot(line, had); {
-		case had[at] == 0 && touched[at]:
-			back.remove = append(back.remove, line.LineID)
-		case had[at] > 0 && line.Quantity != had[at] && variants[line.VariantID]:
-			back.update = append(back.update, lineInput{LineID: line.LineID, Quantity: had[at]})
+	for _, s := range t.slots {
+		switch had := g.had.units[s]; {
+		case had == 0 && touched[s]:
+			back.remove = append(back.remove, t.lines[s]...)
+		case had > 0 && t.units[s] != had && variants[s.VariantID]:
+			back.update = append(back.update, t.set(s, had)...)
 		}
 	}
 	return back

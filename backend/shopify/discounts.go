@@ -71,7 +71,10 @@ func (a *admin) discount(node *wireDiscount) (catalog.Discount, bool) {
 	}
 	if len(w.Codes.Nodes) > 0 {
 		d.Code = w.Codes.Nodes[0].Code
-		d.Public = node.forEveryone() && slices.ContainsFunc(w.Tags, func(tag string) bool { return strings.EqualFold(tag, a.publicTag) })
+		d.Public = node.forEveryone() && a.tagged(node)
+	}
+	if node.byApp() {
+		d.Summary = "An app sets the terms of this discount, and they are not known here. Checkout decides whether it applies."
 	}
 	limited := false
 	for _, items := range []*wireEligible{&w.CustomerBuys.Items, &w.CustomerGets.Items} {
@@ -98,9 +101,16 @@ func (w *wireDiscount) forEveryone() bool {
 	return w.Discount.Context.Type == "DiscountBuyerSelectionAll"
 }
 
+// byApp reports whether an app keeps the discount's conditions, whom it is for among them.
+func (w *wireDiscount) byApp() bool { return strings.HasSuffix(w.Discount.Type, "App") }
+
+func (a *admin) tagged(w *wireDiscount) bool {
+	return slices.ContainsFunc(w.Discount.Tags, func(tag string) bool { return strings.EqualFold(tag, a.publicTag) })
+}
+
 func (a *admin) Discounts(ctx context.Context, codes []string) ([]catalog.Discount, error) {
 	if len(codes) > maxCodes {
-		return nil, catalog.Errorf("too_many_codes", "Ask about at most %d codes at once.", maxCodes)
+		return nil, catalog.Errorf(codeTooManyCodes, "Ask about at most %d codes at once.", maxCodes)
 	}
 	lists := make([][]catalog.Discount, len(codes)+1)
 	group, ctx := errgroup.WithContext(ctx)
@@ -139,7 +149,7 @@ func (a *admin) offers(ctx context.Context) ([]catalog.Discount, error) {
 		for i := range data.DiscountNodes.Nodes {
 			w := &data.DiscountNodes.Nodes[i]
 			automatic := strings.HasPrefix(w.Discount.Type, "DiscountAutomatic")
-			if d, ok := a.discount(w); ok && (d.Public || automatic && w.forEveryone()) {
+			if d, ok := a.discount(w); ok && (d.Public || automatic && w.forEveryone() && (!w.byApp() || a.tagged(w))) {
 				offers = append(offers, d)
 			}
 		}

@@ -9,12 +9,27 @@ import (
 	"net"
 	"net/http"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/wait"
+)
+
+// The codes of this backend's errors.
+const (
+	codeUnavailable  catalog.Code = "unavailable"
+	codeNoShop       catalog.Code = "no_shop"
+	codeLocked       catalog.Code = "shop_locked"
+	codeUnauthorized catalog.Code = "unauthorized"
+	codeInactive     catalog.Code = "shop_inactive"
+	codeRejected     catalog.Code = "rejected"
+	codeBadRequest   catalog.Code = "bad_request"
+	codeTooComplex   catalog.Code = "too_complex"
+	codeDenied       catalog.Code = "access_denied"
+	codeUnconfirmed  catalog.Code = "cart_unconfirmed"
+	codeTooDeep      catalog.Code = "too_deep"
+	codeTooManyCodes catalog.Code = "too_many_codes"
 )
 
 // An outcome is what a failure says about whether the request took effect.
@@ -28,16 +43,18 @@ const (
 
 // A failure is a request that gave no usable data.
 type failure struct {
-	public      *catalog.Error
-	cause       error // for the log
-	outcome     outcome
-	wait        time.Duration // the least that Shopify asks for
-	deniedField string
+	public   *catalog.Error
+	cause    error // for the log
+	outcome  outcome
+	wait     time.Duration // the least that Shopify asks for
+	badToken bool
 }
 
-func fail(o outcome, code, format string, args ...any) *failure {
+func fail(o outcome, code catalog.Code, format string, args ...any) *failure {
 	return &failure{outcome: o, public: &catalog.Error{Code: code, Message: fmt.Sprintf(format, args...)}}
 }
+
+func (f *failure) code() catalog.Code { return f.public.Code }
 
 func (f *failure) Error() string {
 	if f.cause == nil {
@@ -54,7 +71,7 @@ func (f *failure) Unwrap() []error {
 }
 
 func unreachable(cause error) *failure {
-	f := fail(unknown, "unavailable", "Shopify could not be reached, or its reply could not be read. Try again in a moment.")
+	f := fail(unknown, codeUnavailable, "Shopify could not be reached, or its reply could not be read. Try again in a moment.")
 	if dns, ok := errors.AsType[*net.DNSError](cause); ok && dns.IsNotFound {
 		f = noShop()
 	}
@@ -63,7 +80,7 @@ func unreachable(cause error) *failure {
 }
 
 func noShop() *failure {
-	return fail(refused, "no_shop", "There is no Shopify shop at that domain. Give the shop's myshopify.com domain.")
+	return fail(refused, codeNoShop, "There is no Shopify shop at that domain. Give the shop's myshopify.com domain.")
 }
 
 // A problem is one of a response's errors.
@@ -104,12 +121,26 @@ type response struct {
 	}
 }
 
-// decode puts a reply's data in out, or says why it has none. Partial data
-// counts as none, since a list with holes would pass for a whole one.
-func (a *api) decode(r reply, out any) *failure {
+// decode puts a reply's data in out, or says why it has none. Partial data counts
+// as none, since a list with holes would pass for a whole one, unless all that it
+// lacks is fields that a store can do without.
+func (a *api) decode(r reply, token string, out any) *failure {
 	var body response
 	syntaxErr := json.Unmarshal(r.body, &body)
-	body.Errors = slices.DeleteFunc(body.Errors, problem.harmless)
+	var grave, slight problems
+	for _, p := range body.Errors {
+		if token != "" {
+			p.Message = strings.ReplaceAll(p.Message, token, "…")
+		}
+		if field, denied := p.deniedField(); denied && a.deny(field) || p.inSuggestions() {
+			slight = append(slight, p)
+		} else {
+			grave = append(grave, p)
+		}
+	}
+	if body.Errors = grave; len(slight) > 0 && !onlyLacks(body.Data, slight) {
+		body.Errors = append(grave, slight...)
+	}
 	var first problem
 	if len(body.Errors) > 0 {
 		first = body.Errors[0]
@@ -134,9 +165,9 @@ func (a *api) decode(r reply, out any) *failure {
 	return nil
 }
 
-// harmless reports whether p only cost a search its suggestions, which Shopify
-// does not offer in every language.
-func (p problem) harmless() bool {
+// inSuggestions reports whether p is about a predictive search, which Shopify does
+// not offer in every language.
+func (p problem) inSuggestions() bool {
 	return len(p.Path) == 1 && (p.Path[0] == "byName" || p.Path[0] == "byCode")
 }
 
@@ -145,32 +176,34 @@ func (r *response) hasData() bool { return len(r.Data) > 0 && string(r.Data) != 
 func (a *api) statusFailure(status int, message string) *failure {
 	switch {
 	case status == http.StatusTooManyRequests:
-		return fail(throttled, "throttled", "Shopify is limiting requests. Try again in a few seconds.")
+		return fail(throttled, catalog.CodeThrottled, "Shopify is limiting requests. Try again in a few seconds.")
 	case status >= 500:
-		return fail(unknown, "unavailable", "Shopify had an internal error. Try again in a moment.")
-	case strings.Contains(message, "channel is locked"), status == http.StatusUnauthorized && a.token == "":
-		return fail(refused, "shop_locked", "The shop is behind a password. Its owner can remove that, or the app can set shopify.Options.PrivateToken or PublicToken.")
+		return fail(unknown, codeUnavailable, "Shopify had an internal error. Try again in a moment.")
+	case strings.Contains(message, "channel is locked"), status == http.StatusUnauthorized && a.header == "":
+		return fail(refused, codeLocked, "The shop is behind a password. Its owner can remove that, or the app can set shopify.Options.PrivateToken or PublicToken.")
 	case status == http.StatusUnauthorized:
-		return fail(refused, "unauthorized", "Shopify refused the token in shopify.Options.%s. Check that it is a current token of that kind, for this shop.", a.option)
+		f := fail(refused, codeUnauthorized, "Shopify refused the token from shopify.Options.%s. Check that it is a current token of that kind, for this shop.", a.option)
+		if f.badToken = true; a.option == "AdminToken" {
+			f.public.Message += " A new app's token lasts a day: set ClientID and ClientSecret in its place."
+		}
+		return f
 	case status == http.StatusPaymentRequired:
-		return fail(refused, "shop_inactive", "The shop is frozen. Its owner has to settle its bill with Shopify.")
-	case status == http.StatusForbidden && a.token != "":
-		return fail(refused, "unauthorized", "Shopify denied access. Check the token in shopify.Options.%s and its scopes; if they are right, the shop's owner should ask Shopify.", a.option)
+		return fail(refused, codeInactive, "The shop is frozen. Its owner has to settle its bill with Shopify.")
+	case status == http.StatusForbidden && a.header != "":
+		return fail(refused, codeUnauthorized, "Shopify denied access. Check the token in shopify.Options.%s and its scopes; if they are right, the shop's owner should ask Shopify.", a.option)
 	case status == http.StatusForbidden, status == http.StatusLocked:
-		return fail(refused, "shop_locked", "Shopify has locked the shop. Its owner should ask Shopify why.")
+		return fail(refused, codeLocked, "Shopify has locked the shop. Its owner should ask Shopify why.")
 	case status == 430:
-		return fail(refused, "rejected", "Shopify took the request for a bot's. The app should set shopify.Options.PrivateToken, and give each shopper's IP in their catalog.Buyer.")
+		return fail(refused, codeRejected, "Shopify took the request for a bot's. The app should set shopify.Options.PrivateToken, and give each shopper's IP in their catalog.Buyer.")
 	case status == http.StatusNotFound, status < 400:
 		return noShop()
 	}
-	return fail(refused, "bad_request", "Shopify refused the request with status %d: %s", status, a.scrub(message))
+	return fail(refused, codeBadRequest, "Shopify refused the request with status %d: %s", status, scrub(message))
 }
-
-var deniedPattern = regexp.MustCompile(`(?i)^access denied(?: for (\w+) field)?`)
 
 func (a *api) problemFailure(p problem, r *response) *failure {
 	var f *failure
-	denied := deniedPattern.FindStringSubmatch(p.Message)
+	_, denied := p.deniedField()
 	switch code := p.Extensions.Code; {
 	case code == "THROTTLED":
 		f = a.statusFailure(http.StatusTooManyRequests, "")
@@ -183,19 +216,16 @@ func (a *api) problemFailure(p problem, r *response) *failure {
 	case code == "UNAUTHORIZED":
 		f = a.statusFailure(http.StatusUnauthorized, "")
 	case code == "SHOP_INACTIVE":
-		f = fail(refused, "shop_inactive", "The shop is not active. Its owner has to reopen it.")
-	case code == "MAX_COMPLEXITY_EXCEEDED" && a.token == "":
-		f = fail(refused, "too_complex", "Shopify does not allow this request without a token. The app should set shopify.Options.PrivateToken or PublicToken.")
-	case code == "ACCESS_DENIED", denied != nil:
-		f = fail(refused, "access_denied", "Shopify denied access: %s The app needs a token with that access in shopify.Options.%s.",
-			a.scrub(cmp.Or(p.Extensions.RequiredAccess, p.Message)), cmp.Or(a.option, "PrivateToken"))
-		if len(p.Path) > 0 {
-			f.deniedField, _ = p.Path[len(p.Path)-1].(string)
-		} else if denied != nil {
-			f.deniedField = denied[1]
-		}
+		f = fail(refused, codeInactive, "The shop is not active. Its owner has to reopen it.")
+	case code == "MAX_COMPLEXITY_EXCEEDED" && a.header == "":
+		f = fail(refused, codeTooComplex, "Shopify does not allow this request without a token. The app should set shopify.Options.PrivateToken or PublicToken.")
+	case denied && strings.Contains(p.Message, "not approved"):
+		f = fail(refused, codeDenied, "Shopify denied access: %s The app needs %s.", scrub(p.Message), customerData)
+	case denied:
+		f = fail(refused, codeDenied, "Shopify denied access: %s The app needs a token with that access in shopify.Options.%s.",
+			scrub(cmp.Or(p.Extensions.RequiredAccess, p.Message)), cmp.Or(a.option, "PrivateToken"))
 	default:
-		f = fail(refused, "bad_request", "Shopify refused the request: %s", a.scrub(p.Message))
+		f = fail(refused, codeBadRequest, "Shopify refused the request: %s", scrub(p.Message))
 	}
 	// Some of a request's mutations may have run before another was throttled.
 	if f.outcome == throttled && strings.Contains(string(r.Data), `"cart"`) {
@@ -207,10 +237,7 @@ func (a *api) problemFailure(p problem, r *response) *failure {
 var secretPattern = regexp.MustCompile(`(?i)(/Cart/|/cart/c/|\b(?:key|cart)=)[^\s"'\\]+`)
 
 // scrub makes a message of Shopify's fit to pass on: it may quote the variables.
-func (a *api) scrub(message string) string {
-	if a.token != "" {
-		message = strings.ReplaceAll(message, a.token, "…")
-	}
+func scrub(message string) string {
 	message = fmt.Sprintf("%.300s", secretPattern.ReplaceAllString(message, "$1…"))
 	return strings.TrimRight(message, ". ") + "."
 }

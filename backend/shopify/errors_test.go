@@ -16,6 +16,7 @@ import (
 	"github.com/storetools/storetools/backend/shopify"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/fakeshopify"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 func TestLastingFailuresSayWhatToDo(t *testing.T) {
@@ -38,8 +39,8 @@ func TestLastingFailuresSayWhatToDo(t *testing.T) {
 		shop.Fail(c.fault)
 		_, err := store.Catalog().Product(t.Context(), "wool-hat")
 		failsWith(t, err, c.code, c.says)
-		must(store.Catalog().Product(t.Context(), "wool-hat"))(t)
-		equal(t, "one request for the failure, which is not cached", "Product Product", sent(shop))
+		testutil.Must(store.Catalog().Product(t.Context(), "wool-hat"))(t)
+		testutil.Equal(t, "one request for the failure, which is not cached", "Product Product", sent(shop))
 	}
 }
 
@@ -50,7 +51,7 @@ func (unknownHost) RoundTrip(*http.Request) (*http.Response, error) {
 }
 
 func TestMistypedDomain(t *testing.T) {
-	_, err := must(shopify.New("acme.example", &shopify.Options{HTTPClient: &http.Client{Transport: unknownHost{}}}))(t).Products.Currency(t.Context())
+	_, err := testutil.Must(shopify.New("acme.example", &shopify.Options{HTTPClient: &http.Client{Transport: unknownHost{}}}))(t).Products.Currency(t.Context())
 	failsWith(t, err, "no_shop", "myshopify.com")
 }
 
@@ -87,8 +88,8 @@ func TestPassingFailuresAreRetried(t *testing.T) {
 			t.Parallel()
 			shop, store := open(t, backendtest.Data())
 			shop.Fail(fault)
-			equal(t, "title", "Wool Hat", must(store.Catalog().Product(t.Context(), "wool-hat"))(t).Title)
-			equal(t, "requests", "Product Product", sent(shop))
+			testutil.Equal(t, "title", "Wool Hat", testutil.Must(store.Catalog().Product(t.Context(), "wool-hat"))(t).Title)
+			testutil.Equal(t, "requests", "Product Product", sent(shop))
 		})
 	}
 }
@@ -122,7 +123,7 @@ func TestBackoff(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			attempts := 0
-			store := must(shopify.New("acme.example", &shopify.Options{HTTPClient: &http.Client{Transport: handled(func(w http.ResponseWriter, _ *http.Request) {
+			store := testutil.Must(shopify.New("acme.example", &shopify.Options{HTTPClient: &http.Client{Transport: handled(func(w http.ResponseWriter, _ *http.Request) {
 				attempts++
 				if w.Header().Set("Retry-After", c.retryAfter); c.body == "" {
 					w.WriteHeader(http.StatusTooManyRequests)
@@ -180,7 +181,7 @@ func TestBuyerIP(t *testing.T) {
 	} {
 		var got map[string][]string
 		c.opts.HTTPClient = &http.Client{Transport: stub(func(r *http.Request) string { got = r.Header; return `{"data":{}}` })}
-		must(must(shopify.New("acme.example", &c.opts))(t).Products.Currency(catalog.WithBuyer(t.Context(), catalog.Buyer{IP: c.ip})))(t)
-		equal(t, c.ip, c.want, got["Shopify-Storefront-Buyer-IP"])
+		testutil.Must(testutil.Must(shopify.New("acme.example", &c.opts))(t).Products.Currency(catalog.WithBuyer(t.Context(), catalog.Buyer{IP: c.ip})))(t)
+		testutil.Equal(t, c.ip, c.want, got["Shopify-Storefront-Buyer-IP"])
 	}
 }

@@ -14,7 +14,7 @@ const (
 	maxByCode = 10   // products that Shopify gives for a SKU or barcode
 )
 
-var errTooBroad = catalog.Errorf("too_broad",
+var errTooBroad = catalog.Errorf(catalog.CodeTooBroad,
 	"Shopify cannot apply all of these conditions itself, and the first 2,500 products did not settle the answer. Add or change the search words, or pick a smaller collection.")
 
 func (s *shop) ListProducts(ctx context.Context, q catalog.Query) (page *catalog.Page, err error) {
@@ -148,14 +148,17 @@ func (s *shop) byCode(ctx context.Context, f catalog.Filter) (found []*catalog.P
 		v := vars{"code": code, "field": field}
 		near, err := cached(ctx, s.cache, key(ctx, "code", v), briefly, func(ctx context.Context) ([]*catalog.Product, error) {
 			var data struct {
-				PredictiveSearch struct{ Products []wireProduct }
+				ByCode *struct{ Products []wireProduct }
 			}
-			if err := s.query(ctx, "ProductsByCode", v, &data); err != nil {
+			err := s.query(ctx, "ProductsByCode", v, &data)
+			if code := catalog.CodeOf(err); data.ByCode == nil && (err == nil || code == codeBadRequest || code == codeDenied) {
+				return nil, nil // see predicting
+			} else if err != nil {
 				return nil, err
 			}
-			return s.products(ctx, data.PredictiveSearch.Products)
+			return s.products(ctx, data.ByCode.Products)
 		})
-		if err != nil {
+		if err != nil || near == nil {
 			return nil, false, err
 		}
 		found = slices.DeleteFunc(slices.Clone(near), func(p *catalog.Product) bool { return !exact.Match(p) })

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/storetools/storetools/catalog"
@@ -53,7 +54,10 @@ func (s *shop) listingFor(ctx context.Context, q catalog.Query) (listing, error)
 		v["handle"], v["filters"] = q.Collection, filters
 		return listing{"CollectionProducts", v}, nil
 	default: // the storefront's search has no other orders, but the list of products takes words too
-		v["query"] = optional(strings.TrimSpace(words + " " + strings.Join(terms, " ")))
+		if words != "" {
+			terms = slices.Insert(terms, 0, words+"*") // as the search's prefix: LAST
+		}
+		v["query"] = optional(strings.Join(terms, " "))
 		return listing{"AllProducts", v}, nil
 	}
 }
@@ -184,4 +188,4 @@ func (s *shop) seek(ctx context.Context, l listing, offset int) (cursor string, 
 	return "", false, errTooDeep
 }
 
-var errTooDeep = catalog.Errorf("too_deep", "Shopify lists only the first 25,000 products. Narrow the list, or sort it the other way.")
+var errTooDeep = catalog.Errorf(codeTooDeep, "Shopify lists only the first 25,000 products. Narrow the list, or sort it the other way.")

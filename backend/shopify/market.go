@@ -26,6 +26,13 @@ func marketOf(ctx context.Context) market {
 	return m
 }
 
+// inCountry returns a context whose buyer is the same but for the country.
+func inCountry(ctx context.Context, country string) context.Context {
+	buyer := catalog.BuyerFrom(ctx)
+	buyer.Country = country
+	return catalog.WithBuyer(ctx, buyer)
+}
+
 func languageCode(bcp47 string) string {
 	if bcp47 == "" {
 		return ""

@@ -1,11 +1,12 @@
 package shopify
 
 import (
-	"cmp"
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/storetools/storetools/cart/order"
 	"github.com/storetools/storetools/catalog"
@@ -17,25 +18,104 @@ const maxRecent = 1000
 var (
 	errNoOrder = catalog.NotFoundf("There is no such order.")
 
-	errNotRecent = catalog.Errorf("too_broad",
+	errNotRecent = catalog.Errorf(catalog.CodeTooBroad,
 		"None of the store's 1,000 most recently updated orders has that tracking number, and Shopify cannot look further. Look the order up by its number.")
 )
 
+var errNoContact = catalog.Errorf(codeDenied,
+	"Shopify withholds the buyer's e-mail address and phone number, so nobody can prove that an order is theirs. The app needs %s. A tracking number still finds an order.", customerData)
+
+// OrderByNumber takes an order's name, its number without the shop's prefix and
+// suffix, or the confirmation number of the thank-you page.
 func (a *admin) OrderByNumber(ctx context.Context, number string) (*order.Order, error) {
-	key := order.NumberKey(number)
-	if key == "" || len(key) > 100 {
-		return nil, errNoOrder
+	o, err := a.find(ctx, number)
+	if err == nil && o.Buyer.Email+o.Buyer.Phone+o.Address.Phone == "" && a.api.denies("email") {
+		return nil, errNoContact // or the buyer would be told that their details are wrong
 	}
-	var data struct{ Orders connection[wireOrder] }
-	if err := a.api.do(ctx, "Orders", vars{"query": "name:" + quote("#"+key) + " OR name:" + quote(key)}, &data); err != nil {
-		return nil, err
-	}
-	for i := range data.Orders.Nodes {
-		if w := &data.Orders.Nodes[i]; order.NumberKey(w.Name) == key { // Shopify also matches parts of names
-			return w.order(), nil
+	return o, err
+}
+
+// A nameFormat is what a shop puts around an order's number.
+type nameFormat struct {
+	Prefix string `json:"orderNumberFormatPrefix"`
+	Suffix string `json:"orderNumberFormatSuffix"`
+}
+
+// query returns the search for the names and the confirmation number that key may be.
+func (f *nameFormat) query(key string) string {
+	names := []string{"#" + key, key}
+	if f != nil {
+		number := strings.TrimSuffix(strings.TrimPrefix(bare(key), bare(f.Prefix)), bare(f.Suffix))
+		if name := f.Prefix + number + f.Suffix; number != "" && order.NumberKey(name) != key {
+			names = append(names, name)
 		}
 	}
+	query := "confirmation_number:" + quote(key)
+	for _, name := range names {
+		query += " OR name:" + quote(name)
+	}
+	return query
+}
+
+// bare leaves out the punctuation that people drop from an order's name.
+func bare(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToUpper(r)
+		}
+		return -1
+	}, name)
+}
+
+func (a *admin) find(ctx context.Context, number string) (*order.Order, error) {
+	key := order.NumberKey(number)
+	if bare(key) == "" || len(key) > 100 || strings.ContainsAny(key, `"\*`) {
+		return nil, errNoOrder
+	}
+	// Each answer gives the shop's format, so only the first search can need a second.
+	query := a.format.Load().query(key)
+	for range 2 {
+		var data struct {
+			Orders connection[wireOrder]
+			Shop   struct {
+				nameFormat
+				IANATimezone string
+			}
+		}
+		if err := a.api.do(ctx, "Orders", vars{"query": query}, &data); err != nil {
+			return nil, err
+		}
+		a.format.Store(&data.Shop.nameFormat)
+		if w := bestMatch(data.Orders.Nodes, key); w != nil {
+			o := w.order()
+			if zone, err := time.LoadLocation(data.Shop.IANATimezone); err == nil {
+				o.Placed = o.Placed.In(zone)
+			}
+			return o, nil
+		}
+		if query == data.Shop.query(key) {
+			break
+		}
+		query = data.Shop.query(key)
+	}
 	return nil, errNoOrder
+}
+
+// bestMatch picks from what Shopify found, which includes names that are only alike.
+func bestMatch(found []wireOrder, key string) *wireOrder {
+	for _, is := range []func(wireOrder) bool{
+		func(w wireOrder) bool { return order.NumberKey(w.Name) == key },
+		func(w wireOrder) bool {
+			return strings.EqualFold(w.ConfirmationNumber, key)
+		},
+		func(w wireOrder) bool { return strconv.Itoa(w.Number) == key },
+		func(w wireOrder) bool { return order.SameNumber(key, w.Name) },
+	} {
+		if i := slices.IndexFunc(found, is); i >= 0 {
+			return &found[i]
+		}
+	}
+	return nil
 }
 
 // OrderByTracking looks through recent orders, as the API has no filter for it.
@@ -53,7 +133,7 @@ func (a *admin) OrderByTracking(ctx context.Context, trackingNumber string) (*or
 			return nil, err
 		}
 		if name, ok := recent.orders[key]; ok {
-			return a.OrderByNumber(ctx, name)
+			return a.find(ctx, name)
 		}
 		if after = recent.next; after == "" {
 			return nil, errNoOrder
@@ -79,119 +159,4 @@ func (a *admin) recentParcels(ctx context.Context, after string) (parcels, error
 		}
 	}
 	return p, nil
-}
-
-type wirePaid struct{ PresentmentMoney money }
-
-type wireAddress struct {
-	FirstName, LastName, Phone, Address1, Address2, City, ProvinceCode, Zip, CountryCodeV2 string
-}
-
-type wireOrder struct {
-	ID, Name, Email, Phone, StatusPageURL                                string
-	ProcessedAt, CancelledAt                                             time.Time
-	DisplayFinancialStatus, DisplayFulfillmentStatus                     string
-	TaxesIncluded                                                        bool
-	TotalPriceSet, TotalDiscountsSet, TotalShippingPriceSet, TotalTaxSet wirePaid
-	ShippingLine                                                         struct{ Title string }
-	BillingAddress, ShippingAddress                                      wireAddress
-
-	LineItems connection[struct {
-		Title, VariantTitle, SKU string
-		Quantity                 int
-		Product, Variant         struct{ ID string }
-		Image                    wireImage
-		OriginalUnitPriceSet     wirePaid
-	}]
-	Fulfillments []struct {
-		Status, DisplayStatus                       string
-		CreatedAt, EstimatedDeliveryAt, DeliveredAt time.Time
-		TrackingInfo                                []wireTracking
-	}
-}
-
-type wireTracking struct{ Company, Number, URL string }
-
-func (w *wireOrder) order() *order.Order {
-	billing, to := &w.BillingAddress, &w.ShippingAddress
-	o := &order.Order{
-		ID:     w.ID,
-		Number: strings.TrimPrefix(w.Name, "#"),
-		Placed: w.ProcessedAt,
-		URL:    w.StatusPageURL,
-		Buyer: order.Contact{
-			FirstName: cmp.Or(billing.FirstName, to.FirstName),
-			LastName:  cmp.Or(billing.LastName, to.LastName),
-			Email:     w.Email,
-			Phone:     cmp.Or(w.Phone, billing.Phone),
-		},
-		Address: order.Address{
-			FirstName: to.FirstName, LastName: to.LastName, Street: to.Address1, Extended: to.Address2,
-			City: to.City, Region: to.ProvinceCode, PostalCode: to.Zip, Country: to.CountryCodeV2, Phone: to.Phone,
-		},
-		Delivery:  w.ShippingLine.Title,
-		Totals:    w.totals(),
-		Shipments: w.shipments(),
-	}
-	for _, l := range w.LineItems.Nodes {
-		item := catalog.Item{Product: &catalog.Product{Title: l.Title}, Variant: catalog.Variant{Title: l.VariantTitle}}
-		o.Lines = append(o.Lines, order.Line{
-			ProductID: l.Product.ID, VariantID: l.Variant.ID, Title: item.Name(), SKU: l.SKU, ImageURL: l.Image.URL,
-			Quantity: l.Quantity, Price: catalog.Money(l.OriginalUnitPriceSet.PresentmentMoney),
-		})
-	}
-
-	onItsWay := slices.ContainsFunc(o.Shipments, func(s order.Shipment) bool { return s.Status != order.Delivered })
-	switch {
-	case !w.CancelledAt.IsZero():
-		o.Status = order.Canceled
-	case w.DisplayFinancialStatus == "REFUNDED":
-		o.Status = order.Refunded
-	case len(o.Shipments) == 0:
-		o.Status = order.Confirmed
-	case w.DisplayFulfillmentStatus != "FULFILLED":
-		o.Status = order.PartiallyShipped
-	case onItsWay:
-		o.Status = order.Shipped
-	default:
-		o.Status = order.Delivered
-	}
-	return o
-}
-
-// totals are in the currency that the buyer paid in. Tax that was part of the
-// prices, duties and tips count towards the subtotal, so that the sum is right.
-func (w *wireOrder) totals() order.Totals {
-	t := order.Totals{
-		Currency: w.TotalPriceSet.PresentmentMoney.Currency,
-		Total:    w.TotalPriceSet.PresentmentMoney.Amount,
-		Discount: w.TotalDiscountsSet.PresentmentMoney.Amount,
-		Shipping: w.TotalShippingPriceSet.PresentmentMoney.Amount,
-	}
-	if !w.TaxesIncluded {
-		t.Tax = w.TotalTaxSet.PresentmentMoney.Amount
-	}
-	t.Subtotal = t.Total + t.Discount - t.Shipping - t.Tax
-	return t
-}
-
-func (w *wireOrder) shipments() []order.Shipment {
-	var shipments []order.Shipment
-	for _, f := range w.Fulfillments {
-		if f.Status != "SUCCESS" {
-			continue
-		}
-		s := order.Shipment{Status: order.Shipped, Shipped: f.CreatedAt, Expected: f.EstimatedDeliveryAt, Delivered: f.DeliveredAt}
-		if f.DisplayStatus == "DELIVERED" || f.DisplayStatus == "PICKED_UP" || !f.DeliveredAt.IsZero() {
-			s.Status = order.Delivered
-		}
-		if len(f.TrackingInfo) == 0 {
-			shipments = append(shipments, s)
-		}
-		for _, t := range f.TrackingInfo {
-			s.Carrier, s.TrackingNumber, s.TrackingURL = t.Company, t.Number, t.URL
-			shipments = append(shipments, s)
-		}
-	}
-	return shipments
 }

@@ -18,6 +18,7 @@ import (
 
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/refdata"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 // The recorded queries were not ours, so a response's field is given the name
@@ -46,7 +47,7 @@ func TestRecordedResponses(t *testing.T) {
 		}
 		facts := []any{c.Subtotal, c.Total}
 		for _, l := range c.Lines {
-			facts = append(facts, l.Quantity, l.Custom, l.Item.Variant.Price, l.Total)
+			facts = append(facts, l.Quantity, len(l.Attributes.Map()) > 0, l.Item.Variant.Price, l.Total)
 		}
 		return facts, nil
 	}
@@ -55,7 +56,7 @@ func TestRecordedResponses(t *testing.T) {
 		if err != nil {
 			return nil, err
 		}
-		return []any{len(w.entries()), s.cart(w).Count(), len(emptyLines(w)), warnings}, nil
+		return []any{len(w.entries()), s.cart(&reading{now: w}).Count(), len(emptyLines(w)), warnings}, nil
 	}
 	search := func(ctx context.Context, s *shop) (any, error) {
 		r, err := s.Search(ctx, "any", 5)
@@ -132,7 +133,7 @@ func withNodes(value any) any {
 	if edges, ok := object["edges"].([]any); ok {
 		nodes := make([]any, len(edges))
 		for i, e := range edges {
-			nodes[i] = e.(map[string]any)["node"]
+			nodes[i] = withNodes(e.(map[string]any)["node"])
 		}
 		object["nodes"] = nodes
 	}
@@ -146,10 +147,13 @@ func TestOperationsFitTheSchemas(t *testing.T) {
 		if errs != nil {
 			t.Fatal(errs)
 		}
-		sent := operations(source)
-		for _, op := range file.Operations {
-			if doc, errs := gqlparser.LoadQueryWithRules(schema, sent[op.Name], nil); errs != nil || len(doc.Operations) != 1 {
-				t.Errorf("%s, as it is sent: %v", op.Name, errs)
+		all := (&Options{PublicToken: "t", Fields: map[string]string{"a": "b.c"}, VariantFields: map[string]string{"a": "b.c"}, SizeGuideMetafield: "b.c", FAQMetafield: "b.c"}).extras()
+		all[extraStatusPage] = ""
+		for _, sent := range []map[string]string{operations(source, nil), operations(source, all)} {
+			for _, op := range file.Operations {
+				if doc, errs := gqlparser.LoadQueryWithRules(schema, sent[op.Name], nil); errs != nil || len(doc.Operations) != 1 {
+					t.Errorf("%s, as it is sent: %v", op.Name, errs)
+				}
 			}
 		}
 		if name == "admin" {
@@ -176,5 +180,41 @@ func TestAmounts(t *testing.T) {
 		if err := json.Unmarshal(fmt.Appendf(nil, `{"amount":%q,"currencyCode":%q}`, amount, currency), &got); err != nil || got != (money{want, currency}) {
 			t.Errorf("%s: got %v, %v; want %d", text, got, err, want)
 		}
+	}
+}
+
+// The scenario's queries were not ours, so their fields are given the names that ours have.
+func TestRecordedScenarios(t *testing.T) {
+	decode := func(file, path string, into any, renames ...string) {
+		t.Helper()
+		var at any
+		testutil.Check(t, json.Unmarshal(refdata.Read(t, "data/shopify-scenarios/"+file), &at))
+		for step := range strings.FieldsSeq(path) {
+			at = at.(map[string]any)[step]
+		}
+		text := strings.NewReplacer(renames...).Replace(string(testutil.Must(json.Marshal(withNodes(at)))(t)))
+		testutil.Check(t, json.Unmarshal([]byte(text), into))
+	}
+	s := &shop{variantFields: newFieldSet(map[string]string{"shown": "custom.any"})}
+
+	var product wireProduct
+	decode("catalog-enrichment.json", "setup merchandisingRead response body data byHandle", &product, "selectedVariantMetafields", "fields")
+	v := s.product(&product).Variants[0]
+	testutil.Equal(t, "variant", "0 CA$126.65 map[shown:visible variant 20260719124200]", fmt.Sprint(*v.Stock, " ", v.Plans[0].Price, " ", v.Fields))
+
+	var source struct{ DraftFeatured wireMetafield }
+	var target wireReference
+	decode("custom-data.json", "storefrontRead response body data source", &source)
+	decode("custom-data.json", "storefrontRead response body data byHandle", &target, `"title":{`, `"other":{`)
+	testutil.Equal(t, "a draft, and a metaobject", []any{nil, "Visible Storefront Entry 20260729045747"}, []any{source.DraftFeatured.value(), target.value().(map[string]any)["title"]})
+
+	for exchange, want := range map[string]string{
+		"cartGiftCardCodesAdd response body data cartGiftCardCodesAdd cart":            "CA$25.00 CA$20.00 1",
+		"cartDiscountCodesUpdateMixed response body data cartDiscountCodesUpdate cart": "CA$25.00 CA$20.00 3",
+	} {
+		var w wireCart
+		decode("cart-lifecycle.json", exchange, &w)
+		c := s.cart(&reading{now: &w})
+		testutil.Equal(t, "subtotal, total and messages", want, fmt.Sprint(c.Subtotal, " ", c.Total, " ", len(c.Messages)))
 	}
 }

@@ -40,30 +40,88 @@ func (s *shop) Search(ctx context.Context, text string, limit int) (*catalog.Res
 		var data struct {
 			wireDocuments
 			Products connection[wireProduct]
-			ByName   struct{ Collections []wireCollection }
-			ByCode   struct{ Products []wireProduct }
+			ByName   *struct{ Collections []wireCollection }
+			ByCode   *struct{ Products []wireProduct }
 		}
-		if err := s.query(ctx, "Search", vars{"query": words, "first": limit, "few": min(limit, maxByCode)}, &data); err != nil {
+		err = s.predicting(ctx, func(predict bool) error {
+			return s.query(ctx, "Search", vars{"query": words, "first": limit, "predict": predict, "few": min(limit, maxByCode)}, &data)
+		})
+		if err != nil {
 			return nil, err
 		}
 		results := &catalog.Results{Articles: s.documents(catalog.KindArticle, data.Articles.Nodes)}
-		for i := range data.ByName.Collections {
-			results.Collections = append(results.Collections, *s.collection(&data.ByName.Collections[i]))
+		if data.ByName != nil {
+			for i := range data.ByName.Collections {
+				results.Collections = append(results.Collections, *s.collection(&data.ByName.Collections[i]))
+			}
+		} else {
+			all, err := s.Collections(ctx)
+			if err != nil {
+				return nil, err
+			}
+			results.Collections = byTitle(all, text, limit, func(c catalog.Collection) string { return c.Title })
 		}
 
 		// Shopify does not search its policies, which shoppers take for pages.
-		policies := s.policies(&data.wireDocuments)
-		titles := search.NewIndex(len(policies), func(i int) search.Doc { return search.Doc{Title: policies[i].Title} })
-		for _, i := range titles.Search(text, limit, nil) {
-			results.Pages = append(results.Pages, policies[i])
-		}
+		results.Pages = byTitle(s.policies(&data.wireDocuments), text, limit, func(d catalog.Document) string { return d.Title })
 		results.Pages = append(results.Pages, s.documents(catalog.KindPage, data.Pages.Nodes)...)
 		results.Pages = results.Pages[:min(limit, len(results.Pages))]
 
-		if len(data.Products.Nodes) == 0 {
-			data.Products.Nodes = data.ByCode.Products
+		switch {
+		case len(data.Products.Nodes) > 0:
+			results.Products, err = s.products(ctx, data.Products.Nodes)
+		case data.ByCode != nil:
+			results.Products, err = s.products(ctx, data.ByCode.Products)
+		default:
+			results.Products, err = s.scanForCode(ctx, strings.TrimSpace(text), limit)
 		}
-		results.Products, err = s.products(ctx, data.Products.Nodes)
 		return results, err
 	})
+}
+
+func byTitle[T any](all []T, text string, limit int, title func(T) string) (found []T) {
+	index := search.NewIndex(len(all), func(i int) search.Doc { return search.Doc{Title: title(all[i])} })
+	for _, i := range index.Search(text, limit, nil) {
+		found = append(found, all[i])
+	}
+	return found
+}
+
+// predicting calls ask with predictive search and, if Shopify refuses that, without.
+// Some languages lack it, and the form of the refusal is not documented. So any
+// refusal that goes away without it counts as one, and is remembered for a while.
+func (s *shop) predicting(ctx context.Context, ask func(predict bool) error) error {
+	refused := key(ctx, "no predictive search")
+	if _, known := s.cache.get(refused); known {
+		return ask(false)
+	}
+	err := ask(true)
+	if code := catalog.CodeOf(err); code != codeBadRequest && code != codeDenied {
+		return err
+	}
+	if err = ask(false); err == nil {
+		s.cache.put(refused, true, 0, longer)
+	}
+	return err
+}
+
+// scanForCode stands in for predictive search, the only one that knows SKUs and barcodes.
+func (s *shop) scanForCode(ctx context.Context, text string, limit int) ([]*catalog.Product, error) {
+	if strings.ContainsFunc(text, unicode.IsSpace) || !strings.ContainsAny(text, "0123456789") {
+		return nil, nil
+	}
+	l, err := s.listingFor(ctx, catalog.Query{})
+	if err != nil {
+		return nil, err
+	}
+	var found []*catalog.Product
+	sku, barcode := catalog.Filter{SKU: text}, catalog.Filter{Barcode: text}
+	_, err = s.scan(ctx, l, catalog.Query{}, func(p *catalog.Product) bool { // with no limit, it stops at the first run that has one
+		has := sku.Match(p) || barcode.Match(p)
+		if has && len(found) < limit {
+			found = append(found, p)
+		}
+		return has
+	})
+	return found, err
 }

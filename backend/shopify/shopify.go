@@ -8,16 +8,23 @@
 //
 // Products, collections, pages, policies and carts come from the Storefront
 // API, which needs no token, priced and worded for the [catalog.Buyer] of each
-// request. With [Options.AdminToken], discounts and orders come from the Admin API.
+// request. With [Options.ClientID] and its secret, discounts and orders come from
+// the Admin API.
 //
 // Shopify cannot remember which cart is whose, nor hold conversations, so those
 // start in memory and end with the process. To make them last, give
-// [storetools.Store.Keep] a database from backend/sqlstore.
+// [storetools.Store.Keep] a database from backend/sqlstore. Replicas that share
+// one also take turns at changing a cart.
+//
+// This package has not been run against a live shop. It is tested on a fake, which
+// is held to Shopify's schemas and to recorded responses. The command
+// examples/shopifycheck tries your own shop, and only reads.
 package shopify
 
 import (
 	"cmp"
 	"fmt"
+	"net/url"
 	"sync/atomic"
 
 	"github.com/storetools/storetools"
@@ -32,6 +39,9 @@ import (
 //
 // Requests use HTTPS. Only a domain like "http://127.0.0.1:8080", for a test
 // server on this machine, is reached without.
+//
+// The backend uses the Records and the Logger of the store that New returns, as
+// they are at each call. Set them on that store, and not on a copy of it.
 func New(domain string, opts *Options) (*storetools.Store, error) {
 	o := *cmp.Or(opts, &Options{})
 	home, err := parseDomain(domain)
@@ -41,38 +51,39 @@ func New(domain string, opts *Options) (*storetools.Store, error) {
 	if err := o.complete(home); err != nil {
 		return nil, fmt.Errorf("shopify: %w", err)
 	}
+	store := &storetools.Store{Shop: o.Shop, Records: memory.NewRecords()}
 	s := &shop{
-		home:     home.String(),
-		ownPages: o.Shop.URL != home.String() || o.Shop.Paths != catalog.Paths{},
-		api:      newStorefrontAPI(home.String(), &o),
-		cache:    newCache(o.CacheTTL),
+		store:         store,
+		home:          home,
+		ownPages:      o.Shop.URL != home.String() || o.Shop.Paths != catalog.Paths{},
+		api:           newStorefrontAPI(home.String(), &o, store.Log),
+		cache:         newCache(o.CacheTTL),
+		changing:      &changing,
+		fields:        newFieldSet(o.Fields),
+		variantFields: newFieldSet(o.VariantFields),
 	}
-	store := &storetools.Store{
-		Shop:        o.Shop,
-		Products:    s,
-		Collections: s,
-		Search:      s,
-		Recommender: s,
-		Knowledge:   s,
-		Profile:     s,
-		Carts:       s,
+	store.Products, store.Collections, store.Search, store.Recommender = s, s, s, s
+	store.Knowledge, store.Profile, store.Carts = s, s, s
+	if o.SizeGuideMetafield != "" {
+		store.SizeGuides = s
 	}
-	if o.AdminToken != "" {
-		a := &admin{api: newAdminAPI(home.String(), &o), cache: s.cache, publicTag: o.PublicDiscountTag}
+	if o.adminCredentials() > 0 {
+		a := &admin{api: newAdminAPI(home.String(), &o, store.Log), cache: s.cache, publicTag: o.PublicDiscountTag}
 		store.Discounts, store.Orders = a, a
 	}
-	store.Keep(memory.NewRecords())
 	return store, nil
 }
 
 // A shop is the abilities that come from the Storefront API.
 type shop struct {
-	home     string
+	store    *storetools.Store // for its Records and Logger, which the app sets after New
+	home     *url.URL
 	ownPages bool // links are made from catalog.Shop, and Shopify's are dropped
 	api      *api
 	cache    *cache
+	changing *keylock.Locks
 
-	tagsDenied atomic.Bool // see query
+	fields, variantFields fieldSet
 }
 
 // An admin is the abilities that come from the Admin API.
@@ -80,8 +91,10 @@ type admin struct {
 	api       *api
 	cache     *cache
 	publicTag string
+
+	format atomic.Pointer[nameFormat] // as the last search for an order gave it
 }
 
-// changing makes changes to one cart take turns. It is not a field of shop,
-// since an app may have two stores for one shop.
+// changing makes this process's changes to one cart take turns. All stores share
+// it, since an app may have two for one shop.
 var changing keylock.Locks

@@ -8,15 +8,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
-
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/backend/backendtest"
 	"github.com/storetools/storetools/backend/memory"
 	"github.com/storetools/storetools/backend/shopify"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/fakeshopify"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 // Variants of backendtest.Data.
@@ -33,25 +31,8 @@ func open(t testing.TB, data memory.Data) (*fakeshopify.Server, *storetools.Stor
 	return shop, shop.Store(shopify.Options{AdminToken: fakeshopify.AdminToken})
 }
 
-func must[T any](v T, err error) func(testing.TB) T {
-	return func(t testing.TB) T {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-		return v
-	}
-}
-
-func equal[T any](t *testing.T, what string, want, got T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
-		t.Errorf("%s (-want +got):\n%s", what, diff)
-	}
-}
-
 // failsWith checks what the model would be told.
-func failsWith(t *testing.T, err error, code, part string) {
+func failsWith(t *testing.T, err error, code catalog.Code, part string) {
 	t.Helper()
 	if e, ok := errors.AsType[*catalog.Error](err); !ok || e.Code != code || !strings.Contains(e.Message, part) {
 		t.Errorf("got error %v, want one with code %s that says %q", err, code, part)
@@ -111,9 +92,9 @@ func TestDomains(t *testing.T) {
 	} {
 		var got string
 		client := &http.Client{Transport: stub(func(r *http.Request) string { got = r.URL.String(); return `{"data":{}}` })}
-		store := must(shopify.New(domain, &shopify.Options{HTTPClient: client}))(t)
-		must(store.Catalog().Currency(t.Context()))(t)
-		equal(t, domain, []string{want, want + "/api/2026-10/graphql.json"}, []string{store.Shop.URL, got})
+		store := testutil.Must(shopify.New(domain, &shopify.Options{HTTPClient: client}))(t)
+		testutil.Must(store.Catalog().Currency(t.Context()))(t)
+		testutil.Equal(t, domain, []string{want, want + "/api/2026-10/graphql.json"}, []string{store.Shop.URL, got})
 	}
 }
 
@@ -131,6 +112,11 @@ func TestBadSettings(t *testing.T) {
 		{domain: "admin.shopify.com", want: "domain"},
 		{"acme.myshopify.com", shopify.Options{PrivateToken: "two\nsecret lines"}, "copy it again"},
 		{"shop.acme.example", shopify.Options{AdminToken: "secret"}, "myshopify.com domain"},
+		{"shop.acme.example", shopify.Options{ClientID: "id", ClientSecret: "secret"}, "myshopify.com domain"},
+		{"acme.myshopify.com", shopify.Options{ClientSecret: "secret"}, "both"},
+		{"acme.myshopify.com", shopify.Options{ClientID: "id", ClientSecret: "secret", AdminToken: "secret"}, "only one"},
+		{"acme.myshopify.com", shopify.Options{FAQMetafield: "custom.faqs"}, "PrivateToken"},
+		{"acme.myshopify.com", shopify.Options{PublicToken: "t", Fields: map[string]string{"a": `custom.a"}`}}, "custom.material"},
 	} {
 		if _, err := shopify.New(c.domain, &c.opts); err == nil || !strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%q: got error %v, want one that says %q and no secret", c.domain, err, c.want)
@@ -139,8 +125,8 @@ func TestBadSettings(t *testing.T) {
 }
 
 func TestAbilitiesFollowTheTokens(t *testing.T) {
-	store := must(shopify.New("acme.myshopify.com", nil))(t)
-	equal(t, "shop", catalog.Shop{ID: "acme.myshopify.com", Name: "acme", URL: "https://acme.myshopify.com"}, store.Shop)
+	store := testutil.Must(shopify.New("acme.myshopify.com", nil))(t)
+	testutil.Equal(t, "shop", catalog.Shop{ID: "acme.myshopify.com", Name: "acme", URL: "https://acme.myshopify.com"}, store.Shop)
 	if store.Discounts != nil || store.Orders != nil || store.Stock() != nil || store.Conversations() == nil {
 		t.Errorf("want conversations, and no discounts, orders or stock of its own; got %+v", store)
 	}
@@ -149,14 +135,26 @@ func TestAbilitiesFollowTheTokens(t *testing.T) {
 func TestLinks(t *testing.T) {
 	shop := fakeshopify.Start(t, backendtest.Data())
 	links := func(opts *shopify.Options) []string {
-		store := must(shopify.New(shop.URL, opts))(t)
-		found := must(store.SiteSearch().Search(t.Context(), "wool", 1))(t)
+		store := testutil.Must(shopify.New(shop.URL, opts))(t)
+		found := testutil.Must(store.SiteSearch().Search(t.Context(), "wool", 1))(t)
 		return []string{store.Shop.ProductURL(found.Products[0]), store.Shop.DocumentURL(&found.Articles[0])}
 	}
-	equal(t, "Shopify's, on the primary domain", []string{"https://acme.example/products/wool-hat", "https://acme.example/blogs/news/washing-wool"}, links(nil))
-	equal(t, "the app's own", []string{"https://app.example/p/wool-hat", "https://app.example/blogs/news/washing-wool"},
+	testutil.Equal(t, "Shopify's, on the primary domain", []string{"https://acme.example/products/wool-hat", "https://acme.example/blogs/news/washing-wool"}, links(nil))
+	testutil.Equal(t, "the app's own", []string{"https://app.example/p/wool-hat", "https://app.example/blogs/news/washing-wool"},
 		links(&shopify.Options{Shop: catalog.Shop{URL: "https://app.example", Paths: catalog.Paths{Product: "/p/{handle}"}}}))
 	shop.Set(fakeshopify.Rules{Password: true})
-	equal(t, "when Shopify gives none", []string{shop.URL + "/products/wool-hat", shop.URL + "/blogs/news/washing-wool"},
+	testutil.Equal(t, "when Shopify gives none", []string{shop.URL + "/products/wool-hat", shop.URL + "/blogs/news/washing-wool"},
 		links(&shopify.Options{PublicToken: fakeshopify.PublicToken}))
+}
+
+func TestDefaultShopIDs(t *testing.T) {
+	for domain, want := range map[string]string{
+		"https://Acme.myshopify.com/":           "acme.myshopify.com",
+		"https://admin.shopify.com/store/alice": "alice.myshopify.com",
+		"https://admin.shopify.com/store/bob":   "bob.myshopify.com",
+		"http://127.0.0.1:8081":                 "127.0.0.1:8081",
+	} {
+		store := testutil.Must(shopify.New(domain, &shopify.Options{Shop: catalog.Shop{URL: "https://mall.example"}}))(t)
+		testutil.Equal(t, domain, want, store.Shop.ID)
+	}
 }

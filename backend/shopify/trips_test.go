@@ -18,6 +18,7 @@ import (
 	"github.com/storetools/storetools/cart/order"
 	"github.com/storetools/storetools/conversation"
 	"github.com/storetools/storetools/internal/fakeshopify"
+	"github.com/storetools/storetools/internal/testutil"
 	"github.com/storetools/storetools/tool"
 	"github.com/storetools/storetools/tool/storefront"
 	"github.com/storetools/storetools/tool/support"
@@ -44,9 +45,9 @@ func countTrips(t *testing.T, shop *fakeshopify.Server, set []*tool.Tool, trips 
 		for _, r := range shop.Requests() {
 			got, connections[r.From] = append(got, r.Operation), true
 		}
-		equal(t, c.tool+" "+c.args, c.want, strings.Join(got, " "))
+		testutil.Equal(t, c.tool+" "+c.args, c.want, strings.Join(got, " "))
 	}
-	equal(t, "connections", 1, len(connections))
+	testutil.Equal(t, "connections", 1, len(connections))
 }
 
 func TestStorefrontRoundTrips(t *testing.T) {
@@ -111,7 +112,7 @@ func TestSupportRoundTrips(t *testing.T) {
 // slowShop takes a second over each request, and counts them.
 func slowShop(t *testing.T, ttl time.Duration) (*storetools.Store, *atomic.Int32) {
 	var requests atomic.Int32
-	return must(shopify.New("acme.example", &shopify.Options{CacheTTL: ttl, HTTPClient: &http.Client{Transport: handled(func(w http.ResponseWriter, r *http.Request) {
+	return testutil.Must(shopify.New("acme.example", &shopify.Options{CacheTTL: ttl, HTTPClient: &http.Client{Transport: handled(func(w http.ResponseWriter, r *http.Request) {
 		requests.Add(1)
 		select {
 		case <-time.After(time.Second):
@@ -126,10 +127,10 @@ func TestCacheExpires(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			store, requests := slowShop(t, ttl)
 			for range 3 {
-				must(store.Collections.Collections(t.Context()))(t)
+				testutil.Must(store.Collections.Collections(t.Context()))(t)
 				time.Sleep(20 * time.Second)
 			}
-			equal(t, fmt.Sprint("requests with a TTL of ", ttl), want, requests.Load())
+			testutil.Equal(t, fmt.Sprint("requests with a TTL of ", ttl), want, requests.Load())
 		})
 	}
 }
@@ -154,13 +155,13 @@ func TestReadsInFlightAreMerged(t *testing.T) {
 			})
 		}
 		wg.Wait()
-		equal(t, "requests: the one given up, and one for all the rest", 2, requests.Load())
+		testutil.Equal(t, "requests: the one given up, and one for all the rest", 2, requests.Load())
 	})
 }
 
 func TestCacheIsBounded(t *testing.T) {
 	requests, megabyte := 0, `{"data":{"product":null}}`+strings.Repeat(" ", 1<<20)
-	store := must(shopify.New("acme.example", &shopify.Options{CacheTTL: time.Hour, HTTPClient: &http.Client{Transport: stub(func(*http.Request) string {
+	store := testutil.Must(shopify.New("acme.example", &shopify.Options{CacheTTL: time.Hour, HTTPClient: &http.Client{Transport: stub(func(*http.Request) string {
 		requests++
 		return megabyte
 	})}}))(t)
@@ -170,7 +171,7 @@ func TestCacheIsBounded(t *testing.T) {
 	}
 	read(33)
 	read(0)
-	equal(t, "requests, of which only the oldest is made again", 35, requests)
+	testutil.Equal(t, "requests, of which only the oldest is made again", 35, requests)
 }
 
 // The shop's own time is in the figures of a cold cache.

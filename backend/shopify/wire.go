@@ -63,6 +63,15 @@ type wireVariant struct {
 	SelectedOptions                             []catalog.Choice
 	Image                                       wireImage
 	Product                                     *wireProduct
+	QuantityAvailable                           *int
+	CurrentlyNotInStock                         bool
+	SellingPlanAllocations                      connection[wireAllocation]
+	Fields                                      []wireMetafield
+}
+
+type wireAllocation struct {
+	SellingPlan      struct{ ID, Name string }
+	PriceAdjustments []struct{ Price money } // the first is what is paid at first
 }
 
 type named struct{ Name string }
@@ -87,6 +96,8 @@ type wireProduct struct {
 	VariantsCount                   struct{ Count int }
 	PriceRange                      struct{ MinVariantPrice, MaxVariantPrice money }
 	SelectedOrFirstAvailableVariant *wireVariant
+	RequiresSellingPlan             bool
+	Fields, SizeGuide, FAQs         []wireMetafield
 }
 
 // noChoice is the option that Shopify gives a product that has none.
@@ -94,7 +105,7 @@ var noChoice = catalog.Choice{Name: "Title", Value: "Default Title"}
 
 var gramsPer = map[string]float64{"GRAMS": 1, "KILOGRAMS": 1000, "OUNCES": 28.349523125, "POUNDS": 453.59237}
 
-func (w *wireVariant) variant() catalog.Variant {
+func (s *shop) variant(w *wireVariant) catalog.Variant {
 	v := catalog.Variant{
 		ID:        w.ID,
 		Title:     w.Title,
@@ -107,6 +118,20 @@ func (w *wireVariant) variant() catalog.Variant {
 		Digital:   !w.RequiresShipping,
 		TaxExempt: !w.Taxable,
 		SoldOut:   !w.AvailableForSale,
+		Fields:    s.variantFields.values(w.Fields),
+	}
+	// A variant that is on sale with no units, and not on backorder, is not tracked.
+	if n := w.QuantityAvailable; n != nil && w.AvailableForSale == (*n > 0) {
+		v.Stock = new(max(0, *n))
+	} else if n != nil && w.AvailableForSale && w.CurrentlyNotInStock {
+		v.Stock, v.Backorder = new(0), true
+	}
+	for _, a := range w.SellingPlanAllocations.Nodes {
+		plan := catalog.SellingPlan{ID: a.SellingPlan.ID, Name: a.SellingPlan.Name, Price: v.Price}
+		if len(a.PriceAdjustments) > 0 {
+			plan.Price = catalog.Money(a.PriceAdjustments[0].Price)
+		}
+		v.Plans = append(v.Plans, plan)
 	}
 	if w.CompareAtPrice.Currency == w.Price.Currency && w.CompareAtPrice.Amount > w.Price.Amount {
 		v.ListPrice = catalog.Money(w.CompareAtPrice)
@@ -128,6 +153,15 @@ func (s *shop) product(w *wireProduct) *catalog.Product {
 		Tags:    w.Tags,
 		URL:     s.link(w.OnlineStoreURL),
 		Created: w.CreatedAt,
+		Fields:  s.fields.values(w.Fields),
+
+		PlanRequired: w.RequiresSellingPlan,
+	}
+	if len(w.SizeGuide) > 0 {
+		p.SizeChart = sizeGuide(p, w.SizeGuide[0].value())
+	}
+	if len(w.FAQs) > 0 {
+		p.FAQs = faqs(p, w.FAQs[0].value())
 	}
 	if w.DescriptionHTML != "" {
 		p.Description = plaintext.Description(w.DescriptionHTML)
@@ -167,7 +201,7 @@ func (s *shop) product(w *wireProduct) *catalog.Product {
 	}
 	p.Variants = make([]catalog.Variant, len(variants))
 	for i := range variants {
-		p.Variants[i] = variants[i].variant()
+		p.Variants[i] = s.variant(&variants[i])
 	}
 	return p
 }
@@ -177,7 +211,7 @@ func (s *shop) item(w *wireVariant) catalog.Item {
 		w.Product = &wireProduct{Title: w.Title}
 	}
 	p := s.product(w.Product)
-	p.Variants = []catalog.Variant{w.variant()}
+	p.Variants = []catalog.Variant{s.variant(w)}
 	return catalog.Item{Product: p, Variant: p.Variants[0]}
 }
 

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/storetools/storetools/cart/order"
 	"github.com/storetools/storetools/catalog"
 )
 
@@ -15,37 +14,31 @@ func (e *execution) admin() object {
 	return object{
 		"discountNodes": func(args arguments) any {
 			q := parseQuery(args.text("query"))
-			return connection(args, slices.DeleteFunc(slices.Clone(e.data.Discounts), func(d catalog.Discount) bool {
+			return connection(args, slices.DeleteFunc(slices.Clone(e.discounts), func(d catalog.Discount) bool {
 				return !q.holds(func(t term) bool { return discountHas(&d, t) })
-			}), discount)
+			}), e.discount)
 		},
 		"codeDiscountNodeByCode": func(args arguments) any {
-			for _, d := range e.data.Discounts {
+			for _, d := range e.discounts {
 				if d.Code != "" && strings.EqualFold(d.Code, args.text("code")) {
-					return discount(d)
+					return e.discount(d)
 				}
 			}
 			return nil
 		},
-		"orders": func(args arguments) any {
-			q := parseQuery(args.text("query"))
-			found := slices.DeleteFunc(reversed(e.orders), func(o order.Order) bool {
-				return !q.holds(func(t term) bool {
-					return t.field != "name" || strings.Contains(strings.ToUpper("#"+o.Number), strings.ToUpper(t.value))
-				})
-			})
-			if args["sortKey"] == "RELEVANCE" {
-				slices.SortStableFunc(found, func(a, b order.Order) int { return len(a.Number) - len(b.Number) })
-			}
-			return connection(args, found, adminOrder)
-		},
+		"orders": e.findOrders,
+		"shop":   object{"orderNumberFormatPrefix": e.orderPrefix(), "orderNumberFormatSuffix": "", "ianaTimezone": cmp.Or(e.rules.TimeZone, "UTC")},
 	}
+}
+
+func running(d *catalog.Discount) bool {
+	return time.Since(d.Starts) >= 0 && (d.Ends.IsZero() || time.Until(d.Ends) > 0)
 }
 
 func discountHas(d *catalog.Discount, t term) bool {
 	switch t.field {
 	case "status":
-		return d.Active(time.Now()) == (t.value == "active")
+		return running(d) == (t.value == "active")
 	case "method":
 		return (d.Code == "") == (t.value == "automatic")
 	case "tag":
@@ -54,7 +47,7 @@ func discountHas(d *catalog.Discount, t term) bool {
 	return true
 }
 
-func discount(d catalog.Discount) object {
+func (e *execution) discount(d catalog.Discount) object {
 	items := object{"__typename": "AllDiscountItems"}
 	if len(d.ProductIDs) > 0 {
 		items = object{"__typename": "DiscountProducts", "products": paged(d.ProductIDs, field("id")), "productVariants": paged(nil, field("id"))}
@@ -80,6 +73,8 @@ func discount(d catalog.Discount) object {
 		method = "DiscountAutomatic"
 	}
 	switch {
+	case slices.Contains(e.rules.AppDiscounts, d.Title):
+		kind = "App"
 	case d.FreeShipping:
 		kind = "FreeShipping"
 	case d.Percent > 0:
@@ -91,54 +86,4 @@ func discount(d catalog.Discount) object {
 	}
 	o["__typename"], o["customerGets"] = method+kind, gets
 	return object{"id": cmp.Or(d.ID, catalog.StableID(method+"Node", d.Title, d.Code)), "discount": o, "codeDiscount": o}
-}
-
-func adminOrder(o order.Order) object {
-	paid := func(amount int64) object {
-		return object{"presentmentMoney": money(catalog.Money{Amount: amount, Currency: cmp.Or(o.Totals.Currency, "USD")})}
-	}
-	a := o.Address
-	result := object{
-		"id": cmp.Or(o.ID, catalog.StableID("Order", o.Number)), "name": "#" + strings.TrimPrefix(o.Number, "#"),
-		"email": orNull(o.Buyer.Email), "phone": orNull(o.Buyer.Phone), "processedAt": o.Placed, "statusPageUrl": o.URL,
-		"displayFinancialStatus": "PAID", "displayFulfillmentStatus": "UNFULFILLED", "taxesIncluded": false,
-		"totalPriceSet": paid(o.Totals.Total), "totalDiscountsSet": paid(o.Totals.Discount),
-		"totalShippingPriceSet": paid(o.Totals.Shipping), "totalTaxSet": paid(o.Totals.Tax),
-		"shippingLine":   object{"title": o.Delivery},
-		"billingAddress": object{"firstName": orNull(o.Buyer.FirstName), "lastName": orNull(o.Buyer.LastName)},
-		"lineItems": paged(o.Lines, func(l order.Line) object {
-			return object{
-				"title": l.Title, "sku": orNull(l.SKU), "quantity": l.Quantity, "originalUnitPriceSet": paid(l.Price.Amount),
-				"product": object{"id": l.ProductID}, "variant": object{"id": l.VariantID}, "image": object{"url": l.ImageURL},
-			}
-		}),
-		"fulfillments": each(o.Shipments, func(s order.Shipment) object {
-			f := object{
-				"status": "SUCCESS", "displayStatus": "IN_TRANSIT",
-				"createdAt": s.Shipped, "estimatedDeliveryAt": orNull(s.Expected), "deliveredAt": orNull(s.Delivered),
-				"trackingInfo": []object{{"company": orNull(s.Carrier), "number": orNull(s.TrackingNumber), "url": orNull(s.TrackingURL)}},
-			}
-			if s.Status == order.Delivered {
-				f["displayStatus"] = "DELIVERED"
-			}
-			return f
-		}),
-	}
-	if a != (order.Address{}) {
-		result["shippingAddress"] = object{
-			"firstName": a.FirstName, "lastName": a.LastName, "phone": orNull(a.Phone), "address1": a.Street, "address2": orNull(a.Extended),
-			"city": a.City, "provinceCode": orNull(a.Region), "zip": a.PostalCode, "countryCodeV2": orNull(a.Country),
-		}
-	}
-	switch o.Status {
-	case order.Canceled:
-		result["cancelledAt"] = o.Placed.Add(time.Hour)
-	case order.Refunded:
-		result["displayFinancialStatus"] = "REFUNDED"
-	case order.PartiallyShipped:
-		result["displayFulfillmentStatus"] = "PARTIALLY_FULFILLED"
-	case order.Shipped, order.Delivered:
-		result["displayFulfillmentStatus"] = "FULFILLED"
-	}
-	return result
 }

@@ -1,7 +1,6 @@
 package fakeshopify
 
 import (
-	"context"
 	"encoding/base64"
 	"fmt"
 	"hash/fnv"
@@ -49,17 +48,17 @@ func misuse(code, format string, args ...any) *problem {
 type execution struct {
 	*Server
 	*operation
-	ctx      context.Context
 	hasToken bool
 	market   market
 	language string
 	errors   []object
+	refusal  Fault // the answer in place of the response, if any
 }
 
-func (s *Server) execute(ctx context.Context, op *operation, hasToken bool) object {
+func (s *Server) execute(op *operation, hasToken bool) (response object, refusal Fault) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	e := &execution{Server: s, operation: op, ctx: context.WithoutCancel(ctx), hasToken: hasToken}
+	e := &execution{Server: s, operation: op, hasToken: hasToken}
 	var inContext arguments
 	if d := op.Directives.ForName("inContext"); d != nil {
 		inContext = d.ArgumentMap(op.vars)
@@ -72,11 +71,11 @@ func (s *Server) execute(ctx context.Context, op *operation, hasToken bool) obje
 	} else if op.Operation == ast.Mutation {
 		root = e.mutations()
 	}
-	response := object{"data": e.object(root, op.root().Name, op.SelectionSet, nil)}
+	response = object{"data": e.object(root, op.root().Name, op.SelectionSet, nil)}
 	if e.errors != nil {
 		response["errors"] = e.errors
 	}
-	return response
+	return response, e.refusal
 }
 
 // object returns nil if a field that may not be null is.
@@ -107,6 +106,9 @@ func (e *execution) resolve(o object, f *ast.Field) any {
 	needsToken := slices.Contains([]string{"quantityAvailable", "totalInventory", "metafield", "metafields"}, f.Name)
 	if slices.Contains(e.rules.Denied, f.Name) || needsToken && !e.hasToken {
 		return &problem{code: "ACCESS_DENIED", message: "Access denied for " + f.Name + " field. Required access: `read_" + f.Name + "` access scope."}
+	}
+	if slices.Contains(e.rules.Protected, f.Name) {
+		return &problem{code: "ACCESS_DENIED", message: "This app is not approved to use the " + f.Name + " field."}
 	}
 	if f.Definition.Directives.ForName("deprecated") != nil {
 		e.report("fakeshopify: %s is deprecated", f.Name)
@@ -242,7 +244,7 @@ func orNull[T comparable](v T) any {
 	return v
 }
 
-// must is for reads of the memory backend that have no way to fail.
+// must is for calls that have no way to fail.
 func must[T any](v T, err error) T {
 	if err != nil {
 		panic(err)

@@ -3,116 +3,109 @@
 //	store := fakeshopify.Store(t, backendtest.Data())
 //
 // It serves the parts of the Storefront and Admin APIs that backend/shopify
-// uses, with the quirks that a live shop was recorded to have. It is strict: a
-// request that is invalid, too costly or uses a deprecated field fails the test.
-// With STORETOOLS_REFDATA set, requests are held to Shopify's own schemas.
+// uses, with the quirks that a live shop was recorded or reported to have. It is
+// strict: a request that is invalid, too costly or uses a deprecated field fails
+// the test. With STORETOOLS_REFDATA set, requests are held to Shopify's own schemas.
 //
-// Search results and the order of ties are the memory backend's, not Shopify's.
+// Its searching, sorting, stock and prices are its own, written from Shopify's
+// documentation, so that a mistake in the library is not repeated here. Only
+// store.go imports a backend.
 package fakeshopify
 
 import (
 	"cmp"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"sync"
-	"testing"
 
-	"github.com/storetools/storetools"
-	"github.com/storetools/storetools/backend/memory"
-	"github.com/storetools/storetools/backend/shopify"
-	"github.com/storetools/storetools/cart/order"
 	"github.com/storetools/storetools/catalog"
 )
 
-// The tokens that the shop accepts.
+// The credentials that the shop accepts.
 const (
 	PublicToken  = "fake-public-token"
 	PrivateToken = "fake-private-token"
 	AdminToken   = "fake-admin-token"
+	ClientID     = "fake-client-id"
+	ClientSecret = "fake-client-secret"
 )
 
 // A Server is a shop. Its home is the US, and it also sells to Canada at 1.25
 // Canadian dollars and to Japan at 150 yen for each unit of its own currency.
 type Server struct {
-	URL     string
-	Catalog *memory.Catalog // for changing products while the shop is open
+	URL string
 
-	server  *httptest.Server
-	report  func(format string, args ...any)
-	data    memory.Data
-	backing *storetools.Store
+	server *httptest.Server
+	report func(format string, args ...any)
 
-	mu       sync.Mutex // held for the whole of a request's execution
+	mu sync.Mutex // held for the whole of a request's execution
+	contents
 	rules    Rules
 	faults   []Fault
 	requests []Request
-	carts    map[string]*storedCart
-	orders   []order.Order
+	carts    map[string]*storedCart // by token
+	orders   []Order
+	tokens   map[string]bool // the Admin tokens that were granted and have not expired
+}
+
+// contents are what the merchant has put in the shop.
+type contents struct {
+	shop        catalog.Shop
+	currency    string
+	products    []*listed
+	variants    map[string]catalog.Item
+	collections []catalog.Collection
+	documents   []catalog.Document
+	discounts   []catalog.Discount
+	profile     []byte
 }
 
 // Rules are what a merchant or Shopify may have set.
 type Rules struct {
 	Password  bool              // the shop is closed to requests without a token
 	Denied    []string          // fields that the tokens lack the scope for
+	Protected []string          // fields of customers' data that the app is not approved for
 	Minimums  map[string]int    // least quantities, by variant id
 	Titles    map[string]string // translations, by language code, ":" and product title
 	NewCartID bool              // every write gives the cart another id
 	NoFilters bool              // even the filters for price and availability are off
+
+	NoShipping   string   // a country that the shop prices for, and where all is sold out
+	Untracked    int      // the quantity that is reported for a variant whose stock is not tracked
+	ThirdFree    string   // a variant of which every third unit is free, on a line of its own
+	Bundle       Bundle   // what a cart transform merges
+	AppDiscounts []string // the titles of the discounts that apps provide
+	OrderPrefix  string   // of order names; empty means "#"
+	TimeZone     string   // empty means UTC
+
+	// Metafields are by the owner's id, a space, the namespace, "." and the key.
+	Metafields map[string]Metafield
+
+	// PredictiveRefusal is the answer to a whole request that asks for predictive
+	// search in a language that it lacks. If zero, only that field fails. Which of
+	// them a live shop does is not known.
+	PredictiveRefusal Fault
 }
 
-// A Request is a GraphQL request that the shop received.
+// A Bundle is a variant that stands in a cart for one unit of each of its parts.
+type Bundle struct {
+	Parent string
+	Parts  []string
+}
+
+// A Request is a request that the shop received.
 type Request struct {
-	Operation string
+	Operation string // "AccessToken" for a request for a token
+	Mutation  bool
 	Variables map[string]any
 	Header    http.Header
 	From      string // the client's address, which tells connections apart
 	Cost      int
 }
 
-// New opens a shop that sells data. It calls report for each request that a
-// correct client would not send.
-func New(data memory.Data, report func(format string, args ...any)) (*Server, error) {
-	c, err := memory.NewCatalog(data)
-	if err != nil {
-		return nil, err
-	}
-	s := &Server{Catalog: c, report: report, data: data, backing: c.Store(), carts: map[string]*storedCart{}}
-	s.server = httptest.NewServer(s.routes())
-	s.URL = s.server.URL
-	return s, nil
-}
-
 // Close shuts the shop.
 func (s *Server) Close() { s.server.Close() }
-
-// Start opens a shop for the length of a test.
-func Start(t testing.TB, data memory.Data) *Server {
-	t.Helper()
-	s, err := New(data, t.Errorf)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(s.Close)
-	return s
-}
-
-// Store returns the Shopify backend over a new shop that sells data, with an
-// Admin token and no other.
-func Store(t testing.TB, data memory.Data) *storetools.Store {
-	t.Helper()
-	return Start(t, data).Store(shopify.Options{AdminToken: AdminToken})
-}
-
-// Store returns the Shopify backend over s. Unless opts has a Shop, it is that
-// of the data.
-func (s *Server) Store(opts shopify.Options) *storetools.Store {
-	opts.Shop = cmp.Or(opts.Shop, s.backing.Shop)
-	store, err := shopify.New(s.URL, &opts)
-	if err != nil {
-		panic(err)
-	}
-	return store
-}
 
 // Set replaces the shop's rules.
 func (s *Server) Set(r Rules) {
@@ -121,11 +114,31 @@ func (s *Server) Set(r Rules) {
 	s.rules = r
 }
 
-// AddOrders gives the shop orders, the most recent last.
-func (s *Server) AddOrders(orders ...order.Order) {
+// Put adds a product that has all its ids, or replaces the one with its handle.
+func (s *Server) Put(p *catalog.Product) {
+	s.Delete(p.Handle)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.orders = append(s.orders, orders...)
+	s.add(p)
+}
+
+func (c *contents) add(p *catalog.Product) {
+	c.products = append(c.products, &listed{Product: p})
+	for _, v := range p.Variants {
+		c.variants[v.ID] = catalog.Item{Product: p, Variant: v}
+	}
+}
+
+// Delete withdraws a product.
+func (s *Server) Delete(handle string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if i := slices.IndexFunc(s.products, func(p *listed) bool { return p.Handle == handle }); i >= 0 {
+		for _, v := range s.products[i].Variants {
+			delete(s.variants, v.ID)
+		}
+		s.products = slices.Delete(s.products, i, i+1)
+	}
 }
 
 // Requests returns the requests received since it was last called.
@@ -138,5 +151,5 @@ func (s *Server) Requests() []Request {
 }
 
 func (s *Server) home() *catalog.Shop {
-	return &catalog.Shop{URL: cmp.Or(s.backing.Shop.URL, s.URL)}
+	return &catalog.Shop{URL: cmp.Or(s.shop.URL, s.URL)}
 }

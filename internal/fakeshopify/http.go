@@ -2,6 +2,7 @@ package fakeshopify
 
 import (
 	"cmp"
+	"crypto/rand"
 	"encoding/json"
 	"net/http"
 )
@@ -12,15 +13,39 @@ func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /api/2026-10/graphql.json", func(w http.ResponseWriter, r *http.Request) { s.serve(w, r, storefrontAPI) })
 	mux.HandleFunc("POST /admin/api/2026-10/graphql.json", func(w http.ResponseWriter, r *http.Request) { s.serve(w, r, adminAPI) })
-	mux.HandleFunc("GET /.well-known/ucp", func(w http.ResponseWriter, r *http.Request) {
+	mux.HandleFunc("GET /.well-known/ucp", func(w http.ResponseWriter, _ *http.Request) {
 		if f := s.nextFault("Profile"); f.answers() {
 			f.write(w)
 			return
 		}
-		profile, _ := s.backing.Profile.Profile(r.Context())
-		_, _ = w.Write(profile)
+		_, _ = w.Write(s.profile)
 	})
+	mux.HandleFunc("POST /admin/oauth/access_token", s.grant)
 	return mux
+}
+
+// grant trades an app's id and secret for an Admin token that lasts a day.
+func (s *Server) grant(w http.ResponseWriter, r *http.Request) {
+	token := "shpat_" + rand.Text()
+	s.mu.Lock()
+	s.requests = append(s.requests, Request{Operation: "AccessToken", Header: r.Header, From: r.RemoteAddr})
+	s.tokens[token] = true
+	s.mu.Unlock()
+	switch f := s.nextFault("AccessToken"); {
+	case f.answers():
+		f.write(w)
+	case r.PostFormValue("grant_type") != "client_credentials" || r.PostFormValue("client_id") != ClientID || r.PostFormValue("client_secret") != ClientSecret:
+		Fault{Status: http.StatusBadRequest, Body: `{"error":"invalid_client"}`}.write(w)
+	default:
+		_ = json.NewEncoder(w).Encode(object{"access_token": token, "scope": "read_orders,read_discounts,read_products", "expires_in": 86399})
+	}
+}
+
+// ExpireTokens ends the tokens that were granted, as a day's passing does.
+func (s *Server) ExpireTokens() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	clear(s.tokens)
 }
 
 type request struct {
@@ -39,7 +64,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request, a *api) {
 	op, invalid := a.prepare(req)
 	logged := Request{Operation: req.OperationName, Variables: req.Variables, Header: r.Header, From: r.RemoteAddr}
 	if invalid == nil {
-		logged.Cost = op.cost()
+		logged.Cost, logged.Mutation = op.cost(), op.root() == op.schema.Mutation
 	}
 	s.mu.Lock()
 	s.requests = append(s.requests, logged)
@@ -61,11 +86,15 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request, a *api) {
 		Code("MAX_COMPLEXITY_EXCEEDED", "Complexity exceeded").write(w)
 	case fault.answers():
 		if fault.Applied {
-			s.execute(r.Context(), op, hasToken)
+			s.execute(op, hasToken)
 		}
 		fault.write(w)
 	default:
-		response := s.execute(r.Context(), op, hasToken)
+		response, refusal := s.execute(op, hasToken)
+		if refusal.answers() {
+			refusal.write(w)
+			return
+		}
 		response["extensions"] = object{"cost": object{"requestedQueryCost": logged.Cost}}
 		_ = json.NewEncoder(w).Encode(response)
 	}
@@ -74,7 +103,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request, a *api) {
 func (s *Server) authorize(h http.Header, a *api) (refusal Fault, hasToken bool) {
 	public, private, admin := h.Get("X-Shopify-Storefront-Access-Token"), h.Get("Shopify-Storefront-Private-Token"), h.Get("X-Shopify-Access-Token")
 	if a == adminAPI {
-		if admin != AdminToken {
+		if admin != AdminToken && !s.tokens[admin] {
 			return Status(http.StatusUnauthorized, "[API] Invalid API key or access token"), false
 		}
 		return Fault{}, true

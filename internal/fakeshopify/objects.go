@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"html"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/storetools/storetools/catalog"
@@ -22,7 +23,7 @@ func (e *execution) marketFor(country string) market {
 	case "JP":
 		return market{"JP", "JPY", 150}
 	}
-	return market{"US", must(e.backing.Products.Currency(e.ctx)), 1}
+	return market{"US", e.currency, 1}
 }
 
 func (m market) price(home catalog.Money) catalog.Money {
@@ -89,11 +90,47 @@ func (e *execution) product(p *catalog.Product) object {
 			})
 		},
 		"priceRange": func(arguments) any {
-			low, high := p.PriceRange()
+			low, high := priceRange(p)
 			return object{"minVariantPrice": money(e.market.price(low)), "maxVariantPrice": money(e.market.price(high))}
 		},
-		"selectedOrFirstAvailableVariant": func(arguments) any { return variant(*p.DefaultVariant()) },
+		"selectedOrFirstAvailableVariant": func(arguments) any { return variant(p.Variants[max(0, slices.IndexFunc(p.Variants, e.available))]) },
+		"requiresSellingPlan":             p.PlanRequired,
+		"metafields":                      e.metafields(p.ID),
 	}
+}
+
+func priceRange(p *catalog.Product) (low, high catalog.Money) {
+	byPrice := func(a, b catalog.Variant) int { return cmp.Compare(a.Price.Amount, b.Price.Amount) }
+	return slices.MinFunc(p.Variants, byPrice).Price, slices.MaxFunc(p.Variants, byPrice).Price
+}
+
+// sellable returns how many units of v the shop would sell to a country.
+func (e *execution) sellable(v catalog.Variant, country string) int {
+	switch {
+	case v.SoldOut || country == e.rules.NoShipping:
+		return 0
+	case v.Stock == nil || v.Backorder:
+		return math.MaxInt
+	}
+	return max(0, *v.Stock)
+}
+
+func (e *execution) available(v catalog.Variant) bool { return e.sellable(v, e.market.country) > 0 }
+
+func planOf(v catalog.Variant, id string) *catalog.SellingPlan {
+	if i := slices.IndexFunc(v.Plans, func(p catalog.SellingPlan) bool { return p.ID == id }); i >= 0 {
+		return &v.Plans[i]
+	}
+	return nil
+}
+
+// allocation has no adjustment for a plan without a price of its own.
+func allocation(plan catalog.SellingPlan, m market) object {
+	adjustments := []object{}
+	if plan.Price.Amount > 0 {
+		adjustments = append(adjustments, object{"price": money(m.price(plan.Price))})
+	}
+	return object{"sellingPlan": object{"id": plan.ID, "name": plan.Name}, "priceAdjustments": adjustments}
 }
 
 // onlineStoreURL is null on a shop that has a password.
@@ -113,22 +150,30 @@ func (e *execution) variant(item catalog.Item) object {
 	if v.ListPrice.Amount > 0 {
 		compareAt = money(e.market.price(v.ListPrice))
 	}
+	quantity := e.rules.Untracked
+	if v.Stock != nil {
+		quantity = *v.Stock
+	}
 	return object{
-		"__typename":       "ProductVariant",
-		"id":               v.ID,
-		"title":            v.Title,
-		"sku":              orNull(v.SKU),
-		"barcode":          orNull(v.Barcode),
-		"availableForSale": v.Available(),
-		"requiresShipping": !v.Digital,
-		"taxable":          !v.TaxExempt,
-		"weight":           float64(v.Grams) / 1000,
-		"weightUnit":       "KILOGRAMS",
-		"price":            money(e.market.price(v.Price)),
-		"compareAtPrice":   compareAt,
-		"selectedOptions":  each(v.Choices, func(c catalog.Choice) object { return object{"name": c.Name, "value": c.Value} }),
-		"image":            e.image(item.Image()), // which falls back to the product's
-		"product":          func(arguments) any { return e.product(item.Product) },
+		"__typename":             "ProductVariant",
+		"id":                     v.ID,
+		"title":                  v.Title,
+		"sku":                    orNull(v.SKU),
+		"barcode":                orNull(v.Barcode),
+		"availableForSale":       e.available(v),
+		"quantityAvailable":      quantity,
+		"currentlyNotInStock":    v.Stock != nil && quantity <= 0 && e.available(v),
+		"metafields":             e.metafields(v.ID),
+		"sellingPlanAllocations": paged(v.Plans, func(p catalog.SellingPlan) object { return allocation(p, e.market) }),
+		"requiresShipping":       !v.Digital,
+		"taxable":                !v.TaxExempt,
+		"weight":                 float64(v.Grams) / 1000,
+		"weightUnit":             "KILOGRAMS",
+		"price":                  money(e.market.price(v.Price)),
+		"compareAtPrice":         compareAt,
+		"selectedOptions":        each(v.Choices, func(c catalog.Choice) object { return object{"name": c.Name, "value": c.Value} }),
+		"image":                  e.image(item.Image()), // which falls back to the product's
+		"product":                func(arguments) any { return e.product(item.Product) },
 	}
 }
 

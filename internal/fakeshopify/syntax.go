@@ -16,16 +16,13 @@ type term struct {
 	group                    query
 }
 
-// words returns the plain words that a query requires, and the rest of it.
-func (q query) words() (text string, rest query) {
-	for _, clause := range q {
-		if t := clause[0]; len(clause) == 1 && !t.not && t.field == "" && t.group == nil {
-			text += " " + t.value
-		} else {
-			rest = append(rest, clause)
-		}
+// words returns the values of a query's terms.
+func (q query) words() string {
+	var values []string
+	for _, t := range slices.Concat(q...) {
+		values = append(values, t.value)
 	}
-	return strings.TrimSpace(text), rest
+	return strings.Join(values, " ")
 }
 
 func (q query) holds(test func(term) bool) bool {

@@ -1,0 +1,42 @@
+package shopify_test
+
+import (
+	"net/http"
+	"testing"
+
+	"github.com/storetools/storetools/backend/backendtest"
+	"github.com/storetools/storetools/catalog"
+	"github.com/storetools/storetools/internal/fakeshopify"
+	"github.com/storetools/storetools/internal/testutil"
+)
+
+func TestSearchTakesTheStartOfAWord(t *testing.T) {
+	_, store := open(t, backendtest.Data())
+	testutil.Equal(t, "site search", 1, len(testutil.Must(store.Search.Search(t.Context(), "trail jack", 5))(t).Products))
+	for _, sort := range []catalog.Sort{catalog.Relevance, catalog.Newest} {
+		page := testutil.Must(store.Products.ListProducts(t.Context(), catalog.Query{Text: "trail jack", Sort: sort, Limit: 5}))(t)
+		testutil.Equal(t, "listing", []string{"Trail Jacket", "more: false"}, titles(page))
+	}
+}
+
+func TestLanguagesThatPredictiveSearchRefuses(t *testing.T) {
+	ctx := catalog.WithBuyer(t.Context(), catalog.Buyer{Language: "ja"})
+	for name, refusal := range map[string]fakeshopify.Fault{
+		"the field":   {},
+		"the request": fakeshopify.Code("BAD_REQUEST", "Unsupported buyer locale"),
+		"a status":    fakeshopify.Status(http.StatusExpectationFailed, "Unsupported buyer locale"),
+	} {
+		t.Run(name, func(t *testing.T) {
+			shop, store := open(t, backendtest.Data())
+			shop.Set(fakeshopify.Rules{PredictiveRefusal: refusal})
+			found := testutil.Must(store.Search.Search(ctx, "hats", 5))(t)
+			testutil.Equal(t, "products and collections", []int{2, 1}, []int{len(found.Products), len(found.Collections)})
+			shop.Requests()
+			testutil.Must(store.Search.Search(ctx, "jacket", 5))(t)
+			testutil.Equal(t, "requests from then on", "Search", sent(shop))
+			testutil.Equal(t, "a barcode", 1, len(testutil.Must(store.Search.Search(ctx, "0012345678905", 5))(t).Products))
+			page := testutil.Must(store.Products.ListProducts(ctx, catalog.Query{Filter: catalog.Filter{SKU: "AC-21"}, Limit: 5}))(t)
+			testutil.Equal(t, "a SKU", []string{"Wool Hat", "more: false"}, titles(page))
+		})
+	}
+}
