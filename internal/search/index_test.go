@@ -127,7 +127,7 @@ func TestMatches(t *testing.T) {
 }
 
 var vocabulary = strings.Fields(`red blue wool leather lether hat hats coat rain raincoat light lighting bike bicycle
-	t-shirt tee for with the 12 12in 4x6 红茶 сумка cheap`)
+	t-shirt tee for with the 12 12in 4x6 红茶 сумка cheap hüte hut regenjacke jacke mit d'olive de on c++ ab-1234 ab1234`)
 
 func randomText(r *rand.Rand, most int) string {
 	words := make([]string, r.IntN(most+1))
@@ -138,7 +138,7 @@ func randomText(r *rand.Rand, most int) string {
 }
 
 func randomDoc(r *rand.Rand) search.Doc {
-	return search.Doc{Title: randomText(r, 4), Type: randomText(r, 1), Keywords: randomText(r, 2), Body: randomText(r, 8)}
+	return search.Doc{Title: randomText(r, 4), Type: randomText(r, 1), Keywords: randomText(r, 2), Body: randomText(r, 8), Codes: []string{randomText(r, 1)}}
 }
 
 func TestUpdatesGiveWhatANewIndexWould(t *testing.T) {

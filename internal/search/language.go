@@ -50,11 +50,12 @@ func accents(s string) language {
 	return unknown
 }
 
-// languageOf guesses the language of a document from its stop words, and from the accents of its title.
+// languageOf guesses the language of a document from its first stop words, and from the accents of its title.
 func languageOf(title string, tokens []token) language {
 	var signs [romance + 1]int
 	signs[accents(title)]++
-	for _, t := range tokens {
+	const enough = 64
+	for _, t := range tokens[:min(len(tokens), enough)] {
 		if t.kind != stop {
 			continue
 		}

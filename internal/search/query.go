@@ -97,7 +97,7 @@ func (x *Index) wantsOf(text string) []want {
 		}
 		w := want{token: t, written: text[t.start:t.end], optional: isChatter(t) && !allChatter}
 		if aside = aside || t.aside; t.kind == stop && !allStop {
-			if !allChatter && mayBeName(tokens, i) && x.read(&w, asName(t.text), 1) != nil {
+			if !allChatter && x.readStopWord(&w, mayBeName(tokens, i)) {
 				wants = append(wants, w)
 			}
 			continue
@@ -133,6 +133,15 @@ func (x *Index) readJoined(earlier []want, w *want, before token, text string) {
 	if written := strings.TrimSuffix(text[before.start:before.end], "'"); written != before.text {
 		read(written + w.text)
 	}
+}
+
+// readStopWord reports whether w, a stop word, is worth looking for.
+func (x *Index) readStopWord(w *want, mayBeName bool) bool {
+	if lang := x.language(); lang <= english && functionWord(w.text) != unknown {
+		w.optional = lang == unknown // in English, "OG" and "LA" are words like any other
+		return x.read(w, w.text, 1) != nil
+	}
+	return mayBeName && x.read(w, asName(w.text), 1) != nil
 }
 
 // asName returns the term of a stop word that is used as a name, such as the brand On.

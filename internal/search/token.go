@@ -80,7 +80,11 @@ type tokenizer struct {
 }
 
 func (t *tokenizer) emit(text string, k kind) {
-	t.tokens = append(t.tokens, token{text[:min(len(text), maxTermBytes)], k, t.aside, t.opens, uint16(t.start), uint16(t.pos)})
+	// Filling the token in place is much quicker than copying one that was just put together.
+	t.tokens = append(t.tokens, token{})
+	tok := &t.tokens[len(t.tokens)-1]
+	tok.text, tok.kind, tok.aside, tok.opens = text[:min(len(text), maxTermBytes)], k, t.aside, t.opens
+	tok.start, tok.end = uint16(t.start), uint16(t.pos)
 	t.aside, t.opens = false, false
 }
 

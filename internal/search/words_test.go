@@ -49,6 +49,9 @@ func TestWordsOfEveryKind(t *testing.T) {
 		{"English is left alone", "Cap with Visor; Adjustable Stand; Pin; Can Opener", map[string]string{
 			"cape": "", "table": "", "pine": "", "cane": "",
 		}},
+		{"foreign stop words in English", "Retro High Sneaker; Retro High OG Sneaker for Men; Cap with Visor; LA Cap", map[string]string{
+			"retro og": "Retro High OG Sneaker for Men", "la cap": "LA Cap", "og cap": "",
+		}},
 		{"kana", "りんごジュース; タオル", map[string]string{"リンゴ": "りんごジュース", "たおる": "タオル"}},
 		{"signs", "Learning C#; Learning C++; Learning C; Nova S9+ Case; Nova S9 Case; Soap+Towel", map[string]string{
 			"learning c++": "Learning C++", "c#": "Learning C#", "learning c": "Learning C", "nova s9+": "Nova S9+ Case",
