@@ -141,6 +141,14 @@ func randomDoc(r *rand.Rand) search.Doc {
 	return search.Doc{Title: randomText(r, 4), Type: randomText(r, 1), Keywords: randomText(r, 2), Body: randomText(r, 8), Codes: []string{randomText(r, 1)}}
 }
 
+func randomIndex(r *rand.Rand, n int) *search.Index {
+	docs := make([]search.Doc, n)
+	for i := range docs {
+		docs[i] = randomDoc(r)
+	}
+	return newIndex(docs)
+}
+
 func TestUpdatesGiveWhatANewIndexWould(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for _, size := range []int{3, 200} { // few, so that terms come and go
@@ -169,11 +177,7 @@ func TestUpdatesGiveWhatANewIndexWould(t *testing.T) {
 // A limit lets Search skip work, which must never change what comes first.
 func TestLimitGivesAPrefix(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
-	docs := make([]search.Doc, 2000)
-	for i := range docs {
-		docs[i] = randomDoc(r)
-	}
-	x := newIndex(docs)
+	x := randomIndex(r, 2000)
 	for range 300 {
 		q, limit, every := randomText(r, 4), 1+r.IntN(60), 1+r.IntN(3)
 		keep := func(id int) bool { return id%every == 0 }

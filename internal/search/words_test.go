@@ -120,11 +120,7 @@ func TestHitsSayWhatTheyLack(t *testing.T) {
 
 func TestRankFullAndExplainAgree(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 6))
-	docs := make([]search.Doc, 500)
-	for i := range docs {
-		docs[i] = randomDoc(r)
-	}
-	x := newIndex(docs)
+	x := randomIndex(r, 500)
 	for range 300 {
 		q, offset, limit := randomText(r, 4), r.IntN(80), 1+r.IntN(20)
 		all, _ := x.Rank(q, 0, 0, nil)
