@@ -62,10 +62,31 @@ func (s *shop) list(ctx context.Context, q catalog.Query) (*catalog.Page, error)
 	if err != nil {
 		return nil, err
 	}
-	if q.IsZero() && (q.Text == "" || q.Collection == "") {
-		return s.page(ctx, l, q)
+	serve := func(q catalog.Query) (*catalog.Page, error) {
+		if q.IsZero() && (q.Text == "" || q.Collection == "") {
+			return s.page(ctx, l, q)
+		}
+		return s.scan(ctx, l, q, keep)
 	}
-	return s.scan(ctx, l, q, keep)
+	page, err := serve(q)
+	loose := anyWord(q.Text)
+	if err != nil || len(page.Products) > 0 || q.Sort != catalog.Relevance || loose == "" || q.Offset >= firstScan {
+		return page, err
+	}
+	if q.Offset > 0 {
+		start := q
+		start.Offset, start.Limit = 0, 1
+		if first, err := serve(start); err != nil || len(first.Products) > 0 {
+			return page, err
+		}
+	}
+	// Shopify wants every word, and no product has them all. The best that have some stand in.
+	l.vars["query"] = loose
+	r, err := s.fetch(ctx, l, "", firstScan, whole)
+	if err != nil {
+		return nil, err
+	}
+	return cut(slices.DeleteFunc(slices.Clone(r.products), func(p *catalog.Product) bool { return !keep(p) }), q), nil
 }
 
 // cut returns q's page of its first matches.

@@ -26,6 +26,16 @@ func searchWords(text string) string {
 	return strings.Join(words, " ")
 }
 
+// anyWord returns a query for any of the text's first words, or "" if it has fewer than two.
+func anyWord(text string) string {
+	const most = 20
+	words := strings.Fields(searchWords(text))
+	if len(words) < 2 {
+		return ""
+	}
+	return strings.Join(words[:min(most, len(words))], " OR ")
+}
+
 // quote makes text one value in Shopify's search syntax.
 func quote(text string) string {
 	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text) + `"`

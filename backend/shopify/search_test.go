@@ -2,6 +2,7 @@ package shopify_test
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/storetools/storetools/backend/backendtest"
@@ -38,5 +39,25 @@ func TestLanguagesThatPredictiveSearchRefuses(t *testing.T) {
 			page := testutil.Must(store.Products.ListProducts(ctx, catalog.Query{Filter: catalog.Filter{SKU: "AC-21"}, Limit: 5}))(t)
 			testutil.Equal(t, "a SKU", []string{"Wool Hat", "more: false"}, titles(page))
 		})
+	}
+}
+
+func TestSomeWordsStandInForAll(t *testing.T) {
+	shop, store := open(t, backendtest.Data())
+	for _, c := range []struct {
+		query catalog.Query
+		want  []string
+	}{
+		{catalog.Query{Text: "wool hat"}, []string{"Wool Hat", "more: false"}},
+		{catalog.Query{Text: "wool hat", Offset: 1}, []string{"more: false"}},
+		{catalog.Query{Text: "warm wool hat"}, []string{"Wool Hat", "Sun Hat", "more: false"}},
+		{catalog.Query{Text: "warm wool hat", Offset: 1}, []string{"Sun Hat", "more: false"}},
+		{catalog.Query{Text: "warm hat", Filter: catalog.Filter{Availability: catalog.OutOfStock}}, []string{"Sun Hat", "more: false"}},
+	} {
+		c.query.Limit = 5
+		testutil.Equal(t, c.query.Text, c.want, titles(testutil.Must(store.Products.ListProducts(t.Context(), c.query))(t)))
+		if requests := sent(shop); c.query.Offset == 0 && strings.Count(requests, "SearchProducts") > 2 {
+			t.Errorf("%s took the requests %s", c.query.Text, requests)
+		}
 	}
 }
