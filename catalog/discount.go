@@ -33,6 +33,11 @@ type Discount struct {
 	ProductIDs   []string
 	Collections  []string  // handles
 	Starts, Ends time.Time // zero for no bound
+
+	// Limit is how many orders can have the discount, and LimitPerBuyer how many of
+	// one buyer's. Zero means any number. Package checkout counts the orders, under
+	// Code or, if that is empty, under ID or else Title.
+	Limit, LimitPerBuyer int
 }
 
 // Active reports whether the discount runs at time t.

@@ -1,5 +1,6 @@
-// Package checkout turns lines into a paid order: it adds the buyer, shipping,
-// discounts and tax, and then takes the stock and the money exactly once.
+// Package checkout turns lines into a paid order. It adds the buyer, shipping,
+// discounts and tax, takes the stock and the money exactly once, and gives them
+// back in a refund.
 //
 //	store.Payments = myGateway
 //	store.Shipping = checkout.Rates{{ID: "standard", Title: "Standard", Price: 500}}
@@ -18,7 +19,7 @@
 //
 // What stands in the way of an order, such as a missing address or a declined
 // card, is a [Message] on the checkout and not an error. Package cart/paytest
-// has a [Gateway] for tests.
+// has a [Gateway] for tests, and a test suite for real ones.
 package checkout
 
 import (
@@ -33,24 +34,30 @@ import (
 type Status string
 
 // The statuses. The first three are open: the checkout can be changed, and is
-// priced anew on every read.
+// priced anew on every read, unless it has a [Challenge].
 const (
 	Incomplete         Status = "incomplete"          // an error message says what to change
-	RequiresEscalation Status = "requires_escalation" // the buyer must finish at ContinueURL
+	RequiresEscalation Status = "requires_escalation" // the buyer must go on at ContinueURL
 	Ready              Status = "ready_for_complete"
 	InProgress         Status = "complete_in_progress" // the payment's outcome is not known yet
 	Completed          Status = "completed"
 	Canceled           Status = "canceled" // or expired
 )
 
-// Details is what the buyer decides. No text in it may pass 255 bytes.
+// Details is what the buyer decides.
+//
+// The note may have 5,000 characters, and any other text 255. A longer one is
+// cut, and has a [CodeTooLong] message until it is replaced. Control characters
+// become spaces. More than 20 destinations or codes, or more than 128 KiB in all,
+// is an error.
 type Details struct {
 	Entries       []cart.Entry  `json:"entries"`
 	Buyer         order.Contact `json:"buyer,omitzero"`
-	Destinations  []Destination `json:"destinations,omitempty"` // at most 20
-	DestinationID string        `json:"destination,omitempty"`  // may be empty if there is only one
-	OptionID      string        `json:"option,omitempty"`       // of a [ShippingOption]
-	Codes         []string      `json:"codes,omitempty"`        // discount codes, at most 20
+	Destinations  []Destination `json:"destinations,omitempty"`
+	DestinationID string        `json:"destination,omitempty"` // may be empty if there is only one
+	OptionID      string        `json:"option,omitempty"`      // of a [ShippingOption]
+	Codes         []string      `json:"codes,omitempty"`       // discount codes
+	Note          string        `json:"note,omitempty"`        // for the merchant
 }
 
 // A Destination is an address that the goods could go to.
@@ -71,24 +78,34 @@ type Checkout struct {
 	Discounts []Discount       `json:"discounts,omitempty"`
 	Totals    order.Totals     `json:"totals"`
 
-	// Quote stands for the lines, the address and the amounts as they are here.
-	// See [Payment].
+	// Quote stands for the lines, the address, the amounts and the rejected codes
+	// as they are here. See [Payment].
 	Quote string `json:"quote"`
 
-	Messages    []Message    `json:"-"`
-	ContinueURL string       `json:"-"`               // the shop's page for this checkout, until it ends
-	Expires     time.Time    `json:"expires"`         // six hours after it was started
-	Order       *order.Order `json:"order,omitempty"` // as it was placed, once Completed
+	Messages []Message `json:"-"`
+	CartID   string    `json:"-"` // of the cart that it was made from, if any
+
+	// Challenge is set while the payment waits for the buyer's action.
+	Challenge *Challenge `json:"-"`
+
+	// ContinueURL is where the buyer can go on, until the checkout ends: the page
+	// of its Challenge, or else the shop's page for it.
+	ContinueURL string `json:"-"`
+
+	Expires time.Time    `json:"expires"`         // six hours after it was started
+	Order   *order.Order `json:"order,omitempty"` // as it was placed, once Completed
+
+	uses    []use // of the limited discounts that apply
+	foreign bool  // it is priced in a currency that the buyer chose over the store's own
 }
 
 // A Line is an entry at today's price.
 type Line struct {
 	ID string `json:"id"`
 	order.Line
-	Discount  int64 `json:"discount,omitempty"` // its share of the discounts
-	Grams     int   `json:"grams,omitempty"`    // of one unit
-	Digital   bool  `json:"digital,omitempty"`
-	TaxExempt bool  `json:"taxExempt,omitempty"`
+	Grams     int  `json:"grams,omitempty"` // of one unit
+	Digital   bool `json:"digital,omitempty"`
+	TaxExempt bool `json:"taxExempt,omitempty"`
 }
 
 // Subtotal returns the price of the line's units before discounts.

@@ -130,12 +130,11 @@ func TestACrashAfterTheCharge(t *testing.T) {
 	})
 }
 
-func TestACrashBeforeTheChargeIsUndoneByTheNextBuyer(t *testing.T) {
+func TestACrashBeforeTheChargeIsUndone(t *testing.T) {
 	play(t, func(s *scene) {
 		s.die(paytest.Lost)
 		s.books(0, 0, 2)
-		time.Sleep(time.Minute)
-		s.must(s.store.CheckoutService().Create(s.Context(), oneHat()))
+		s.settleAfter(time.Minute)
 		s.books(0, 0, 3)
 		s.is(s.store.CheckoutService().Checkout(s.Context(), s.c.ID))("ready_for_complete" + sum + " payment_failed")
 	})
@@ -241,8 +240,8 @@ func TestTheOrderEmptiesItsCart(t *testing.T) {
 			checkouts, cartID := s.store.CheckoutService(), add("", "hat")
 			first := s.must(checkouts.FromCart(s.Context(), cartID, "ada", func(d *checkout.Details) { *d = oneHat() }))
 			s.c = s.must(checkouts.FromCart(s.Context(), add(cartID, "bread"), "ada", nil))
-			if s.c.ID != first.ID || addsMore && add(cartID, "ebook") != cartID {
-				s.Error("the cart has another checkout or another id")
+			if s.c.ID == first.ID || addsMore && add(cartID, "ebook") != cartID {
+				s.Error("the first checkout was changed, or the cart has another id")
 			}
 			s.is(s.pay(s.Context(), paytest.Approve))("completed 2499-0+500+145=3144")
 			if _, err := s.store.CartService().Cart(s.Context(), cartID); errors.Is(err, catalog.ErrNotFound) == addsMore {
@@ -286,35 +285,6 @@ func TestEachVisitorHasTheirOwnCheckoutOfACart(t *testing.T) {
 		s.settleAfter(time.Minute)
 		pay(nameless, paytest.Approve, "incomplete"+sum+" cart_already_ordered")
 		s.books(1, 1, 2)
-	})
-}
-
-func TestCodesCannotBeFoundByTrial(t *testing.T) {
-	play(t, func(s *scene) {
-		s.store = open(s, []catalog.Discount{{Code: "STAFF", Percent: 100}, {Code: "SHIP", FreeShipping: true, Public: true}})
-		agent := s.store.CheckoutService().ForAgent("")
-		from := func(ip string) context.Context { return catalog.WithBuyer(s.Context(), catalog.Buyer{IP: ip}) }
-		try := func(ip string, codes ...string) (*checkout.Checkout, error) {
-			d := oneHat()
-			d.Codes = codes
-			return agent.Create(from(ip), d)
-		}
-		const accepted, refused = "ready_for_complete 1999-1999+500+0=500", "ready_for_complete 1999-500+500+145=2144 discount_code_throttled"
-		earlier := s.must(try("192.0.2.1", "STAFF"))
-		for i := range 40 {
-			s.must(try("192.0.2.1", fmt.Sprint("GUESS", i)))
-		}
-		s.is(try("192.0.2.1", "STAFF", "SHIP"))(refused)
-		s.is(try("192.0.2.1", "WRONG", "SHIP"))(refused)
-		s.is(agent.Update(from("192.0.2.1"), earlier.ID, nil))(accepted)
-		s.is(try("192.0.2.2", "STAFF"))(accepted)
-
-		for i := range 48 { // under ever new addresses
-			s.must(try(fmt.Sprint("198.51.100.", i), strings.Split("abcdefghijklmnopqrst", "")...))
-		}
-		s.is(try("192.0.2.2", "STAFF", "SHIP"))(refused)
-		time.Sleep(16 * time.Minute)
-		s.is(try("192.0.2.1", "STAFF"))(accepted)
 	})
 }
 

@@ -5,33 +5,34 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/storetools/storetools/cart"
 	"github.com/storetools/storetools/catalog"
 )
 
 const (
-	maxText    = 255
-	maxChoices = 20 // destinations, or codes
+	maxChoices = 20        // destinations, or codes
+	maxDetails = 128 << 10 // bytes of text
 )
 
 // revise runs a caller's change on a checkout's details, and returns the
 // warnings about lines that could not be had as asked.
 func (s *Service) revise(ctx context.Context, st *state, change func(*Details)) ([]cart.Message, error) {
-	d, had := &st.Details, slices.Clone(st.Details.Entries)
-	if change != nil {
-		change(d)
-	}
-	if err := d.tidy(); err != nil {
+	had := st.Details.Entries
+	d, err := st.Details.changed(change)
+	if err != nil {
 		return nil, err
 	}
-	if b := catalog.BuyerFrom(ctx); b.Country != "" || b.Language != "" {
-		st.Country, st.Region, st.Language = b.Country, b.Region, b.Language
+	st.Details, st.Declined = d, ""
+	b := catalog.BuyerFrom(ctx)
+	if b.Country != "" || b.Language != "" {
+		st.Country, st.Region, st.Language = clip(b.Country, maxText), clip(b.Region, maxText), clip(b.Language, maxText)
 	}
-	st.Declined = ""
+	if b.Currency != "" {
+		st.Currency = clip(b.Currency, maxText)
+	}
 	if len(d.Entries) == 0 {
-		return nil, catalog.Errorf("missing", "A checkout needs at least one item.")
+		return nil, catalog.Errorf(catalog.CodeMissing, "A checkout needs at least one item.")
 	}
 	if slices.Equal(d.Entries, had) {
 		return nil, nil
@@ -43,31 +44,27 @@ func (s *Service) revise(ctx context.Context, st *state, change func(*Details)) 
 	if err != nil {
 		return nil, err
 	}
-	if d.Entries = named(c.Entries()); len(d.Entries) == 0 {
+	if st.Details.Entries = named(c.Entries()); len(st.Details.Entries) == 0 {
 		return nil, c.SoldOutError()
 	}
-	// Lines that sold out earlier get an error when the checkout is priced.
-	return slices.DeleteFunc(c.Messages, func(m cart.Message) bool { return m.Code == "item_unavailable" }), nil
+	// Lines that ran short earlier get an error when the checkout is priced.
+	return slices.DeleteFunc(c.Messages, func(m cart.Message) bool {
+		return m.Code == cart.CodeUnavailable || m.Code == cart.CodeStockFell
+	}), nil
 }
 
-// tidy trims the details, checks their size and names their destinations.
-func (d *Details) tidy() error {
+// changed returns a tidy copy of the details, after a caller's change.
+func (d Details) changed(change func(*Details)) (Details, error) {
+	selected := d.DestinationID
+	if d = d.clone(); change != nil {
+		change(&d)
+	}
 	if len(d.Destinations) > maxChoices || len(d.Codes) > maxChoices {
-		return catalog.Errorf("invalid", "A checkout takes at most %d destinations and %[1]d discount codes.", maxChoices)
+		return d, catalog.Errorf(catalog.CodeInvalid, "A checkout takes at most %d destinations and %[1]d discount codes.", maxChoices)
 	}
-	d.Destinations, d.Codes = slices.Clone(d.Destinations), slices.Clone(d.Codes)
-	texts := []*string{&d.Buyer.FirstName, &d.Buyer.LastName, &d.Buyer.Email, &d.Buyer.Phone, &d.DestinationID, &d.OptionID}
-	for i := range d.Destinations {
-		a := &d.Destinations[i]
-		texts = append(texts, &a.ID, &a.FirstName, &a.LastName, &a.Street, &a.Extended, &a.City, &a.Region, &a.PostalCode, &a.Country, &a.Phone)
-	}
-	for i := range d.Codes {
-		texts = append(texts, &d.Codes[i])
-	}
-	for _, text := range texts {
-		if *text = strings.TrimSpace(*text); len(*text) > maxText {
-			return catalog.Errorf("invalid", "A name, a part of an address or a code may be at most %d bytes long.", maxText)
-		}
+	d = d.clone() // change may have put in slices of its own
+	for _, t := range d.texts() {
+		t.tidy()
 	}
 	d.Codes = slices.DeleteFunc(d.Codes, func(code string) bool { return code == "" })
 	for i := range d.Destinations {
@@ -76,27 +73,61 @@ func (d *Details) tidy() error {
 			a.ID = fmt.Sprintf("dest_%.6x", sha256.Sum256(fmt.Appendf(nil, "%q", a.Address)))
 		}
 		if slices.ContainsFunc(d.Destinations[:i], func(b Destination) bool { return b.ID == a.ID && b != *a }) {
-			return catalog.Errorf("invalid", "Two different destinations have the same id.")
+			return d, catalog.Errorf(catalog.CodeInvalid, "Two different destinations have the same id.")
 		}
 	}
-	if d.DestinationID == "" && len(d.Destinations) == 1 {
+	switch {
+	case d.DestinationID == "" && len(d.Destinations) == 1:
 		d.DestinationID = d.Destinations[0].ID
+	case d.DestinationID != "" && d.DestinationID != selected && d.destination() < 0:
+		return d, catalog.Errorf(catalog.CodeInvalid, "The selected destination is not one of the checkout's destinations. Nothing was changed.")
 	}
-	return nil
+	return d, nil
 }
 
-// named gives entries the line ids of a checkout, which has one line for each
-// variant. A cart's own line ids hold its token.
+func (d Details) clone() Details {
+	d.Entries, d.Destinations, d.Codes = slices.Clone(d.Entries), slices.Clone(d.Destinations), slices.Clone(d.Codes)
+	return d
+}
+
+func (d *Details) equal(other *Details) bool {
+	return d.Buyer == other.Buyer && d.DestinationID == other.DestinationID && d.OptionID == other.OptionID && d.Note == other.Note &&
+		slices.Equal(d.Entries, other.Entries) && slices.Equal(d.Destinations, other.Destinations) && slices.Equal(d.Codes, other.Codes)
+}
+
+// size returns the bytes of text in the details.
+func (d *Details) size() (n int) {
+	for _, t := range d.texts() {
+		n += len(*t.value)
+	}
+	for _, e := range d.Entries {
+		attributes, _ := e.Attributes.MarshalJSON() // it never fails
+		n += len(e.VariantID) + len(attributes)
+	}
+	return n
+}
+
+// digest returns a short text that stands for some strings.
+func digest(values ...any) string {
+	return fmt.Sprintf("%.16x", sha256.Sum256(fmt.Appendf(nil, "%q", values)))
+}
+
+// named gives entries the line ids of a checkout, in which units that are alike
+// share a line. A cart's own line ids hold its token.
 func named(entries []cart.Entry) []cart.Entry {
 	var lines []cart.Entry
 	at := make(map[string]int, len(entries))
 	for _, e := range entries {
-		if i, ok := at[e.VariantID]; ok {
+		e.LineID, e.Custom = "line_"+catalog.ShortID(e.VariantID), false
+		if e.Attributes != (cart.Attributes{}) || e.PlanID != "" {
+			e.LineID += "_" + digest(e.Attributes.Map(), e.PlanID)[:12]
+		}
+		if i, ok := at[e.LineID]; ok {
 			lines[i].Quantity += e.Quantity
 			continue
 		}
-		at[e.VariantID] = len(lines)
-		lines = append(lines, cart.Entry{LineID: "line_" + catalog.ShortID(e.VariantID), VariantID: e.VariantID, Quantity: e.Quantity})
+		at[e.LineID] = len(lines)
+		lines = append(lines, e)
 	}
 	return lines
 }

@@ -3,58 +3,77 @@ package checkout
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/storetools/storetools/cart/record"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/guess"
+	"github.com/storetools/storetools/internal/visitor"
 )
 
-// How many unknown codes may be tried in a [guess.Window]. A buyer's IP address
-// is the caller's word, so the second limit holds whatever that is.
-const (
-	codesPerBuyer  = 40
-	codesPerCaller = 1000 // guests' agents count as one, and so do the shop's pages
-)
+// wrongCodes is how many unknown codes one conversation may try in a [guess.Window].
+const wrongCodes = 20
 
-var errCodeGuesses = errors.New("checkout: too many unknown codes")
+// LookUpCodes asks a store for its discounts as [catalog.Discounts] does, and
+// keeps private codes from being found by trial. Every checkout looks new codes
+// up this way, and so should any tool that takes one.
+//
+// Each unknown code counts, in db, against the visitor who makes the request: 20
+// are allowed in 15 minutes in one conversation or checkout, and 200 from one
+// identity or network address. Past that, the codes that are not public are
+// returned as unchecked, whether they exist or not, and their discounts are left out.
+func LookUpCodes(ctx context.Context, discounts catalog.Discounts, db record.DB, shopID string, codes []string) (found []catalog.Discount, unchecked []string, err error) {
+	return lookUpCodes(ctx, discounts, guess.Limit{DB: db, ShopID: shopID}, codes)
+}
 
-// limitGuesses keeps private codes from being found by trial. Past a limit, it
-// takes out of d the codes that are neither public nor among those that it had,
-// and reports that it did. The purchase itself can go on.
-func (s *Service) limitGuesses(ctx context.Context, d *Details, had []string) (dropped bool, err error) {
-	isNew := func(code string) bool { return !slices.Contains(had, code) }
-	if s.Discounts == nil || !slices.ContainsFunc(d.Codes, isNew) {
-		return false, nil
-	}
-	all, err := s.Discounts.Discounts(ctx, d.Codes)
+func lookUpCodes(ctx context.Context, discounts catalog.Discounts, limit guess.Limit, codes []string) ([]catalog.Discount, []string, error) {
+	found, err := discounts.Discounts(ctx, codes)
 	if err != nil {
-		return false, err
+		return nil, nil, err
 	}
-	var unknown int
-	var secret []string
-	for _, code := range d.Codes {
-		at := slices.IndexFunc(all, func(d catalog.Discount) bool { return strings.EqualFold(code, d.Code) })
-		if isNew(code) && (at < 0 || !all[at].Public) {
-			if secret = append(secret, code); at < 0 {
-				unknown++
-			}
+	var private []string
+	wrong := 0
+	for _, code := range codes {
+		d := withCode(found, code)
+		if d == nil {
+			wrong++
+		}
+		if d == nil || !d.Public {
+			private = append(private, code)
 		}
 	}
-	if len(secret) == 0 {
-		return false, nil
+	if len(private) == 0 {
+		return found, nil, nil
 	}
-	guesses := guess.Counter{DB: s.Records, Prefix: record.Prefix("code-guesses", s.Shop.ID), Refusal: errCodeGuesses}
-	caller := fmt.Sprintf("%t %q", s.agent, s.shopper)
-	guesses.Limit("checkout-caller", caller, codesPerCaller)
-	if ip := catalog.BuyerFrom(ctx).IP; ip != "" {
-		guesses.Limit("checkout-buyer", caller+ip, codesPerBuyer)
+	limit.Kind, limit.Most = "code", wrongCodes
+	switch err := limit.Count(ctx, wrong); {
+	case errors.Is(err, guess.ErrThrottled):
+		return slices.DeleteFunc(slices.Clone(found), func(d catalog.Discount) bool { return hasCode(private, d.Code) }), private, nil
+	case err != nil:
+		return nil, nil, err
 	}
-	if err := guesses.Count(ctx, unknown); !errors.Is(err, errCodeGuesses) {
-		return false, err
+	return found, nil, nil
+}
+
+// limitGuesses takes out of a checkout the codes that it did not have before and
+// that cannot be checked now. The purchase itself can go on.
+func (s *Service) limitGuesses(ctx context.Context, st *state, had []string) error {
+	st.Unchecked = ""
+	added := slices.DeleteFunc(slices.Clone(st.Details.Codes), func(code string) bool { return hasCode(had, code) })
+	if s.Discounts == nil || len(added) == 0 {
+		return nil
 	}
-	d.Codes = slices.DeleteFunc(d.Codes, func(code string) bool { return slices.Contains(secret, code) })
-	return true, nil
+	// Anyone can start another checkout, so one counts as a conversation only for
+	// a visitor who also has a limit across conversations.
+	limit := guess.Limit{DB: s.Records, ShopID: s.Shop.ID}
+	v, observed := visitor.From(ctx)
+	if !v.Relay && v.ID+v.Addr != "" || !observed && catalog.BuyerFrom(ctx).IP != "" {
+		limit.Conversation = st.ID
+	}
+	_, unchecked, err := lookUpCodes(ctx, s.Discounts, limit, added)
+	if len(unchecked) > 0 {
+		st.Details.Codes = slices.DeleteFunc(st.Details.Codes, func(code string) bool { return slices.Contains(unchecked, code) })
+		st.Unchecked = digest(unchecked)
+	}
+	return err
 }

@@ -8,7 +8,7 @@ import (
 	"net/mail"
 	"strings"
 
-	"github.com/storetools/storetools/cart/order"
+	"github.com/storetools/storetools/cart"
 	"github.com/storetools/storetools/catalog"
 )
 
@@ -16,7 +16,7 @@ import (
 // the app, so it never runs during an update.
 func (s *Service) price(ctx context.Context, st *state) (*Checkout, error) {
 	ctx = st.market(ctx)
-	c := &Checkout{ID: st.ID, Status: Ready, Details: st.Details, Expires: st.Expires, ContinueURL: s.Shop.ResumeURL(st.ID)}
+	c := &Checkout{ID: st.ID, Status: Ready, Details: st.Details, CartID: st.CartID, Expires: st.Expires, ContinueURL: s.Shop.ResumeURL(st.ID)}
 	ids := make([]string, len(c.Entries))
 	for i, e := range c.Entries {
 		ids[i] = e.VariantID
@@ -25,14 +25,17 @@ func (s *Service) price(ctx context.Context, st *state) (*Checkout, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c.Totals.Currency, err = s.Carts.Products.Currency(ctx); err != nil {
+	if err := s.setCurrency(ctx, c); err != nil {
 		return nil, err
 	}
+	t := &c.Totals
+	t.TaxIncluded = s.TaxIncluded
 	c.addLines(items)
+	c.checkLengths()
 	c.checkBuyer()
 	c.selectAddress(c.NeedsShipping() && s.Shipping != nil)
 
-	offers, err := s.offers(ctx, c, items)
+	offers, err := s.offers(ctx, c, cmp.Or(st.Shopper, s.shopper, st.Payer), items)
 	if err != nil {
 		return nil, err
 	}
@@ -40,25 +43,27 @@ func (s *Service) price(ctx context.Context, st *state) (*Checkout, error) {
 	if err := s.ship(ctx, c); err != nil {
 		return nil, err
 	}
+	if t.Shipping < 0 {
+		return nil, fmt.Errorf("checkout: the shipping price of %d is negative", t.Shipping)
+	}
 	c.discountShipping(offers)
-	t := &c.Totals
-	if s.Tax != nil && (c.Address != order.Address{} || !c.NeedsShipping()) {
-		if t.Tax, err = s.Tax.Tax(ctx, c); c.blameAddress(err) != nil {
-			return nil, err
-		}
+	if err := s.tax(ctx, c); err != nil {
+		return nil, err
 	}
-	if t.Shipping < 0 || t.Tax < 0 {
-		return nil, fmt.Errorf("checkout: shipping of %d or tax of %d is negative", t.Shipping, t.Tax)
+	if t.Total = t.Subtotal - t.Discount + t.Shipping; !t.TaxIncluded {
+		t.Total += t.Tax
 	}
-	t.Total = t.Subtotal - t.Discount + t.Shipping + t.Tax
 
+	if st.Unchecked != "" {
+		c.note("warning", CodeDiscountThrottled, PartCode, -1, "Too many unknown codes were tried, so new ones were left out unchecked. Try them again in 15 minutes.")
+	}
 	if s.Payments == nil {
-		c.escalate("payment_on_site", PartPayment, "Payment is taken on the store's own checkout page.")
+		c.escalate(CodePaymentPage, PartPayment, "Payment is taken on the store's own checkout page.")
 	}
 	if st.Declined != "" {
-		c.note("error", "payment_failed", PartPayment, -1, "%s Nothing was charged.", st.Declined)
+		c.note("error", CodePaymentFailed, PartPayment, -1, "%s Nothing was charged.", st.Declined).Value = st.Declined
 	}
-	c.Quote = c.quote()
+	c.Quote = c.quote(st.Unchecked)
 	return c, nil
 }
 
@@ -66,62 +71,98 @@ func (s *Service) price(ctx context.Context, st *state) (*Checkout, error) {
 // so that the amounts do not depend on who reads them.
 func (st *state) market(ctx context.Context) context.Context {
 	b := catalog.BuyerFrom(ctx)
-	b.Country, b.Region, b.Language = st.Country, st.Region, cmp.Or(st.Language, b.Language)
-	for _, d := range st.Details.Destinations {
-		if country, ok := countryCode(d.Country); ok && d.ID == st.Details.DestinationID {
-			b.Country, b.Region = country, d.Region
+	b.Country, b.Region, b.Currency, b.Language = st.Country, st.Region, st.Currency, cmp.Or(st.Language, b.Language)
+	if i := st.Details.destination(); i >= 0 {
+		to := &st.Details.Destinations[i]
+		if country, ok := countryCode(to.Country); ok {
+			b.Country, b.Region = country, to.Region
 		}
 	}
 	return catalog.WithBuyer(ctx, b)
 }
 
+func (s *Service) setCurrency(ctx context.Context, c *Checkout) (err error) {
+	b := catalog.BuyerFrom(ctx)
+	if c.Totals.Currency, err = s.Carts.Products.Currency(ctx); err != nil || b.Currency == "" {
+		return err
+	}
+	b.Currency = ""
+	own, err := s.Carts.Products.Currency(catalog.WithBuyer(ctx, b))
+	c.foreign = own != c.Totals.Currency
+	return err
+}
+
 func (c *Checkout) addLines(items map[string]catalog.Item) {
 	c.Lines = make([]Line, len(c.Entries))
+	earlier := make(map[string]int, len(c.Entries)) // units on the lines so far, by variant
 	for i, e := range c.Entries {
 		line := &c.Lines[i]
-		line.ID, line.VariantID, line.Quantity = e.LineID, e.VariantID, e.Quantity
+		line.ID, line.VariantID, line.Quantity, line.Attributes = e.LineID, e.VariantID, e.Quantity, e.Attributes.Map()
 		item, ok := items[e.VariantID]
 		if !ok {
 			line.Title, line.Price = "A withdrawn product", c.Totals.Money(0)
-			c.block("item_unavailable", PartLine, i, "The store no longer sells this item. Remove it.")
+			c.block(cart.CodeUnavailable, PartLine, i, "The store no longer sells this item. Remove it.")
 			continue
 		}
 		v := &item.Variant
 		line.ProductID, line.Title, line.SKU, line.ImageURL = item.Product.ID, item.Name(), v.SKU, item.Image().URL
 		line.Price, line.Grams, line.Digital, line.TaxExempt = v.Price, v.Grams, v.Digital, v.TaxExempt
 		c.Totals.Subtotal += line.Subtotal()
-		if left := v.Supply(e.Quantity); left < e.Quantity {
-			c.short(i, left)
+		before := earlier[e.VariantID]
+		earlier[e.VariantID] += e.Quantity
+		if left := v.Supply(before+e.Quantity) - before; left < e.Quantity {
+			c.short(i, max(0, left))
+		} else if e.PlanID != "" {
+			c.block(cart.CodeUnavailable, PartLine, i, "This checkout charges once, so it cannot sell %s on a plan. Remove it.", line.Title)
 		}
 	}
 }
 
 func (c *Checkout) short(line, left int) {
-	if l := &c.Lines[line]; left == 0 {
-		c.block("out_of_stock", PartLine, line, "%s is sold out. Remove it.", l.Title)
-	} else {
-		c.block("out_of_stock", PartLine, line, "Only %d of the %d of %s are left. Lower the quantity.", left, l.Quantity, l.Title)
+	l := &c.Lines[line]
+	text := l.Title + " is sold out. Remove it."
+	if left > 0 {
+		text = fmt.Sprintf("Only %d of the %d of %s are left. Lower the quantity.", left, l.Quantity, l.Title)
 	}
+	m := c.block(cart.CodeOutOfStock, PartLine, line, "%s", text)
+	m.Wanted, m.Granted = l.Quantity, left
 }
 
 func (c *Checkout) checkBuyer() {
 	email := c.Buyer.Email
 	if email == "" {
-		c.block("missing", PartEmail, -1, "The buyer's e-mail address is needed.")
+		c.block(CodeMissing, PartEmail, -1, "The buyer's e-mail address is needed.").Field = FieldEmail
 		return
 	}
 	parsed, err := mail.ParseAddress(email)
 	if err != nil || parsed.Address != email || !strings.Contains(email[strings.LastIndexByte(email, '@'):], ".") {
-		c.block("invalid", PartEmail, -1, "The buyer's e-mail address is not like name@example.com.")
+		c.block(CodeInvalid, PartEmail, -1, "The buyer's e-mail address is not like name@example.com.").Field = FieldEmail
 	}
 }
 
-func (c *Checkout) quote() string {
+// quote covers the codes that were rejected or left unchecked, so that nobody pays
+// the full price before being shown that their code did not apply.
+func (c *Checkout) quote(unchecked string) string {
 	h := sha256.New()
 	for i := range c.Lines {
 		l := &c.Lines[i]
 		fmt.Fprintf(h, "%q %d %d\n", l.VariantID, l.Quantity, l.Price.Amount)
+		if len(l.Attributes) > 0 {
+			fmt.Fprintf(h, "%q\n", l.Attributes)
+		}
 	}
-	fmt.Fprintf(h, "%q %q %v", c.Address, c.OptionID, c.Totals)
+	t := &c.Totals
+	fmt.Fprintf(h, "%q %q {%s %d %d %d %d %d}%s", c.Address, c.OptionID, t.Currency, t.Subtotal, t.Discount, t.Shipping, t.Tax, t.Total, unchecked)
+	for i := range c.Messages {
+		if m := &c.Messages[i]; m.Part == PartCode {
+			fmt.Fprintf(h, "%q %q", m.Code, m.Value)
+		}
+	}
 	return fmt.Sprintf("%x", h.Sum(nil)[:16])
 }
+
+// seen stands for all that an agent was shown. It is more than the quote, since a
+// page takes the contact and the note together with the payment, and an agent does not.
+func (c *Checkout) seen() string { return c.Quote + " " + c.personal() }
+
+func (c *Checkout) personal() string { return digest(c.Buyer, c.Note) }

@@ -110,7 +110,7 @@ func TestPricing(t *testing.T) {
 		{"no lines", func(d *details) { d.Entries = nil }, "error missing"},
 		{"nothing to ship", buy("ebook", 1), "ready_for_complete 1000-0+0+73=1073"},
 		{"nothing to ship, and nowhere to tax", func(d *details) { buy("ebook", 1)(d); d.Destinations = nil }, "incomplete 1000-0+0+0=1000 missing"},
-		{"a country as people write it", to("", "uk"), "ready_for_complete 1999-0+500+400=2899"},
+		{"a country as people write it", func(d *details) { to("", "uk")(d); d.Destinations[0].PostalCode = "sw1a1aa" }, "ready_for_complete 1999-0+500+400=2899"},
 		{"a region with no rate", to("or", "USA"), "ready_for_complete 1999-0+500+0=2499"},
 		{"a region's name must not escape its tax", to("California", "US"), "incomplete 1999-0+500+0=2499 invalid"},
 		{"nor must a short form", to("Cal", "US"), "incomplete 1999-0+500+0=2499 invalid"},
@@ -121,7 +121,7 @@ func TestPricing(t *testing.T) {
 		{"no option is chosen for the buyer", func(d *details) { d.OptionID = "" }, "incomplete 1999-0+0+145=2144 missing"},
 		{"nor one of two destinations", func(d *details) { d.Destinations = append(d.Destinations, checkout.Destination{ID: "b"}) }, "incomplete 1999-0+0+0=1999 missing"},
 		{"an address that is more than an address", func(d *details) { d.Buyer.Email = "Ada <ada@example.com>" }, "incomplete 1999-0+500+145=2644 invalid"},
-		{"too long a text", func(d *details) { d.Buyer.LastName = strings.Repeat("x", 256) }, "error invalid"},
+		{"too long a text", func(d *details) { d.Buyer.LastName = strings.Repeat("x", 256) }, "incomplete 1999-0+500+145=2644 too_long"},
 	} {
 		d := oneHat()
 		test.change(&d)

@@ -3,41 +3,60 @@ package checkout
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
+	"log/slog"
 	"slices"
-	"time"
 
 	"github.com/storetools/storetools/cart"
 	"github.com/storetools/storetools/cart/order"
 	"github.com/storetools/storetools/cart/record"
 	"github.com/storetools/storetools/cart/stock"
 	"github.com/storetools/storetools/catalog"
+	"github.com/storetools/storetools/internal/quota"
 )
 
 // A Service applies the checkout rules for one shop. It holds no state of its
-// own. Stock and Orders must be kept in Records, since they change in one update.
+// own, and Store.CheckoutService makes one from a store's fields.
 //
 // An id that is unknown is [catalog.ErrNotFound] to every method.
 type Service struct {
-	Records record.DB
-	Shop    *catalog.Shop
-	Carts   *cart.Service
-	Stock   *stock.Book
-	Orders  *order.Book
+	Records   record.DB
+	Shop      *catalog.Shop
+	Carts     *cart.Service
+	Stock     *stock.Book     // the stock in Records; nil if there is an Inventory
+	Inventory stock.Inventory // the app's own stock
+	Orders    order.System
 
-	Discounts catalog.Discounts // if nil, no code is valid
-	Shipping  Shipper           // if nil, a checkout of physical goods escalates
-	Tax       Taxer             // if nil, no tax is added
-	Payments  Gateway           // if nil, every checkout escalates
+	Discounts   catalog.Discounts // if nil, no code is valid
+	Shipping    Shipper           // if nil, a checkout of physical goods escalates
+	Tax         Taxer             // if nil, there is no tax
+	TaxIncluded bool              // the prices of products and shipping already hold the tax
+	Payments    Gateway           // if nil, every checkout escalates
+	Challenges  Challenger        // if nil, a passed challenge is noticed only by SettleCharge, or when its time is up
+	Refunds     Refunder          // if nil, no money can be given back
+
+	// Logger receives the failures that no caller hears of. Nil means [slog.Default].
+	Logger *slog.Logger
+
+	// Unsettled, if not nil, is called when a call leaves work for [Service.Settle].
+	Unsettled func(context.Context)
 
 	agent   bool
 	shopper string
 }
 
+func (s *Service) log() *slog.Logger { return cmp.Or(s.Logger, slog.Default()) }
+
+func (s *Service) inventory() stock.Inventory {
+	if s.Inventory != nil {
+		return s.Inventory
+	}
+	return s.Stock
+}
+
 // ForAgent returns the service for the agent of a shopper, or of a guest if
 // shopper is empty. To it, the checkouts of other shoppers do not exist. It
-// remembers the [Checkout.Quote] that it last returned from any method but
-// Complete, and charges for no other.
+// remembers each checkout as Create, FromCart, Checkout or Update last returned
+// it, and charges for no other lines, amounts, address or contact.
 func (s *Service) ForAgent(shopper string) *Service {
 	agent := *s
 	agent.agent, agent.shopper = true, shopper
@@ -46,14 +65,17 @@ func (s *Service) ForAgent(shopper string) *Service {
 
 // Create starts a checkout. Its entries follow the rules of carts: one that
 // breaks a rule is a [*cart.Refusal], and too little stock gives what there is,
-// with a warning. With nothing to buy, the error is a [catalog.Error].
+// with a warning. With nothing to buy, or a DestinationID that names no
+// destination, the error is a [catalog.Error].
 func (s *Service) Create(ctx context.Context, d Details) (*Checkout, error) {
-	s.settleSome(ctx)
-	return s.change(ctx, s.newState(), func(details *Details) { *details = d })
+	if err := quota.Admit(ctx, s.Records, quota.Start); err != nil {
+		return nil, err
+	}
+	return s.change(ctx, newState(), nil, func(details *Details) { *details = d })
 }
 
-// Checkout returns a checkout at today's prices. If the outcome of its payment
-// was unknown, it asks the gateway first.
+// Checkout returns a checkout at today's prices. If its payment has no outcome
+// yet, it asks the gateway first. It never ends a challenge before its time.
 func (s *Service) Checkout(ctx context.Context, id string) (*Checkout, error) {
 	return retry(ctx, func() (*Checkout, error) {
 		st, err := s.current(ctx, id)
@@ -61,35 +83,62 @@ func (s *Service) Checkout(ctx context.Context, id string) (*Checkout, error) {
 			return nil, err
 		}
 		c, err := s.view(ctx, st)
-		if err != nil || !s.agent || !st.open() || st.Seen == c.Quote {
+		if err != nil || !s.agent || !st.open() && !st.challenged() || st.Seen == c.seen() {
 			return c, err
 		}
-		st.Seen = c.Quote
+		st.Seen = c.seen()
 		return c, s.commit(ctx, st, nil)
 	})
 }
 
+// Peek is [Service.Checkout] for a tool that does not show the result to its
+// agent, so the checkout does not count as seen.
+func (s *Service) Peek(ctx context.Context, id string) (*Checkout, error) {
+	st, err := s.current(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return s.view(ctx, st)
+}
+
 // Update runs change on the details of a checkout, perhaps more than once, and
-// fails as [Service.Create] does. A checkout that is no longer open stays as it
-// is, and has an error message.
+// fails as [Service.Create] does. If the checkout has a challenge and change alters
+// anything, the challenged charge is voided first. A checkout that is no longer
+// open stays as it is, and has a [CodeClosed] message.
 func (s *Service) Update(ctx context.Context, id string, change func(*Details)) (*Checkout, error) {
 	return retry(ctx, func() (*Checkout, error) {
 		st, err := s.current(ctx, id)
 		if err != nil {
 			return nil, err
 		}
+		if st.challenged() {
+			d, err := st.Details.changed(change)
+			if err != nil {
+				return nil, err
+			}
+			if d.equal(&st.Details) {
+				return s.view(ctx, st)
+			}
+			if st, err = s.settle(ctx, st); err != nil {
+				return nil, err
+			}
+		}
 		if !st.open() {
 			return s.closed(ctx, st)
 		}
-		return s.change(ctx, st, change)
+		return s.change(ctx, st, st.Details.Codes, change)
 	})
 }
 
-// Cancel ends an open checkout. One that is paid, or may be, stays as it is,
-// and has an error message.
+// Cancel ends an open checkout, and voids the charge of its challenge if it has
+// one. A checkout that is paid, or may be, stays as it is, and has a [CodeClosed]
+// message. To undo its order, call [Service.CancelOrder].
 func (s *Service) Cancel(ctx context.Context, id string) (*Checkout, error) {
 	return retry(ctx, func() (*Checkout, error) {
 		st, err := s.current(ctx, id)
+		if err == nil && st.challenged() {
+			st, err = s.settle(ctx, st)
+		}
 		switch {
 		case err != nil:
 			return nil, err
@@ -105,70 +154,41 @@ func (s *Service) Cancel(ctx context.Context, id string) (*Checkout, error) {
 	})
 }
 
-func (s *Service) newState() *state {
-	return &state{ID: "chk_" + rand.Text(), Expires: time.Now().Add(lifetime).UTC().Truncate(time.Second)}
-}
+// smallDetails is how many bytes a guest's checkout can grow to without the quota
+// being asked.
+const smallDetails = 2 << 10
 
-// change revises and stores an open checkout.
-func (s *Service) change(ctx context.Context, st *state, change func(*Details)) (*Checkout, error) {
-	codes := slices.Clone(st.Details.Codes)
+// change revises and stores an open checkout. The codes in checked are no guesses.
+func (s *Service) change(ctx context.Context, st *state, checked []string, change func(*Details)) (*Checkout, error) {
+	before := st.Details.size()
 	warnings, err := s.revise(ctx, st, change)
 	if err != nil {
 		return nil, err
 	}
-	dropped, err := s.limitGuesses(ctx, &st.Details, codes)
-	if err != nil {
+	switch size := st.Details.size(); {
+	case size > maxDetails:
+		return nil, catalog.Errorf(catalog.CodeInvalid, "The details of a checkout, with its lines' attributes, take at most %d KiB.", maxDetails>>10)
+	case st.Version > 0 && size > max(before, smallDetails):
+		if err := quota.Admit(ctx, s.Records, quota.Continue); err != nil {
+			return nil, err
+		}
+	}
+	if err := s.limitGuesses(ctx, st, checked); err != nil {
 		return nil, err
 	}
 	c, err := s.price(ctx, st)
 	if err != nil {
 		return nil, err
-	}
-	if dropped {
-		c.note("warning", "discount_code_throttled", PartCode, -1, "Too many unknown codes were tried, so new ones were left out unchecked. Try them again in 15 minutes.")
 	}
 	for _, m := range warnings {
 		line := slices.IndexFunc(c.Entries, func(e cart.Entry) bool { return e.VariantID == m.VariantID })
 		c.Messages = append(c.Messages, Message{Message: m, Part: PartLine, Index: line})
 	}
 	if s.agent {
-		st.Seen, st.Shopper = c.Quote, cmp.Or(st.Shopper, s.shopper)
+		st.Seen, st.Shopper = c.seen(), cmp.Or(st.Shopper, s.shopper)
 	}
 	if err := s.commit(ctx, st, func(tx record.Tx) error { return saveLink(ctx, tx, st) }); err != nil {
 		return nil, err
 	}
-	return c, nil
-}
-
-// view returns a checkout in any state.
-func (s *Service) view(ctx context.Context, st *state) (*Checkout, error) {
-	if c := st.Frozen; c != nil {
-		if c.Order != nil {
-			c.Order.URL = s.Shop.OrderURL(c.Order.ID)
-		} else {
-			c.ContinueURL = s.Shop.ResumeURL(c.ID)
-			c.note("info", "payment_pending", PartPayment, -1, "It is not known yet whether the payment went through. Do not pay again: read the checkout in a moment.")
-		}
-		return c, nil
-	}
-	c, err := s.price(ctx, st)
-	if err != nil || st.open() {
-		return c, err
-	}
-	c.Status, c.ContinueURL, c.Messages = Canceled, "", nil
-	if !st.Canceled {
-		c.note("info", "expired", "", -1, "The checkout has expired. Start a new one.")
-	}
-	return c, nil
-}
-
-// closed returns a checkout that a call could not act on.
-func (s *Service) closed(ctx context.Context, st *state) (*Checkout, error) {
-	c, err := s.view(ctx, st)
-	if err != nil {
-		return nil, err
-	}
-	why := map[Status]string{InProgress: "its payment is under way", Completed: "its order has been placed", Canceled: "it is canceled"}
-	c.note("error", CodeClosed, "", -1, "The checkout was not changed, because %s.", why[c.Status])
 	return c, nil
 }

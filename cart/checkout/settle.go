@@ -1,186 +1,106 @@
 package checkout
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"log/slog"
-	"slices"
+	"sync"
 	"time"
 
-	"github.com/storetools/storetools/cart"
-	"github.com/storetools/storetools/cart/order"
 	"github.com/storetools/storetools/cart/record"
+	"github.com/storetools/storetools/internal/panics"
 )
 
-const (
-	settleLimit = 5 * time.Second // for one call of Settle
-	holdLimit   = time.Hour       // for which stock waits on a gateway that gives no answer
-)
+// settleBatch is how many things Settle works on at once, so that one which hangs
+// does not hold up the rest.
+const settleBatch = 16
 
-// Settle finishes or undoes the checkouts whose payment had no known outcome,
-// because the gateway timed out or a process died. Every new checkout and
-// completion settles a few. Call it every minute or so as well, on any number
-// of replicas, so that a quiet shop's buyers do not wait for their orders.
+// Settle does the work that is due, and returns. Store.Run calls it every few
+// seconds, on any number of replicas. It finishes or undoes the payments and
+// refunds that a time-out or a crash left without an outcome, ends challenges
+// whose time is up, and repeats the writes to stock and orders that failed.
 //
-// If the gateway gives no answer for an hour, the stock goes back on sale.
-// Should the payment turn up after that, its order is placed all the same.
+// If the gateway gives no answer for an hour, the stock goes back on sale and the
+// cart can be bought again. Should the payment turn up after that, its order is
+// placed all the same, unless the cart has been bought again and the service has
+// Refunds. Then the money is given back.
 func (s *Service) Settle(ctx context.Context) error {
-	for start := time.Now(); ; {
-		if more, err := s.sweep(ctx, start, 50); !more || err != nil {
-			return err
-		}
+	now := time.Now()
+	var attempts error
+	if s.Payments != nil {
+		attempts = sweep(ctx, s.Records, record.Prefix("checkout-due", s.Shop.ID), now, func(id string) error { return s.retryAttempt(ctx, id, now) })
 	}
+	return errors.Join(attempts, sweep(ctx, s.Records, record.Prefix("checkout-task", s.Shop.ID), now, func(t task) error { return s.retryTask(ctx, t) }))
 }
 
-func (s *Service) settleSome(ctx context.Context) {
-	if _, err := s.sweep(ctx, time.Now(), 2); err != nil && ctx.Err() == nil {
-		slog.ErrorContext(ctx, "checkout: settling payments", "error", err)
-	}
-}
-
-// sweep settles up to limit attempts that were due at the given time. Each one
-// that stays unknown becomes due later.
-func (s *Service) sweep(ctx context.Context, at time.Time, limit int) (more bool, err error) {
-	if s.Payments == nil {
-		return false, nil
-	}
-	prefix := record.Prefix("checkout-due", s.Shop.ID)
-	due, err := s.Records.List(ctx, record.Range{Prefix: prefix, Limit: limit})
-	if err != nil {
-		return false, err
-	}
-	ids, err := record.Decode[string](due)
-	if err != nil {
-		return false, err
-	}
-	for i, r := range due {
-		if r.Key > prefix+record.Time(at)+"/~" {
-			return false, nil
-		}
-		st, err := s.load(ctx, s.Records, ids[i])
-		if err != nil {
-			return false, err
-		}
-		if st.Attempt == nil || st.Attempt.Due.After(at) {
-			continue
-		}
-		// Putting it off first keeps other callers from queueing on a slow gateway.
-		st.Attempt.Due = time.Now().Add(st.Attempt.pause())
-		if err = s.commit(ctx, st, nil); err == nil {
-			_, err = s.settle(ctx, st)
-		}
-		if err != nil && !errors.Is(err, errRaced) {
-			return false, err
-		}
-	}
-	return len(due) == limit, nil
-}
-
-// pause is the time until the next try, which grows with the attempt's age.
-func (a *attempt) pause() time.Duration {
-	return min(max(time.Since(a.Started)/2, 2*settleLimit), 5*time.Minute)
-}
-
-// settle asks the gateway about an attempt, and returns the checkout after it.
-func (s *Service) settle(ctx context.Context, st *state) (*state, error) {
-	if st.Frozen.Totals.Total == 0 {
-		return s.conclude(ctx, st, "", nil)
-	}
-	if s.Payments == nil {
-		return st, nil
-	}
-	asking, cancel := context.WithTimeout(ctx, settleLimit)
-	defer cancel()
-	paymentID, err := s.Payments.Settle(asking, st.Attempt.ChargeID)
-	return s.conclude(ctx, st, paymentID, err)
-}
-
-// conclude stores the gateway's answer to the attempt in from, unless another
-// call has done so, and returns the checkout as it then is.
-func (s *Service) conclude(ctx context.Context, from *state, paymentID string, answer error) (*state, error) {
-	decline, declined := errors.AsType[*Decline](answer)
-	if answer != nil && !declined {
-		slog.WarnContext(ctx, "checkout: a payment's outcome is unknown", "charge", from.Attempt.ChargeID, "error", answer)
-	}
-	emptyCart := answer == nil && s.cartUnchanged(ctx, from)
-	var st *state
-	err := s.Records.Update(ctx, func(tx record.Tx) error {
-		old, err := s.load(ctx, tx, from.ID)
-		if st = old; err != nil || old.Attempt == nil || old.Attempt.ChargeID != from.Attempt.ChargeID {
-			return err
-		}
-		st = new(*old)
-		if answer == nil || declined {
-			if err := s.freeCart(ctx, tx, st, !declined); err != nil {
-				return err
-			}
-		}
-		switch {
-		case answer == nil:
-			if emptyCart {
-				cart.Discard(tx, s.Shop.ID, st.CartID)
-			}
-			err = s.place(ctx, tx, st, paymentID)
-		case declined:
-			err = s.release(ctx, tx, st)
-			st.Frozen, st.Attempt, st.Declined = nil, nil, cmp.Or(decline.Reason, "The payment was declined.")
-		default:
-			if time.Since(st.Attempt.Started) >= holdLimit {
-				err = s.release(ctx, tx, st)
-			}
-			st.Attempt = new(*st.Attempt)
-			st.Attempt.Over, st.Attempt.Due = time.Time{}, time.Now().Add(st.Attempt.pause())
-		}
+// sweep calls work for each record of a queue that was due at the given time.
+func sweep[T any](ctx context.Context, db record.DB, prefix string, at time.Time, work func(T) error) (failure error) {
+	last := prefix + record.Time(at) + "/~"
+	for r := (record.Range{Prefix: prefix, Limit: settleBatch}); ; {
+		batch, err := db.List(ctx, r)
 		if err != nil {
 			return err
 		}
-		return s.save(tx, old, st)
-	})
-	if err == nil && answer == nil && (st.Frozen == nil || st.Frozen.Order == nil || st.Frozen.Order.PaymentID != paymentID) {
-		slog.ErrorContext(ctx, "checkout: the gateway took a payment that it had declined, which has no order: refund it", "payment", paymentID)
+		for len(batch) > 0 && batch[len(batch)-1].Key > last {
+			batch = batch[:len(batch)-1]
+		}
+		values, err := record.Decode[T](batch)
+		if err != nil {
+			return err
+		}
+		errs := make([]error, len(values))
+		var wg sync.WaitGroup
+		for i, v := range values {
+			wg.Go(func() {
+				defer panics.Catch(&errs[i])
+				errs[i] = work(v)
+			})
+		}
+		wg.Wait()
+		if failure == nil {
+			failure = errors.Join(errs...)
+		}
+		if len(batch) < settleBatch {
+			return failure
+		}
+		r.After = batch[len(batch)-1].Key
 	}
-	return st, err
 }
 
-// cartUnchanged reports whether a checkout's cart holds nothing that the buyer
-// put there later. If that cannot be told, the cart is left alone.
-func (s *Service) cartUnchanged(ctx context.Context, st *state) bool {
-	if st.CartID == "" {
-		return false
-	}
-	c, err := s.Carts.Carts.Cart(ctx, st.CartID)
-	return err == nil && slices.Equal(named(c.Entries()), st.CartEntries)
+// pause is the time until the next try, which grows with the age of the work.
+func pause(started time.Time) time.Duration {
+	return min(max(time.Since(started)/2, 2*askLimit), 5*time.Minute)
 }
 
-func (s *Service) release(ctx context.Context, tx record.Tx, st *state) error {
-	if st.Attempt.Released {
+// retryAttempt puts an attempt off before it works on it, so that other replicas
+// leave it alone.
+func (s *Service) retryAttempt(ctx context.Context, id string, at time.Time) error {
+	st, err := s.load(ctx, s.Records, id)
+	if err != nil || st.Attempt == nil || st.Attempt.Due.After(at) {
+		return err
+	}
+	st.Attempt.postpone()
+	if err = s.commit(ctx, st, nil); err == nil {
+		_, err = s.advance(ctx, st)
+	}
+	if errors.Is(err, errRaced) {
 		return nil
 	}
-	st.Attempt.Released = true
-	return s.Stock.Return(ctx, tx, st.Attempt.Units)
+	return err
 }
 
-func (s *Service) place(ctx context.Context, tx record.Tx, st *state, paymentID string) error {
-	c, a := st.Frozen, st.Attempt
-	if a.Released {
-		for i := range a.Units {
-			a.Units[i].Backorder = true // the buyer has paid
-		}
-		if err := s.Stock.Take(ctx, tx, a.Units); err != nil {
+// retryTask does the same for a task.
+func (s *Service) retryTask(ctx context.Context, t task) error {
+	key, claimed := s.taskKey(&t), false
+	t.Due = time.Now().Add(pause(t.Started))
+	err := s.Records.Update(ctx, func(tx record.Tx) (err error) {
+		if _, claimed, err = record.Load[task](ctx, tx, key); !claimed {
 			return err
 		}
+		tx.Delete(key)
+		return record.Save(tx, s.taskKey(&t), t, 0)
+	})
+	if err == nil && claimed {
+		s.try(ctx, &t)
 	}
-	o := &order.Order{Shopper: a.Shopper, Buyer: c.Buyer, Totals: c.Totals, PaymentID: paymentID}
-	if option := c.option(); option != nil {
-		o.Address, o.Delivery = c.Address, option.Title
-		if o.Address.FirstName+o.Address.LastName == "" {
-			o.Address.FirstName, o.Address.LastName = c.Buyer.FirstName, c.Buyer.LastName
-		}
-	}
-	for i := range c.Lines {
-		o.Lines = append(o.Lines, c.Lines[i].Line)
-	}
-	c.Status, c.Order, st.Shopper, st.Attempt = Completed, o, a.Shopper, nil
-	return s.Orders.Place(ctx, tx, o)
+	return err
 }

@@ -3,10 +3,12 @@ package checkout
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
+	"slices"
 	"time"
 
-	"github.com/storetools/storetools/cart"
+	"github.com/storetools/storetools/cart/order"
 	"github.com/storetools/storetools/cart/record"
 	"github.com/storetools/storetools/cart/stock"
 	"github.com/storetools/storetools/catalog"
@@ -21,7 +23,12 @@ const (
 	keepCompleted = 30 * 24 * time.Hour
 )
 
-// state is a checkout as it is stored.
+// state is a checkout as it is stored. It goes through these stages:
+//
+//	open       no Frozen; it can be changed, canceled, or expire
+//	paying     Frozen and an Attempt, which may have a Challenge; a decline reopens it
+//	paid       the Attempt is Paid, and the stock and the order are still to be written
+//	completed  Frozen and a Receipt
 type state struct {
 	ID       string    `json:"id"`
 	Version  int       `json:"version"` // counts the writes
@@ -29,39 +36,92 @@ type state struct {
 	Details  Details   `json:"details"`
 	Expires  time.Time `json:"expires"`
 	Canceled bool      `json:"canceled,omitempty"`
-	Seen     string    `json:"seen,omitempty"`     // the quote that the agent last saw
-	Declined string    `json:"declined,omitempty"` // why the last payment failed
+	locale
+	source
 
-	Country  string `json:"country,omitempty"`
-	Region   string `json:"region,omitempty"`
-	Language string `json:"language,omitempty"`
-
-	CartID      string       `json:"cart,omitempty"`
-	CartEntries []cart.Entry `json:"cartEntries,omitempty"` // as they were last taken over
-	CartOrders  int          `json:"cartOrders,omitempty"`  // that the cart had led to by then
+	Seen      string `json:"seen,omitempty"`      // what the agent was last shown
+	Unchecked string `json:"unchecked,omitempty"` // a digest of the codes that the last change lost to the limit on guesses
+	Payer     string `json:"payer,omitempty"`     // who last tried to pay a guest's checkout, for the limits on discounts
+	Tried     bool   `json:"tried,omitempty"`     // it has had an attempt
+	Declined  string `json:"declined,omitempty"`  // why the last one failed
 
 	// For a new checkout of a cart, the key that is to lead to it, and the id
 	// that is there now.
 	link, follows string
 
-	Frozen  *Checkout `json:"frozen,omitempty"`  // what is being paid for, or was
-	Attempt *attempt  `json:"attempt,omitempty"` // until the payment's outcome is known
+	Frozen  *Checkout `json:"frozen,omitempty"` // what is being paid for, or was; see freeze
+	Attempt *attempt  `json:"attempt,omitempty"`
+	Receipt *receipt  `json:"receipt,omitempty"`
 }
 
-// An attempt is written before the gateway is called, so that a crash at any
-// later point leaves enough to finish or to undo the purchase.
+// locale is whom a checkout is priced for.
+type locale struct {
+	Country  string `json:"country,omitempty"`
+	Region   string `json:"region,omitempty"`
+	Language string `json:"language,omitempty"`
+	Currency string `json:"currency,omitempty"`
+}
+
+// An attempt is written before any outside call, so that a crash at any later
+// point leaves enough to finish or to undo the purchase. Its charge's id is also
+// the id of its hold and the key of its order.
 type attempt struct {
-	ChargeID string        `json:"charge"`
-	Shopper  string        `json:"shopper,omitempty"`
-	Units    []stock.Units `json:"units,omitempty"`
-	Released bool          `json:"released,omitempty"` // the units have gone back on sale
-	Started  time.Time     `json:"started"`
-	Over     time.Time     `json:"over"` // when the call of Charge has surely ended
-	Due      time.Time     `json:"due"`  // when a sweep should next try to settle it
+	ChargeID string    `json:"charge"`
+	Shopper  string    `json:"shopper,omitempty"`
+	Uses     []use     `json:"uses,omitempty"`
+	Started  time.Time `json:"started"`
+	Over     time.Time `json:"over"` // when the call of Charge has surely ended
+	Due      time.Time `json:"due"`  // when Settle should next look at it
+
+	Challenge *Challenge `json:"challenge,omitempty"`
+	Lapsed    bool       `json:"lapsed,omitempty"` // it no longer holds the stock and the cart
+
+	Paid      bool   `json:"paid,omitempty"`
+	PaymentID string `json:"payment,omitempty"`
+	EmptyCart bool   `json:"emptyCart,omitempty"`
+
+	// An attempt of format 1 has no hold. It counted these units as sold, unless it
+	// has since released them.
+	Units    []stock.Line `json:"units,omitempty"`
+	Released bool         `json:"released,omitempty"`
+}
+
+// A receipt is what a completed checkout's order has that the checkout lacks.
+type receipt struct {
+	ID        string       `json:"id"`
+	Number    string       `json:"number"`
+	Placed    time.Time    `json:"placed"`
+	Status    order.Status `json:"status"`
+	URL       string       `json:"url,omitempty"` // unless it is the shop's usual page
+	PaymentID string       `json:"payment,omitempty"`
+}
+
+func newState() *state {
+	return &state{ID: "chk_" + rand.Text(), Expires: time.Now().Add(lifetime).UTC().Truncate(time.Second)}
 }
 
 func (st *state) open() bool {
 	return st.Frozen == nil && !st.Canceled && time.Now().Before(st.Expires)
+}
+
+func (st *state) challenged() bool { return st.Attempt != nil && st.Attempt.Challenge != nil }
+
+// freeze keeps c's prices, without what st.Details already holds.
+func (st *state) freeze(c *Checkout) {
+	st.Frozen = &Checkout{Lines: slices.Clone(c.Lines), Address: c.Address, Options: c.Options, Discounts: c.Discounts, Totals: c.Totals, Quote: c.Quote}
+	for i := range st.Frozen.Lines {
+		st.Frozen.Lines[i].Attributes = nil
+	}
+}
+
+// thaw undoes freeze.
+func (st *state) thaw() *Checkout {
+	c := *st.Frozen
+	c.ID, c.Details, c.CartID, c.Expires, c.Lines = st.ID, st.Details, st.CartID, st.Expires, slices.Clone(c.Lines)
+	for i, e := range c.Entries {
+		c.Lines[i].Attributes = e.Attributes.Map()
+	}
+	return &c
 }
 
 func (s *Service) key(id string) string { return record.Key("checkout", s.Shop.ID, id) }
@@ -81,7 +141,7 @@ func (s *Service) load(ctx context.Context, g record.Getter, id string) (*state,
 	return st, nil
 }
 
-// current loads a checkout for the caller, with its payment settled if it can be.
+// current loads a checkout for the caller, with its payment taken as far as it can be.
 func (s *Service) current(ctx context.Context, id string) (*state, error) {
 	st, err := s.load(ctx, s.Records, id)
 	switch {
@@ -90,7 +150,7 @@ func (s *Service) current(ctx context.Context, id string) (*state, error) {
 	case s.agent && st.Shopper != "" && st.Shopper != s.shopper:
 		return nil, errNoCheckout
 	case st.Attempt != nil && !time.Now().Before(st.Attempt.Over):
-		return s.settle(ctx, st)
+		return s.advance(ctx, st)
 	}
 	return st, nil
 }
@@ -132,6 +192,24 @@ func (s *Service) commit(ctx context.Context, st *state, also func(record.Tx) er
 		*st = next
 	}
 	return err
+}
+
+// step runs fn in one update on the checkout of from, if that still has the same
+// attempt, and returns the checkout as it then is.
+func (s *Service) step(ctx context.Context, from *state, fn func(tx record.Tx, st *state) error) (st *state, err error) {
+	err = s.Records.Update(ctx, func(tx record.Tx) error {
+		old, err := s.load(ctx, tx, from.ID)
+		if st = old; err != nil || old.Attempt == nil || old.Attempt.ChargeID != from.Attempt.ChargeID {
+			return err
+		}
+		st = new(*old)
+		st.Attempt = new(*old.Attempt)
+		if err := fn(tx, st); err != nil {
+			return err
+		}
+		return s.save(tx, old, st)
+	})
+	return st, err
 }
 
 // save writes a checkout and keeps the index of attempts in step.

@@ -1,0 +1,265 @@
+package checkout
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"github.com/storetools/storetools/cart"
+	"github.com/storetools/storetools/cart/record"
+	"github.com/storetools/storetools/cart/stock"
+)
+
+const (
+	askLimit       = 5 * time.Second  // for one question to the gateway, or one write to the app
+	finishLimit    = 20 * time.Second // for all that follows a payment
+	challengeLimit = 30 * time.Minute // for which stock waits on the buyer
+	holdLimit      = time.Hour        // for which stock waits on a gateway that gives no answer
+)
+
+// errNotCharged ends an attempt that never came as far as the gateway.
+var errNotCharged = &Decline{}
+
+// within runs an outside call with a time limit.
+func within(ctx context.Context, limit time.Duration, call func(context.Context) error) error {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	return call(ctx)
+}
+
+// ask puts a question about a charge to the gateway.
+func ask(ctx context.Context, question func(context.Context, string) (string, error), chargeID string) (paymentID string, err error) {
+	ctx, cancel := context.WithTimeout(ctx, askLimit)
+	defer cancel()
+	return question(ctx, chargeID)
+}
+
+// isFinal reports whether a gateway's answer is a payment or a decline.
+func isFinal(answer error) bool {
+	_, declined := errors.AsType[*Decline](answer)
+	return answer == nil || declined
+}
+
+// advance takes an attempt as far as it can go without ending a challenge before
+// its time, and returns the checkout as it then is.
+func (s *Service) advance(ctx context.Context, st *state) (*state, error) {
+	a := st.Attempt
+	switch {
+	case a.Paid:
+		return s.finish(ctx, st)
+	case a.Challenge == nil || time.Since(a.Started) >= challengeLimit:
+		return s.settle(ctx, st)
+	case s.Challenges == nil:
+		return st, nil
+	}
+	paymentID, answer := ask(ctx, s.Challenges.Check, a.ChargeID)
+	if isFinal(answer) {
+		return s.conclude(ctx, st, paymentID, answer)
+	}
+	if _, waiting := errors.AsType[*Challenge](answer); !waiting {
+		s.log().WarnContext(ctx, "checkout: a challenge could not be checked", "charge", a.ChargeID, "error", answer)
+	}
+	return st, nil
+}
+
+// settle has the gateway bring an attempt's charge to its end, and returns the
+// checkout as it then is.
+func (s *Service) settle(ctx context.Context, st *state) (*state, error) {
+	id := st.Attempt.ChargeID
+	if st.Frozen.Totals.Total == 0 {
+		// With nothing to pay, the stock alone decides.
+		answer := within(ctx, askLimit, func(ctx context.Context) error {
+			if err := s.adopt(ctx, id, st.Attempt.sold()); err != nil {
+				return err
+			}
+			return s.inventory().Reserve(ctx, id, st.units())
+		})
+		if _, short := errors.AsType[*stock.Shortage](answer); short || errors.Is(answer, stock.ErrReleased) {
+			answer = errNotCharged
+		}
+		return s.conclude(ctx, st, "", answer)
+	}
+	if s.Payments == nil {
+		return st, nil
+	}
+	paymentID, answer := ask(ctx, s.Payments.Settle, id)
+	return s.conclude(ctx, st, paymentID, answer)
+}
+
+// await stores the challenge that a charge has met.
+func (s *Service) await(ctx context.Context, from *state, challenge *Challenge) (*state, error) {
+	return s.step(ctx, from, func(_ record.Tx, st *state) error {
+		if a := st.Attempt; !a.Paid {
+			a.Challenge, a.Over = challenge, time.Time{}
+			a.postpone()
+		}
+		return nil
+	})
+}
+
+// postpone sets the time of the next try.
+func (a *attempt) postpone() {
+	a.Due = time.Now().Add(pause(a.Started))
+	if end := a.Started.Add(challengeLimit); a.Challenge != nil && a.Due.After(end) && time.Now().Before(end) {
+		a.Due = end
+	}
+}
+
+// conclude stores the gateway's answer to the attempt in from, unless another
+// call has done so, does what follows from it, and returns the checkout as it
+// then is.
+func (s *Service) conclude(ctx context.Context, from *state, paymentID string, answer error) (*state, error) {
+	chargeID := from.Attempt.ChargeID
+	decline, declined := errors.AsType[*Decline](answer)
+	if answer != nil && !declined {
+		s.log().WarnContext(ctx, "checkout: a payment's outcome is unknown", "charge", chargeID, "error", answer)
+	}
+	emptyCart := answer == nil && s.cartUnchanged(ctx, from)
+	var tasks []*task
+	st, err := s.step(ctx, from, func(tx record.Tx, st *state) (err error) {
+		switch tasks = nil; {
+		case st.Attempt.Paid:
+		case answer == nil:
+			tasks, err = s.paid(ctx, tx, st, paymentID, emptyCart)
+		case answer == errNotCharged: //nolint:errorlint // only this very value
+			tasks, err = s.failed(ctx, tx, st, "")
+		case declined:
+			tasks, err = s.failed(ctx, tx, st, cmp.Or(decline.Reason, "The payment was declined."))
+		default:
+			a := st.Attempt
+			a.Over, a.Challenge = time.Time{}, nil
+			if a.postpone(); time.Since(a.Started) >= holdLimit {
+				tasks, err = s.lapse(ctx, tx, st)
+			}
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, t := range tasks {
+		s.try(ctx, t)
+	}
+	switch {
+	case st.Attempt != nil && st.Attempt.ChargeID == chargeID && st.Attempt.Paid:
+		return s.finish(ctx, st)
+	case answer == nil:
+		return st, s.returnStray(ctx, chargeID, paymentID)
+	}
+	return st, nil
+}
+
+// lapse gives up an attempt's hold on its cart and its stock.
+func (s *Service) lapse(ctx context.Context, tx record.Tx, st *state) ([]*task, error) {
+	a := st.Attempt
+	if a.Lapsed {
+		return nil, nil
+	}
+	a.Lapsed = true
+	t := &task{ID: a.ChargeID, Kind: releaseStock, Sold: a.sold()}
+	return []*task{t}, errors.Join(s.queue(tx, t), s.changeSales(ctx, tx, st, func(sales *cartSales) error {
+		sales.Paying = false
+		return nil
+	}))
+}
+
+// failed opens a checkout again, and gives back all that its attempt took.
+func (s *Service) failed(ctx context.Context, tx record.Tx, st *state, reason string) ([]*task, error) {
+	tasks, err := s.lapse(ctx, tx, st)
+	if err != nil {
+		return nil, err
+	}
+	a, t := st.Attempt, st.Frozen.Totals
+	st.Frozen, st.Attempt, st.Declined = nil, nil, reason
+	ended := chargeRecord{Failed: true, Amount: t.Money(t.Total)}
+	return tasks, errors.Join(countUses(ctx, tx, a.Uses, -1), record.Save(tx, s.chargeKey(a.ChargeID), ended, keepCompleted))
+}
+
+// paid decides that a checkout becomes an order. The exception is a payment that
+// turns up after its cart has been bought again, which is refunded if it can be.
+func (s *Service) paid(ctx context.Context, tx record.Tx, st *state, paymentID string, emptyCart bool) ([]*task, error) {
+	a, twice := st.Attempt, false
+	err := s.changeSales(ctx, tx, st, func(sales *cartSales) error {
+		if twice = a.Lapsed && sales.Orders > st.CartOrders && s.Refunds != nil; !twice {
+			sales.Orders++
+			sales.Paying = sales.Paying && a.Lapsed // a lapsed attempt's cart may be held by another
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if twice {
+		if _, err := s.failed(ctx, tx, st, ""); err != nil {
+			return nil, err
+		}
+		st.Canceled = true
+		t, err := s.queueStray(ctx, tx, a.ChargeID, paymentID)
+		if t == nil {
+			return nil, err
+		}
+		return []*task{t}, err
+	}
+	if emptyCart {
+		cart.Discard(tx, s.Shop.ID, st.CartID)
+	}
+	a.Paid, a.PaymentID, a.EmptyCart, a.Challenge, a.Over = true, paymentID, emptyCart, nil, time.Time{}
+	a.postpone()
+	return nil, nil
+}
+
+// finish commits the stock of a paid checkout and places its order. If the order
+// cannot be placed now, the checkout stays paid, and the next read tries again.
+func (s *Service) finish(ctx context.Context, from *state) (*state, error) {
+	a := from.Attempt
+	commit := &task{ID: a.ChargeID, Kind: commitStock, Lines: from.units(), Sold: a.sold()}
+	uncommitted := s.run(ctx, commit)
+	if a.EmptyCart {
+		if err := within(ctx, askLimit, func(ctx context.Context) error { return s.emptyCart(ctx, from) }); err != nil {
+			s.log().WarnContext(ctx, "checkout: a paid cart was not emptied", "charge", a.ChargeID, "error", err)
+		}
+	}
+	var r receipt
+	err := within(ctx, askLimit, func(ctx context.Context) error {
+		o, err := s.Orders.PlaceOrder(ctx, a.ChargeID, from.thaw().order(a.Shopper, a.PaymentID))
+		if err != nil {
+			return err
+		}
+		if r = (receipt{o.ID, o.Number, o.Placed, o.Status, o.URL, a.PaymentID}); r.URL == s.Shop.OrderURL(r.ID) {
+			r.URL = "" // so that it follows a shop that moves
+		}
+		return nil
+	})
+	if err != nil {
+		s.log().ErrorContext(ctx, "checkout: a paid order was not placed, and will be tried again", "payment", a.PaymentID, "error", err)
+		return from, nil
+	}
+	if uncommitted != nil {
+		s.postponed(ctx, commit, uncommitted)
+	}
+	return s.step(ctx, from, func(tx record.Tx, st *state) error {
+		st.Shopper, st.Receipt, st.Attempt = a.Shopper, &r, nil
+		tx.Delete(s.chargeKey(a.ChargeID))
+		if uncommitted != nil {
+			return s.queue(tx, commit)
+		}
+		return nil
+	})
+}
+
+// sold returns the units that an attempt of format 1 still counts as sold.
+func (a *attempt) sold() []stock.Line {
+	if a.Released {
+		return nil
+	}
+	return a.Units
+}
+
+// adopt turns the units that an attempt of format 1 counted as sold into a hold.
+func (s *Service) adopt(ctx context.Context, chargeID string, sold []stock.Line) error {
+	if len(sold) == 0 || s.Stock == nil {
+		return nil
+	}
+	return s.Stock.Adopt(ctx, chargeID, sold)
+}
