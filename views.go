@@ -1,6 +1,9 @@
 package storetools
 
 import (
+	"context"
+	"errors"
+
 	"github.com/storetools/storetools/cart"
 	"github.com/storetools/storetools/cart/checkout"
 	"github.com/storetools/storetools/cart/event"
@@ -131,4 +134,36 @@ func (s *Store) CheckoutService() *checkout.Service {
 		Records: s.metered(), Shop: &s.Shop, Carts: s.CartService(), Stock: s.Stock(), Orders: s.OrderBook(),
 		Discounts: s.Discounts, Shipping: s.Shipping, Tax: s.Tax, Payments: s.Payments,
 	}
+}
+
+// RecordCarts returns the carts that are kept in Records, for an app to wrap and
+// assign to Carts. They follow later changes to the store's fields.
+func (s *Store) RecordCarts() cart.Backend { return recordCarts{s} }
+
+type recordCarts struct{ store *Store }
+
+var errNoRecordCarts = errors.New("storetools: RecordCarts needs Store.Products and Records")
+
+func (r recordCarts) backend() (cart.Backend, error) {
+	s := r.store
+	if s.Records == nil || s.Products == nil {
+		return nil, errNoRecordCarts
+	}
+	return cart.NewBackend(s.metered(), &s.Shop, s.Catalog()), nil
+}
+
+func (r recordCarts) Cart(ctx context.Context, id string) (*cart.Cart, error) {
+	b, err := r.backend()
+	if err != nil {
+		return nil, err
+	}
+	return b.Cart(ctx, id)
+}
+
+func (r recordCarts) ChangeCart(ctx context.Context, c cart.Change) (*cart.Cart, error) {
+	b, err := r.backend()
+	if err != nil {
+		return nil, err
+	}
+	return b.ChangeCart(ctx, c)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/storetools/storetools/cart/paytest"
 	"github.com/storetools/storetools/cart/record"
 	"github.com/storetools/storetools/catalog"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 func checkOneCard(t *testing.T, db record.DB) {
@@ -17,14 +18,14 @@ func checkOneCard(t *testing.T, db record.DB) {
 	if err := accounts.Update(t.Context(), "ada", func(a *account.Account) error { *a = saved; return nil }); err != nil {
 		t.Fatal(err)
 	}
-	equal(t, "account", &saved, must(accounts.Account(t.Context(), "ada"))(t))
+	testutil.Equal(t, "account", &saved, testutil.Must(accounts.Account(t.Context(), "ada"))(t))
 
 	var issuer paytest.Issuer
 	approvals := approval.NewService(db, &issuer, "https://acme.example/approvals", &approval.Options{Accounts: accounts})
 	terms := approval.Terms{Merchant: catalog.Link{Title: "Kiln", URL: "https://kiln.example"}, Currency: "USD", Limit: 5000}
-	a := must(approvals.Create(t.Context(), "ada", terms))(t)
-	equal(t, "instrument", "visa", a.Terms.InstrumentID)
-	must(approvals.Decide(t.Context(), "ada", a.ID, a.Revision, true))(t)
+	a := testutil.Must(approvals.Create(t.Context(), "ada", terms))(t)
+	testutil.Equal(t, "instrument", "visa", a.Terms.InstrumentID)
+	testutil.Must(approvals.Decide(t.Context(), "ada", a.ID, a.Revision, true))(t)
 
 	var cards, consumed atomic.Int64
 	together(t, 20, func(int) error {
@@ -37,5 +38,5 @@ func checkOneCard(t *testing.T, db record.DB) {
 		}
 		return err
 	})
-	equal(t, "cards issued, cards handed over and reads that saw it consumed", []int64{1, 1, 20}, []int64{int64(issuer.Calls()), cards.Load(), consumed.Load()})
+	testutil.Equal(t, "cards issued, cards handed over and reads that saw it consumed", []int64{1, 1, 20}, []int64{int64(issuer.Calls()), cards.Load(), consumed.Load()})
 }

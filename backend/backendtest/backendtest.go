@@ -8,16 +8,14 @@
 //	}
 //
 // Only the abilities that the store has are checked. For a database behind
-// [storetools.Store.Keep], call [RunRecords].
+// [storetools.Store.Keep], call [RunRecords]. [RunInventory] and [RunOrderSystem]
+// check an app's stock and orders on its own sample data.
 package backendtest
 
 import (
 	"errors"
 	"sync"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/backend/memory"
@@ -45,7 +43,10 @@ var abilities = []struct {
 	{"Carts", func(s *storetools.Store) bool { return s.Can(storetools.Carts) }, cartChecks},
 	{"Shoppers", func(s *storetools.Store) bool { return s.Can(storetools.Sessions) }, shopperChecks},
 	{"Stock", func(s *storetools.Store) bool { return s.Stock() != nil }, stockChecks},
-	{"OrderBook", func(s *storetools.Store) bool { return s.OrderBook() != nil }, orderChecks},
+	{"Inventory", func(s *storetools.Store) bool { return s.Stock() != nil || s.Inventory != nil }, inventoryChecks},
+	{"Orders", func(s *storetools.Store) bool { return s.Orders != nil }, []check{{"Unknown", func(t *testing.T, s *storetools.Store) { checkUnknownOrders(t, s.Orders) }}}},
+	{"OrderSystem", func(s *storetools.Store) bool { return s.OrderBook() != nil || s.OrderSystem != nil }, orderSystemChecks},
+	{"OrderBook", func(s *storetools.Store) bool { return s.OrderBook() != nil }, orderBookChecks},
 	{"Checkout", func(s *storetools.Store) bool { return s.CheckoutService() != nil }, checkoutChecks},
 	{"Conversations", func(s *storetools.Store) bool { return s.Conversations() != nil && s.Records != nil }, conversationChecks},
 }
@@ -55,6 +56,9 @@ var abilities = []struct {
 // store may give products ids of its own.
 func Run(t *testing.T, open func(t *testing.T, data memory.Data) *storetools.Store) {
 	probe := open(t, Data())
+	if err := probe.Check(); err != nil {
+		t.Fatal(err)
+	}
 	for _, a := range abilities {
 		if !a.has(probe) {
 			t.Logf("the store has no %s, so that is not checked", a.name)
@@ -63,24 +67,6 @@ func Run(t *testing.T, open func(t *testing.T, data memory.Data) *storetools.Sto
 		for _, c := range a.checks {
 			t.Run(a.name+"/"+c.name, func(t *testing.T) { c.run(t, open(t, Data())) })
 		}
-	}
-}
-
-// must returns a result, for a call that has no reason to fail: must(f())(t).
-func must[T any](v T, err error) func(*testing.T) T {
-	return func(t *testing.T) T {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-		return v
-	}
-}
-
-func equal[T any](t *testing.T, what string, want, got T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
-		t.Errorf("%s (-want +got):\n%s", what, diff)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/cart"
 	"github.com/storetools/storetools/catalog"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 var cartChecks = []check{
@@ -52,20 +53,20 @@ func refused(t *testing.T, code string, err error) *cart.Cart {
 
 func checkCreateCart(t *testing.T, s *storetools.Store) {
 	carts := s.CartService()
-	made := must(carts.Edit(t.Context(), "", cart.Add(entry(t, s, "wool-hat", 0, 2), entry(t, s, "trail-jacket", 3, 1))))(t)
-	for _, c := range []*cart.Cart{made, must(carts.Cart(t.Context(), made.ID))(t)} {
-		equal(t, "lines", []string{"2 Wool Hat $48.00", "1 Trail Jacket (Purple / M) $125.00"}, lines(c))
-		equal(t, "totals", []catalog.Money{usd(17300), usd(17300)}, []catalog.Money{c.Subtotal, c.Total})
-		equal(t, "entries", made.Entries(), c.Entries())
-		equal(t, "messages", nil, c.Messages)
+	made := testutil.Must(carts.Edit(t.Context(), "", cart.Add(entry(t, s, "wool-hat", 0, 2), entry(t, s, "trail-jacket", 3, 1))))(t)
+	for _, c := range []*cart.Cart{made, testutil.Must(carts.Cart(t.Context(), made.ID))(t)} {
+		testutil.Equal(t, "lines", []string{"2 Wool Hat $48.00", "1 Trail Jacket (Purple / M) $125.00"}, lines(c))
+		testutil.Equal(t, "totals", []catalog.Money{usd(17300), usd(17300)}, []catalog.Money{c.Subtotal, c.Total})
+		testutil.Equal(t, "entries", made.Entries(), c.Entries())
+		testutil.Equal(t, "messages", nil, c.Messages)
 		if c.ID != made.ID || c.Lines[0].LineID == c.Lines[1].LineID || !strings.HasPrefix(c.CheckoutURL, "http") {
 			t.Errorf("want a stable id, distinct line ids and a checkout URL; got %+v", c)
 		}
 	}
-	if other := must(carts.Edit(t.Context(), "", cart.Add(entry(t, s, "wool-hat", 0, 2))))(t); other.ID == made.ID {
+	if other := testutil.Must(carts.Edit(t.Context(), "", cart.Add(entry(t, s, "wool-hat", 0, 2))))(t); other.ID == made.ID {
 		t.Error("two carts have the same id")
 	}
-	equal(t, "id of a cart that nothing was put in", "", must(carts.Edit(t.Context(), "", cart.Clear()))(t).ID)
+	testutil.Equal(t, "id of a cart that nothing was put in", "", testutil.Must(carts.Edit(t.Context(), "", cart.Clear()))(t).ID)
 }
 
 func checkUnknownCart(t *testing.T, s *storetools.Store) {
@@ -80,22 +81,22 @@ func checkUnknownCart(t *testing.T, s *storetools.Store) {
 func checkReplaceCart(t *testing.T, s *storetools.Store) {
 	carts := s.CartService()
 	hat, mug, pan, jacket := entry(t, s, "wool-hat", 0, 1), entry(t, s, "cafe-mug", 0, 1), entry(t, s, "iron-pan", 0, 1), entry(t, s, "trail-jacket", 0, 1)
-	before := must(carts.Edit(t.Context(), "", cart.Add(hat, mug, pan)))(t)
+	before := testutil.Must(carts.Edit(t.Context(), "", cart.Add(hat, mug, pan)))(t)
 	hat.Quantity = 4
 	for range 2 {
-		after := must(carts.Edit(t.Context(), before.ID, cart.Replace(jacket, pan, hat)))(t)
-		equal(t, "lines", []string{"4 Wool Hat $96.00", `1 12" Iron Pan $45.00`, "1 Trail Jacket (Green / S) $120.00"}, lines(after))
+		after := testutil.Must(carts.Edit(t.Context(), before.ID, cart.Replace(jacket, pan, hat)))(t)
+		testutil.Equal(t, "lines", []string{"4 Wool Hat $96.00", `1 12" Iron Pan $45.00`, "1 Trail Jacket (Green / S) $120.00"}, lines(after))
 		if len(after.Lines) == 3 {
-			equal(t, "ids of lines that stay", []string{before.Lines[0].LineID, before.Lines[2].LineID}, []string{after.Lines[0].LineID, after.Lines[1].LineID})
+			testutil.Equal(t, "ids of lines that stay", []string{before.Lines[0].LineID, before.Lines[2].LineID}, []string{after.Lines[0].LineID, after.Lines[1].LineID})
 		}
 	}
-	emptied := must(carts.Edit(t.Context(), before.ID, cart.Clear()))(t)
-	equal(t, "an emptied cart", []any{before.ID, 0, usd(0)}, []any{emptied.ID, len(emptied.Lines), emptied.Total})
+	emptied := testutil.Must(carts.Edit(t.Context(), before.ID, cart.Clear()))(t)
+	testutil.Equal(t, "an emptied cart", []any{before.ID, 0, usd(0)}, []any{emptied.ID, len(emptied.Lines), emptied.Total})
 }
 
 func checkRefusal(t *testing.T, s *storetools.Store) {
 	carts := s.CartService()
-	c := must(carts.Edit(t.Context(), "", cart.Add(entry(t, s, "wool-hat", 0, 2))))(t)
+	c := testutil.Must(carts.Edit(t.Context(), "", cart.Add(entry(t, s, "wool-hat", 0, 2))))(t)
 	mug := entry(t, s, "cafe-mug", 0, 1)
 	for code, edit := range map[string]cart.Edit{
 		cart.CodeUnknownVariant:  cart.Replace(mug, cart.Entry{VariantID: "gid://shopify/ProductVariant/999", Quantity: 1}),
@@ -103,17 +104,17 @@ func checkRefusal(t *testing.T, s *storetools.Store) {
 		cart.CodeUnknownLine:     cart.Remove(c.Lines[0].Entry, cart.Entry{LineID: "gid://shopify/CartLine/none"}),
 	} {
 		_, err := carts.Edit(t.Context(), c.ID, edit)
-		equal(t, "the cart in the refusal", lines(c), lines(refused(t, code, err)))
-		equal(t, "the cart afterwards", lines(c), lines(must(carts.Cart(t.Context(), c.ID))(t)))
+		testutil.Equal(t, "the cart in the refusal", lines(c), lines(refused(t, code, err)))
+		testutil.Equal(t, "the cart afterwards", lines(c), lines(testutil.Must(carts.Cart(t.Context(), c.ID))(t)))
 	}
 }
 
 func checkShortfall(t *testing.T, s *storetools.Store) {
 	byShortID := cart.Entry{VariantID: catalog.ShortID(variantID(t, s, "trail-jacket", 1)), Quantity: 5}
-	c := must(s.CartService().Edit(t.Context(), "", cart.Add(byShortID, entry(t, s, "trail-jacket", 2, 1), entry(t, s, "cafe-mug", 0, 7))))(t)
+	c := testutil.Must(s.CartService().Edit(t.Context(), "", cart.Add(byShortID, entry(t, s, "trail-jacket", 2, 1), entry(t, s, "cafe-mug", 0, 7))))(t)
 	want := []string{"3 Trail Jacket (Green / M) $360.00", "7 Café Mug $101.50"}
-	equal(t, "lines", want, lines(c))
-	equal(t, "lines when read again", want, lines(must(s.CartService().Cart(t.Context(), c.ID))(t)))
+	testutil.Equal(t, "lines", want, lines(c))
+	testutil.Equal(t, "lines when read again", want, lines(testutil.Must(s.CartService().Cart(t.Context(), c.ID))(t)))
 	var codes []string
 	for _, m := range c.Messages {
 		codes = append(codes, m.Code)
@@ -121,18 +122,18 @@ func checkShortfall(t *testing.T, s *storetools.Store) {
 			t.Errorf("the message %q does not name %s, which is in stock", m.Text, inStock)
 		}
 	}
-	equal(t, "messages", []string{"not_enough_stock", "out_of_stock"}, codes)
+	testutil.Equal(t, "messages", []string{"not_enough_stock", "out_of_stock"}, codes)
 }
 
 func checkConcurrentAdds(t *testing.T, s *storetools.Store) {
 	carts := s.CartService()
 	entries := []cart.Entry{entry(t, s, "wool-hat", 0, 1), entry(t, s, "cafe-mug", 0, 1)}
-	c := must(carts.Edit(t.Context(), "", cart.Add(entries[0])))(t)
+	c := testutil.Must(carts.Edit(t.Context(), "", cart.Add(entries[0])))(t)
 	together(t, 20, func(i int) error {
 		_, err := carts.Edit(t.Context(), c.ID, cart.Add(entries[i%2]))
 		return err
 	})
-	equal(t, "lines", []string{"11 Wool Hat $264.00", "10 Café Mug $145.00"}, lines(must(carts.Cart(t.Context(), c.ID))(t)))
+	testutil.Equal(t, "lines", []string{"11 Wool Hat $264.00", "10 Café Mug $145.00"}, lines(testutil.Must(carts.Cart(t.Context(), c.ID))(t)))
 }
 
 func checkOneCart(t *testing.T, s *storetools.Store) {
@@ -143,22 +144,22 @@ func checkOneCart(t *testing.T, s *storetools.Store) {
 		_, err := session.Edit(t.Context(), cart.Add(hat))
 		return err
 	})
-	equal(t, "lines", []string{"20 Wool Hat $480.00"}, lines(must(session.Cart(t.Context()))(t)))
-	equal(t, "carts made", 1, len(made))
+	testutil.Equal(t, "lines", []string{"20 Wool Hat $480.00"}, lines(testutil.Must(session.Cart(t.Context()))(t)))
+	testutil.Equal(t, "carts made", 1, len(made))
 
 	other := &cart.Session{Service: s.CartService(), Shopper: "ada/"}
-	equal(t, "another shopper's lines", nil, lines(must(other.Cart(t.Context()))(t)))
+	testutil.Equal(t, "another shopper's lines", nil, lines(testutil.Must(other.Cart(t.Context()))(t)))
 }
 
 func checkStaleCart(t *testing.T, s *storetools.Store) {
 	session := &cart.Session{Service: s.CartService(), Shopper: "ada"}
 	hat, mug := entry(t, s, "wool-hat", 0, 1), entry(t, s, "cafe-mug", 0, 1)
-	must(session.Start(t.Context(), []cart.Entry{hat}))(t)
-	must(session.Edit(t.Context(), cart.Add(hat)))(t)
+	testutil.Must(session.Start(t.Context(), []cart.Entry{hat}))(t)
+	testutil.Must(session.Edit(t.Context(), cart.Add(hat)))(t)
 
 	_, err := session.Replace(t.Context(), "", []cart.Entry{mug})
-	equal(t, "the cart in the refusal", []string{"2 Wool Hat $48.00"}, lines(refused(t, cart.CodeStale, err)))
-	equal(t, "the cart on a second try", []string{"1 Café Mug $14.50"}, lines(must(session.Replace(t.Context(), "", []cart.Entry{mug}))(t)))
+	testutil.Equal(t, "the cart in the refusal", []string{"2 Wool Hat $48.00"}, lines(refused(t, cart.CodeStale, err)))
+	testutil.Equal(t, "the cart on a second try", []string{"1 Café Mug $14.50"}, lines(testutil.Must(session.Replace(t.Context(), "", []cart.Entry{mug}))(t)))
 }
 
 func checkSetStock(t *testing.T, s *storetools.Store) {
@@ -167,12 +168,12 @@ func checkSetStock(t *testing.T, s *storetools.Store) {
 		t.Fatal(err)
 	}
 	soldOut := catalog.Filter{Availability: catalog.OutOfStock, MaxPrice: new(int64(5000))}
-	equal(t, "sold out", []string{"iron-pan"}, list(t, s, catalog.Query{Filter: soldOut}))
-	equal(t, "the pan is available", false, must(s.Catalog().Product(t.Context(), "iron-pan"))(t).Available())
+	testutil.Equal(t, "sold out", []string{"iron-pan"}, list(t, s, catalog.Query{Filter: soldOut}))
+	testutil.Equal(t, "the pan is available", false, testutil.Must(s.Catalog().Product(t.Context(), "iron-pan"))(t).Available())
 	if s.Search != nil {
-		equal(t, "the pan is available in a search", false, must(s.SiteSearch().Search(t.Context(), "pan", 1))(t).Products[0].Available())
+		testutil.Equal(t, "the pan is available in a search", false, testutil.Must(s.SiteSearch().Search(t.Context(), "pan", 1))(t).Products[0].Available())
 	}
-	c := must(s.CartService().Edit(t.Context(), "", cart.Add(cart.Entry{VariantID: hat, Quantity: 3})))(t)
-	equal(t, "lines", []string{"2 Sun Hat $38.00"}, lines(c))
+	c := testutil.Must(s.CartService().Edit(t.Context(), "", cart.Add(cart.Entry{VariantID: hat, Quantity: 3})))(t)
+	testutil.Equal(t, "lines", []string{"2 Sun Hat $38.00"}, lines(c))
 	notFound(t, "stock of an untracked variant", s.Stock().Set(t.Context(), variantID(t, s, "wool-hat", 0), 1))
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/storetools/storetools/cart/order"
 	"github.com/storetools/storetools/cart/paytest"
 	"github.com/storetools/storetools/cart/record"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 var checkoutChecks = []check{
@@ -24,11 +25,6 @@ var checkoutChecks = []check{
 	{"Decline", checkDecline},
 	{"UnknownOutcome", checkUnknownOutcome},
 	{"OnePerCart", checkOneCheckoutPerCart},
-}
-
-var orderChecks = []check{
-	{"Import", checkImportOrders},
-	{"History", checkOrderHistory},
 }
 
 // A till is a store's checkout with a test gateway.
@@ -47,13 +43,13 @@ func openTill(t *testing.T, s *storetools.Store) till {
 
 // lastPan returns a checkout for the one pan in stock.
 func (k till) lastPan() *checkout.Checkout {
-	c := must(k.Create(k.t.Context(), checkout.Details{
+	c := testutil.Must(k.Create(k.t.Context(), checkout.Details{
 		Entries:      []cart.Entry{entry(k.t, k.store, "iron-pan", 0, 1)},
 		Buyer:        order.Contact{Email: "ada@example.com"},
 		Destinations: []checkout.Destination{{Address: order.Address{Street: "1 Quay St", City: "Cork", Country: "IE"}}},
 		OptionID:     "post",
 	}))(k.t)
-	equal(k.t, "status", checkout.Ready, c.Status)
+	testutil.Equal(k.t, "status", checkout.Ready, c.Status)
 	return c
 }
 
@@ -65,9 +61,9 @@ func (k till) pay(c *checkout.Checkout, token string) (*checkout.Checkout, error
 func (k till) sold(n int) {
 	k.t.Helper()
 	ctx := k.t.Context()
-	charges, orders := must(k.gateway.Charged(ctx))(k.t), must(k.Orders.History(ctx, order.Query{Shopper: "ada"}))(k.t)
-	left := *must(k.store.Catalog().Product(ctx, "iron-pan"))(k.t).Variants[0].Stock
-	equal(k.t, "charges, orders and units taken", []int{n, n, n}, []int{len(charges), len(orders), 1 - left})
+	charges, orders := testutil.Must(k.gateway.Charged(ctx))(k.t), testutil.Must(k.store.OrderService().History(ctx, order.Query{Shopper: "ada"}))(k.t)
+	left := *testutil.Must(k.store.Catalog().Product(ctx, "iron-pan"))(k.t).Variants[0].Stock
+	testutil.Equal(k.t, "charges, orders and units taken", []int{n, n, n}, []int{len(charges), len(orders), 1 - left})
 }
 
 func checkCompleteOnce(t *testing.T, s *storetools.Store) {
@@ -81,7 +77,7 @@ func checkCompleteOnce(t *testing.T, s *storetools.Store) {
 		return err
 	})
 	k.sold(1)
-	equal(t, "totals", order.Totals{Currency: "USD", Subtotal: 4500, Shipping: 500, Total: 5000}, must(k.Orders.OrderByNumber(t.Context(), "1001"))(t).Totals)
+	testutil.Equal(t, "totals", order.Totals{Currency: "USD", Subtotal: 4500, Shipping: 500, Total: 5000}, testutil.Must(s.OrderService().History(t.Context(), order.Query{Shopper: "ada"}))(t)[0].Totals)
 }
 
 func checkLastUnit(t *testing.T, s *storetools.Store) {
@@ -99,15 +95,15 @@ func checkLastUnit(t *testing.T, s *storetools.Store) {
 		return err
 	})
 	k.sold(1)
-	equal(t, "buyers who were told that it is sold out", 49, tooLate.Load())
+	testutil.Equal(t, "buyers who were told that it is sold out", 49, tooLate.Load())
 }
 
 func checkDecline(t *testing.T, s *storetools.Store) {
 	k := openTill(t, s)
 	c := k.lastPan()
-	equal(t, "status after a decline", checkout.Ready, must(k.pay(c, paytest.Decline))(t).Status)
+	testutil.Equal(t, "status after a decline", checkout.Ready, testutil.Must(k.pay(c, paytest.Decline))(t).Status)
 	k.sold(0)
-	equal(t, "status after another try", checkout.Completed, must(k.pay(c, paytest.Approve))(t).Status)
+	testutil.Equal(t, "status after another try", checkout.Completed, testutil.Must(k.pay(c, paytest.Approve))(t).Status)
 	k.sold(1)
 }
 
@@ -118,16 +114,16 @@ func checkUnknownOutcome(t *testing.T, s *storetools.Store) {
 		token string
 		want  checkout.Status
 	}{{paytest.Lost, checkout.Ready}, {paytest.Timeout, checkout.Completed}} {
-		equal(t, "status after "+step.token, checkout.InProgress, must(k.pay(c, step.token))(t).Status)
+		testutil.Equal(t, "status after "+step.token, checkout.InProgress, testutil.Must(k.pay(c, step.token))(t).Status)
 		together(t, 10, func(int) error { _, err := k.Checkout(t.Context(), c.ID); return err })
-		equal(t, "status once that is settled", step.want, must(k.Checkout(t.Context(), c.ID))(t).Status)
+		testutil.Equal(t, "status once that is settled", step.want, testutil.Must(k.Checkout(t.Context(), c.ID))(t).Status)
 		k.sold(i)
 	}
 }
 
 func checkOneCheckoutPerCart(t *testing.T, s *storetools.Store) {
 	k := openTill(t, s)
-	cartID := must(s.CartService().Edit(t.Context(), "", cart.Add(entry(t, s, "wool-hat", 0, 1))))(t).ID
+	cartID := testutil.Must(s.CartService().Edit(t.Context(), "", cart.Add(entry(t, s, "wool-hat", 0, 1))))(t).ID
 	ids := make([]string, 10)
 	together(t, len(ids), func(i int) error {
 		c, err := k.FromCart(t.Context(), cartID, "ada", nil)
@@ -136,51 +132,7 @@ func checkOneCheckoutPerCart(t *testing.T, s *storetools.Store) {
 		}
 		return err
 	})
-	equal(t, "checkouts", ids[:1], slices.Compact(ids))
-}
-
-func checkImportOrders(t *testing.T, s *storetools.Store) {
-	ctx, book := t.Context(), s.OrderBook()
-	together(t, 5, func(int) error {
-		return book.Import(ctx, order.Order{Number: "#2000", Shopper: "bob"}, order.Order{Number: "web-7", Shopper: "bob"})
-	})
-	for _, tracking := range []string{"1Z 111", "1Z 222"} {
-		must(book.Update(ctx, "WEB-7", func(o *order.Order) error {
-			o.Shipments = nil
-			o.Ship(order.Shipment{TrackingNumber: tracking})
-			return nil
-		}))(t)
-	}
-	equal(t, "error of a later import", nil, book.Import(ctx, order.Order{Number: "web-7"}))
-	equal(t, "orders", 2, len(must(book.History(ctx, order.Query{Shopper: "bob"}))(t)))
-	equal(t, "status", order.Shipped, must(book.OrderByTracking(ctx, "1z-222"))(t).Status)
-	_, err := book.OrderByTracking(ctx, "1Z 111")
-	notFound(t, "a tracking number that was replaced", err)
-
-	var placed order.Order
-	equal(t, "error of Place", nil, s.Records.Update(ctx, func(tx record.Tx) error { return book.Place(ctx, tx, &placed) }))
-	s.Shop.URL = "https://moved.example"
-	o := must(book.Order(ctx, placed.ID))(t)
-	equal(t, "the number after the imported ones", "2001", o.Number)
-	equal(t, "the page, once the shop has moved", s.Shop.OrderURL(o.ID), o.URL)
-}
-
-func checkOrderHistory(t *testing.T, s *storetools.Store) {
-	day := func(n int) time.Time { return time.Date(2026, 1, n, 0, 0, 0, 0, time.UTC) }
-	orders := []order.Order{{Number: "99", Shopper: "ada/2", Placed: day(5)}}
-	for n := 1; n <= 9; n++ {
-		orders = append(orders, order.Order{Number: fmt.Sprint(n), Shopper: "ada", Placed: day(n)})
-	}
-	equal(t, "error of Import", nil, s.OrderBook().Import(t.Context(), orders...))
-	q := order.Query{Shopper: "ada", From: day(2), To: day(9), Limit: 2, Keep: func(o *order.Order) bool { return o.Placed.Day()%3 == 2 }}
-	var pages []string
-	for page := must(s.OrderBook().History(t.Context(), q))(t); len(page) > 0; page = must(s.OrderBook().History(t.Context(), q))(t) {
-		for _, o := range page {
-			pages, q.After = append(pages, o.Number), o.Cursor()
-		}
-		pages = append(pages, "|")
-	}
-	equal(t, "pages", []string{"8", "5", "|", "2", "|"}, pages)
+	testutil.Equal(t, "checkouts", ids[:1], slices.Compact(ids))
 }
 
 func checkIdempotency(t *testing.T, db record.DB) {

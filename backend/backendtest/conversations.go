@@ -9,6 +9,7 @@ import (
 
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/conversation"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 var conversationChecks = []check{
@@ -24,17 +25,17 @@ func said(text string) conversation.Message {
 
 func checkConcurrentMessages(t *testing.T, s *storetools.Store) {
 	desk, ctx := s.Conversations(), t.Context()
-	id := must(desk.Start(ctx, conversation.Conversation{}))(t).ID
+	id := testutil.Must(desk.Start(ctx, conversation.Conversation{}))(t).ID
 	together(t, 20, func(i int) error {
 		_, err := desk.Post(ctx, id, said(fmt.Sprint("é\x00", i)))
 		return err
 	})
-	messages := must(desk.Messages(ctx, id))(t)
-	page := must(desk.List(ctx, conversation.Query{}))(t)
+	messages := testutil.Must(desk.Messages(ctx, id))(t)
+	page := testutil.Must(desk.List(ctx, conversation.Query{}))(t)
 	if len(messages) != 20 || len(page.Conversations) != 1 {
 		t.Fatalf("got %d messages in %d conversations, want 20 in 1", len(messages), len(page.Conversations))
 	}
-	equal(t, "last message", messages[19].Text, page.Conversations[0].LastMessage)
+	testutil.Equal(t, "last message", messages[19].Text, page.Conversations[0].LastMessage)
 }
 
 func checkOneStart(t *testing.T, s *storetools.Store) {
@@ -47,8 +48,8 @@ func checkOneStart(t *testing.T, s *storetools.Store) {
 		started.Add(1)
 		return err
 	})
-	equal(t, "starts that took effect", 1, started.Load())
-	equal(t, "messages", 1, len(must(s.Conversations().Messages(t.Context(), "1"))(t)))
+	testutil.Equal(t, "starts that took effect", 1, started.Load())
+	testutil.Equal(t, "messages", 1, len(testutil.Must(s.Conversations().Messages(t.Context(), "1"))(t)))
 }
 
 func checkConversationPages(t *testing.T, s *storetools.Store) {
@@ -56,22 +57,22 @@ func checkConversationPages(t *testing.T, s *storetools.Store) {
 	// With equal times the ids decide, in byte order whatever a database's collation.
 	ids := []string{"10", "9", "B", "Z", "_x", "a", "b"}
 	for _, id := range ids {
-		must(desk.Start(ctx, conversation.Conversation{ID: id, Created: Data().Products[0].Created}))(t)
+		testutil.Must(desk.Start(ctx, conversation.Conversation{ID: id, Created: Data().Products[0].Created}))(t)
 	}
 	var forward, backward []string
 	for q := (conversation.Query{Sort: conversation.Oldest, Limit: 2}); len(forward) <= len(ids); {
-		page := must(desk.List(ctx, q))(t)
+		page := testutil.Must(desk.List(ctx, q))(t)
 		forward = append(forward, conversationIDs(page)...)
 		if q.After = page.After; q.After == "" {
 			break
 		}
 	}
 	for q := (conversation.Query{Sort: conversation.Oldest, Limit: 2, Before: "b"}); q.Before != "" && len(backward) <= len(ids); {
-		page := must(desk.List(ctx, q))(t)
+		page := testutil.Must(desk.List(ctx, q))(t)
 		backward, q.Before = slices.Concat(conversationIDs(page), backward), page.Before
 	}
-	equal(t, "paging forward", ids, forward)
-	equal(t, "paging back from the last", ids[:6], backward)
+	testutil.Equal(t, "paging forward", ids, forward)
+	testutil.Equal(t, "paging back from the last", ids[:6], backward)
 }
 
 func conversationIDs(page *conversation.Page) []string {
@@ -84,12 +85,12 @@ func conversationIDs(page *conversation.Page) []string {
 
 func checkOtherShop(t *testing.T, s *storetools.Store) {
 	ctx := t.Context()
-	id := must(s.Conversations().Start(ctx, conversation.Conversation{}, said("Hello")))(t).ID
+	id := testutil.Must(s.Conversations().Start(ctx, conversation.Conversation{}, said("Hello")))(t).ID
 	other := conversation.NewDesk(s.Records, s.Shop.ID+"2")
 	if err := other.Remove(ctx, id); !errors.Is(err, conversation.ErrOtherShop) {
 		t.Errorf("removing another shop's conversation: got %v, want conversation.ErrOtherShop", err)
 	}
-	equal(t, "the other shop's list", nil, conversationIDs(must(other.List(ctx, conversation.Query{}))(t)))
+	testutil.Equal(t, "the other shop's list", nil, conversationIDs(testutil.Must(other.List(ctx, conversation.Query{}))(t)))
 	if err := s.Conversations().Remove(ctx, id); err != nil {
 		t.Fatal(err)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/catalog"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 var productChecks = []check{
@@ -32,13 +33,13 @@ func handles(products []*catalog.Product) []string {
 func list(t *testing.T, s *storetools.Store, q catalog.Query) []string {
 	t.Helper()
 	q.Limit = 20
-	return handles(must(s.Catalog().ListProducts(t.Context(), q))(t).Products)
+	return handles(testutil.Must(s.Catalog().ListProducts(t.Context(), q))(t).Products)
 }
 
 // variantID returns the store's own id for a product's nth variant.
 func variantID(t *testing.T, s *storetools.Store, handle string, n int) string {
 	t.Helper()
-	return must(s.Catalog().Product(t.Context(), handle))(t).Variants[n].ID
+	return testutil.Must(s.Catalog().Product(t.Context(), handle))(t).Variants[n].ID
 }
 
 func checkProduct(t *testing.T, s *storetools.Store) {
@@ -56,26 +57,26 @@ func checkProduct(t *testing.T, s *storetools.Store) {
 		return all
 	}
 	for _, want := range Data().Products {
-		got := must(s.Catalog().Product(t.Context(), want.Handle))(t)
-		equal(t, "product by handle", facts(want), facts(got))
-		equal(t, "product by id", facts(want), facts(must(s.Catalog().Product(t.Context(), got.ID))(t)))
+		got := testutil.Must(s.Catalog().Product(t.Context(), want.Handle))(t)
+		testutil.Equal(t, "product by handle", facts(want), facts(got))
+		testutil.Equal(t, "product by id", facts(want), facts(testutil.Must(s.Catalog().Product(t.Context(), got.ID))(t)))
 	}
 	for _, unknown := range []string{"no-such-thing", "gid://shopify/Product/999", "gid://shopify/Product/x y", `" OR ""="`} {
 		_, err := s.Catalog().Product(t.Context(), unknown)
 		notFound(t, unknown, err)
 	}
-	equal(t, "currency", "USD", must(s.Catalog().Currency(t.Context()))(t))
+	testutil.Equal(t, "currency", "USD", testutil.Must(s.Catalog().Currency(t.Context()))(t))
 }
 
 func checkItems(t *testing.T, s *storetools.Store) {
 	purple, hat := variantID(t, s, "trail-jacket", 3), catalog.ShortID(variantID(t, s, "wool-hat", 0))
-	productID := must(s.Catalog().Product(t.Context(), "wool-hat"))(t).ID
+	productID := testutil.Must(s.Catalog().Product(t.Context(), "wool-hat"))(t).ID
 	got := map[string]string{}
-	for id, it := range must(s.Catalog().Items(t.Context(), []string{purple, hat, purple, productID, "gid://shopify/ProductVariant/999", "junk", ""}))(t) {
+	for id, it := range testutil.Must(s.Catalog().Items(t.Context(), []string{purple, hat, purple, productID, "gid://shopify/ProductVariant/999", "junk", ""}))(t) {
 		got[id] = it.Name() + " " + it.Variant.Price.String()
 	}
-	equal(t, "items", map[string]string{purple: "Trail Jacket (Purple / M) $125.00", hat: "Wool Hat $24.00"}, got)
-	equal(t, "items for no ids", 0, len(must(s.Catalog().Items(t.Context(), nil))(t)))
+	testutil.Equal(t, "items", map[string]string{purple: "Trail Jacket (Purple / M) $125.00", hat: "Wool Hat $24.00"}, got)
+	testutil.Equal(t, "items for no ids", 0, len(testutil.Must(s.Catalog().Items(t.Context(), nil))(t)))
 }
 
 func checkSort(t *testing.T, s *storetools.Store) {
@@ -87,11 +88,11 @@ func checkSort(t *testing.T, s *storetools.Store) {
 		{catalog.TitleAscending, catalog.TitleDescending, []string{"iron-pan", "cafe-mug", "sun-hat", "trail-jacket", "wool-hat", "чайник"}},
 		{catalog.Oldest, catalog.Newest, []string{"trail-jacket", "wool-hat", "sun-hat", "cafe-mug", "iron-pan", "чайник"}},
 	} {
-		equal(t, "ascending", c.want, list(t, s, catalog.Query{Sort: c.up}))
+		testutil.Equal(t, "ascending", c.want, list(t, s, catalog.Query{Sort: c.up}))
 		slices.Reverse(c.want)
-		equal(t, "descending", c.want, list(t, s, catalog.Query{Sort: c.down}))
+		testutil.Equal(t, "descending", c.want, list(t, s, catalog.Query{Sort: c.down}))
 	}
-	equal(t, "best sellers", []string{"wool-hat", "sun-hat", "trail-jacket", "cafe-mug", "чайник", "iron-pan"}, list(t, s, catalog.Query{Sort: catalog.BestSelling}))
+	testutil.Equal(t, "best sellers", []string{"wool-hat", "sun-hat", "trail-jacket", "cafe-mug", "чайник", "iron-pan"}, list(t, s, catalog.Query{Sort: catalog.BestSelling}))
 }
 
 func checkFilter(t *testing.T, s *storetools.Store) {
@@ -116,7 +117,7 @@ func checkFilter(t *testing.T, s *storetools.Store) {
 		{"option values", catalog.Filter{Attributes: purpleS}, []string{"trail-jacket"}},
 		{"one variant must meet every condition", catalog.Filter{Attributes: purpleS, Availability: catalog.InStock}, nil},
 	} {
-		equal(t, c.reason, c.want, list(t, s, catalog.Query{Filter: c.filter, Sort: catalog.PriceAscending}))
+		testutil.Equal(t, c.reason, c.want, list(t, s, catalog.Query{Filter: c.filter, Sort: catalog.PriceAscending}))
 	}
 }
 
@@ -128,7 +129,7 @@ func checkText(t *testing.T, s *storetools.Store) {
 		`12" pan`:  {"iron-pan"},
 		"zzyzxqua": nil,
 	} {
-		equal(t, "search for "+text, want, list(t, s, catalog.Query{Text: text, Sort: catalog.PriceAscending}))
+		testutil.Equal(t, "search for "+text, want, list(t, s, catalog.Query{Text: text, Sort: catalog.PriceAscending}))
 	}
 	if got := list(t, s, catalog.Query{Text: "wool hat"}); len(got) == 0 || got[0] != "wool-hat" {
 		t.Errorf("a search for wool hat gave %q, want wool-hat first", got)
@@ -136,7 +137,7 @@ func checkText(t *testing.T, s *storetools.Store) {
 	if got := list(t, s, catalog.Query{Text: "-hat"}); slices.Contains(got, "iron-pan") {
 		t.Errorf("a search for -hat gave %q, so it was read as query syntax", got)
 	}
-	equal(t, "text with a filter", []string{"wool-hat"}, list(t, s, catalog.Query{Text: "hat", Filter: catalog.Filter{Availability: catalog.InStock}}))
+	testutil.Equal(t, "text with a filter", []string{"wool-hat"}, list(t, s, catalog.Query{Text: "hat", Filter: catalog.Filter{Availability: catalog.InStock}}))
 }
 
 func checkPaging(t *testing.T, s *storetools.Store) {
@@ -144,9 +145,9 @@ func checkPaging(t *testing.T, s *storetools.Store) {
 		q := catalog.Query{Sort: catalog.PriceAscending, Filter: filter, Limit: 2}
 		want := list(t, s, q)
 		for ; q.Offset <= len(want)+2; q.Offset += q.Limit {
-			page := must(s.Catalog().ListProducts(t.Context(), q))(t)
-			equal(t, "page", want[min(q.Offset, len(want)):min(q.Offset+q.Limit, len(want))], handles(page.Products))
-			equal(t, "more", q.Offset+q.Limit < len(want), page.More)
+			page := testutil.Must(s.Catalog().ListProducts(t.Context(), q))(t)
+			testutil.Equal(t, "page", want[min(q.Offset, len(want)):min(q.Offset+q.Limit, len(want))], handles(page.Products))
+			testutil.Equal(t, "more", q.Offset+q.Limit < len(want), page.More)
 		}
 	}
 }
@@ -156,10 +157,10 @@ func checkBrief(t *testing.T, s *storetools.Store) {
 		low, high := p.PriceRange()
 		return []any{p.ID, p.Title, p.Options, p.Image().URL, low, high, p.VariantCount(), p.Available(), p.DefaultVariant().ID}
 	}
-	page := must(s.Catalog().ListProducts(t.Context(), catalog.Query{Limit: 20, Brief: true}))(t)
-	equal(t, "products", len(Data().Products), len(page.Products))
+	page := testutil.Must(s.Catalog().ListProducts(t.Context(), catalog.Query{Limit: 20, Brief: true}))(t)
+	testutil.Equal(t, "products", len(Data().Products), len(page.Products))
 	for _, p := range page.Products {
-		equal(t, "a brief product against the whole one", card(must(s.Catalog().Product(t.Context(), p.ID))(t)), card(p))
+		testutil.Equal(t, "a brief product against the whole one", card(testutil.Must(s.Catalog().Product(t.Context(), p.ID))(t)), card(p))
 	}
 }
 

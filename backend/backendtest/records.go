@@ -11,6 +11,7 @@ import (
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/backend/memory"
 	"github.com/storetools/storetools/cart/record"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 // recordChecks lists the checks that need a bare database.
@@ -35,7 +36,7 @@ func RunRecords(t *testing.T, open func(t *testing.T) record.DB) {
 		t.Run("Records/"+c.name, func(t *testing.T) { c.run(t, open(t)) })
 	}
 	Run(t, func(t *testing.T, data memory.Data) *storetools.Store {
-		s := must(memory.New(data))(t)
+		s := testutil.Must(memory.New(data))(t)
 		s.Keep(open(t))
 		return s
 	})
@@ -57,7 +58,7 @@ func put(t *testing.T, db record.DB, expires time.Time, keys ...string) {
 func present(t *testing.T, g record.Getter, keys ...string) []bool {
 	t.Helper()
 	var got []bool
-	for _, v := range must(g.Get(t.Context(), keys...))(t) {
+	for _, v := range testutil.Must(g.Get(t.Context(), keys...))(t) {
 		got = append(got, v != nil)
 	}
 	return got
@@ -65,8 +66,8 @@ func present(t *testing.T, g record.Getter, keys ...string) []bool {
 
 func listKeys(t *testing.T, db record.DB, r record.Range) (keys []string) {
 	t.Helper()
-	for _, rec := range must(db.List(t.Context(), r))(t) {
-		equal(t, "value", fmt.Sprintf("%q", rec.Key), string(rec.Value))
+	for _, rec := range testutil.Must(db.List(t.Context(), r))(t) {
+		testutil.Equal(t, "value", fmt.Sprintf("%q", rec.Key), string(rec.Value))
 		keys = append(keys, rec.Key)
 	}
 	return keys
@@ -75,27 +76,27 @@ func listKeys(t *testing.T, db record.DB, r record.Range) (keys []string) {
 func checkReadAndWrite(t *testing.T, db record.DB) {
 	odd := record.Key("it's", "100%_\x00é", strings.Repeat("long", 1000))
 	put(t, db, time.Time{}, "a", "b", odd)
-	equal(t, "present", []bool{true, false, true, true, true}, present(t, db, "a", "A", "b", odd, "a"))
+	testutil.Equal(t, "present", []bool{true, false, true, true, true}, present(t, db, "a", "A", "b", odd, "a"))
 	err := db.Update(t.Context(), func(tx record.Tx) error {
 		tx.Delete("a")
 		tx.Delete("never")
 		if err := errors.Join(record.Save(tx, "b", "é\x00", 0), record.Save(tx, "c", 1, 0)); err != nil {
 			return err
 		}
-		equal(t, "present within the update", []bool{false, true, true}, present(t, tx, "a", "b", "c"))
+		testutil.Equal(t, "present within the update", []bool{false, true, true}, present(t, tx, "a", "b", "c"))
 		return nil
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	equal(t, "values", []*string{nil, new("é\x00")}, must(record.LoadAll[string](t.Context(), db, "a", "b"))(t))
+	testutil.Equal(t, "values", []*string{nil, new("é\x00")}, testutil.Must(record.LoadAll[string](t.Context(), db, "a", "b"))(t))
 
 	many := make([]string, 3000)
 	for i := range many {
 		many[i] = fmt.Sprint("many/", i)
 	}
 	put(t, db, time.Time{}, many...)
-	equal(t, "the last of many", true, present(t, db, many...)[len(many)-1])
+	testutil.Equal(t, "the last of many", true, present(t, db, many...)[len(many)-1])
 }
 
 func checkAllOrNothing(t *testing.T, db record.DB) {
@@ -117,14 +118,14 @@ func checkAllOrNothing(t *testing.T, db record.DB) {
 		t.Errorf("with a canceled context, got error %v", err)
 	}
 	func() {
-		defer func() { equal(t, "the panic", any("no"), recover()) }()
+		defer func() { testutil.Equal(t, "the panic", any("no"), recover()) }()
 		_ = db.Update(t.Context(), func(tx record.Tx) error {
 			present(t, tx, "a")
 			tx.Delete("a")
 			panic("no")
 		})
 	}()
-	equal(t, "present", []bool{true, false}, present(t, db, "a", "b"))
+	testutil.Equal(t, "present", []bool{true, false}, present(t, db, "a", "b"))
 	put(t, db, time.Time{}, "a") // would hang if the panic had left a lock behind
 }
 
@@ -144,7 +145,7 @@ func checkList(t *testing.T, db record.DB) {
 		{"a prefix is no pattern", record.Range{Prefix: "k%"}, []string{"k%/a"}},
 		{"no prefix", record.Range{Limit: 2}, []string{"K/a", "j/a"}},
 	} {
-		equal(t, c.reason, c.want, listKeys(t, db, c.r))
+		testutil.Equal(t, c.reason, c.want, listKeys(t, db, c.r))
 	}
 }
 
@@ -152,8 +153,8 @@ func checkExpiry(t *testing.T, db record.DB) {
 	put(t, db, time.Now().Add(-time.Minute), "past", "renewed")
 	put(t, db, time.Now().Add(time.Hour), "soon")
 	put(t, db, time.Time{}, "renewed")
-	equal(t, "present", []bool{false, true, true}, present(t, db, "past", "renewed", "soon"))
-	equal(t, "listed", []string{"renewed"}, listKeys(t, db, record.Range{Limit: 1}))
+	testutil.Equal(t, "present", []bool{false, true, true}, present(t, db, "past", "renewed", "soon"))
+	testutil.Equal(t, "listed", []string{"renewed"}, listKeys(t, db, record.Range{Limit: 1}))
 }
 
 // checkIsolation counts on two records that start absent, taken in both orders.
@@ -174,5 +175,5 @@ func checkIsolation(t *testing.T, db record.DB) {
 			return nil
 		})
 	})
-	equal(t, "counts", []*int{new(writers), new(writers)}, must(record.LoadAll[int](t.Context(), db, "x", "y"))(t))
+	testutil.Equal(t, "counts", []*int{new(writers), new(writers)}, testutil.Must(record.LoadAll[int](t.Context(), db, "x", "y"))(t))
 }

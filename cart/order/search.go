@@ -37,7 +37,7 @@ func NewSearch(query string) *Search {
 // or is the order's number or one of its tracking numbers, or if each of its words
 // begins a word of the lines' titles or of the merchant's names.
 func (s *Search) Matches(o *Order, merchant ...string) bool {
-	if s.blank || s.number == NumberKey(o.Number) || s.spelling.digits != "" && s.spelling.means(spell(o.Number)) || o.hasParcel(s.tracking) {
+	if s.blank || s.number == NumberKey(o.Number) || s.spelling.digits != "" && s.spelling.means(spell(o.Number)) || s.tracking != "" && o.hasParcel(s.tracking) {
 		return true
 	}
 	texts := append([]string{"order number " + o.Number}, merchant...)
