@@ -35,7 +35,7 @@ func (s *Store) Run(ctx context.Context) error {
 		return err
 	}
 	var wg sync.WaitGroup
-	if s.Can(Checkout) && s.Payments != nil {
+	if s.Can(Checkout) {
 		wg.Go(func() { s.settler().Beat(ctx) })
 		wg.Go(func() { s.repeat(ctx, "settling payments", s.CheckoutService().Settle) })
 	}

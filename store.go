@@ -62,6 +62,15 @@ type Store struct {
 	Shipping checkout.Shipper
 	Tax      checkout.Taxer // if nil, no tax is added to the prices
 
+	// TaxIncluded reports that the prices of products and shipping already hold
+	// the tax, as they do in Europe.
+	TaxIncluded bool
+
+	// What the payment provider can do besides charging. Without Refunds, no order
+	// can be refunded or canceled through checkout.
+	Challenges checkout.Challenger
+	Refunds    checkout.Refunder
+
 	// MaxQuantity is the most units that a cart line holds. Zero means 10,000.
 	MaxQuantity int
 

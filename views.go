@@ -50,14 +50,6 @@ func (s *Store) Stock() *stock.Book {
 	return stock.NewBook(s.Records, s.Shop.ID, s.Products)
 }
 
-// inventory returns the stock that checkout reserves from.
-func (s *Store) inventory() stock.Inventory {
-	if book := s.Stock(); book != nil {
-		return book
-	}
-	return s.Inventory
-}
-
 // OrderBook returns the orders that are kept in Records. It is nil if the store
 // has an OrderSystem, or lacks the [Checkout] ability.
 func (s *Store) OrderBook() *order.Book {
@@ -131,8 +123,11 @@ func (s *Store) CheckoutService() *checkout.Service {
 		return nil
 	}
 	return &checkout.Service{
-		Records: s.metered(), Shop: &s.Shop, Carts: s.CartService(), Stock: s.Stock(), Orders: s.OrderBook(),
-		Discounts: s.Discounts, Shipping: s.Shipping, Tax: s.Tax, Payments: s.Payments,
+		Records: s.metered(), Shop: &s.Shop, Carts: s.CartService(), Logger: s.Log(),
+		Stock: s.Stock(), Inventory: s.Inventory, Orders: s.OrderService(),
+		Discounts: s.Discounts, Shipping: s.Shipping, Tax: s.Tax, TaxIncluded: s.TaxIncluded,
+		Payments: s.Payments, Challenges: s.Challenges, Refunds: s.Refunds,
+		Unsettled: func(ctx context.Context) { s.settler().Remind(ctx, s.Log()) },
 	}
 }
 

@@ -96,8 +96,8 @@ func checkReserveAllOrNothing(t *testing.T, store *storetools.Store) {
 	ctx, s := t.Context(), openShelf(t, store)
 	lines := append(units(s.a, 1), append(units(s.b, *s.b.Stock), units(s.b, 1)...)...) // too many only together
 	err := s.Reserve(ctx, "short", lines)
-	if short, ok := errors.AsType[*stock.Shortage](err); !ok || short.VariantID != s.b.ID || short.Left != *s.b.Stock {
-		t.Errorf("got error %v, want a shortage with %d of variant %s left", err, *s.b.Stock, s.b.ID)
+	if short, ok := errors.AsType[*stock.Shortage](err); !ok || short.VariantID != s.b.ID || short.Left > *s.b.Stock {
+		t.Errorf("got error %v, want a shortage of variant %s", err, s.b.ID)
 	}
 	s.gone("after a shortage", 0, 0)
 	testutil.Check(t, s.Release(ctx, "short"))

@@ -47,8 +47,6 @@ type Line struct {
 type Shortage struct {
 	VariantID string
 	Left      int // units that can be reserved
-
-	Units Units
 }
 
 func (s *Shortage) Error() string {
