@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/storetools/storetools/internal/testutil"
 	"github.com/storetools/storetools/tool"
 	"github.com/storetools/storetools/tool/tooltest"
 )
@@ -79,4 +80,21 @@ func TestMentionsFollowNames(t *testing.T) {
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
+}
+
+func TestDroppedToolsAreNotNamed(t *testing.T) {
+	set := append(cartSet(), tool.New("add", "Adds a line. Call get_cart first. Other lines are removed, so start from get_cart.",
+		func(ctx context.Context, _ struct{}) (tool.Text, error) {
+			return tool.Text(tool.Mention(ctx, "Use get_cart to see it.")), nil
+		}))
+	set = tool.Adapt(tool.Adapt(set, tool.Changes{Except: []string{"get_cart"}}), tool.Changes{Prefix: "eu_"})
+	r := tooltest.Registry(t, set...)
+	testutil.Equal(t, "texts", []string{
+		"Adds a line. Other lines are removed, so start from an unavailable tool.", "",
+		`{"properties":{"id":{"type":"string","description":"The \"id\" from an unavailable tool <first>."}},"type":"object","required":["id"]}`,
+		`{"error":"Call an unavailable tool."}`,
+	}, []string{r.All()[0].Description(), tooltest.Call[string](t, r, "eu_add", nil), string(r.All()[2].InputSchema()), tooltest.Fail(t, r, "eu_update_cart", nil)})
+
+	replaced := tooltest.Registry(t, append(set, echo[struct{}]("eu_get_cart"))...)
+	testutil.Equal(t, "with a tool in its place", "Use eu_get_cart to see it.", tooltest.Call[string](t, replaced, "eu_add", nil))
 }

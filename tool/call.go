@@ -48,7 +48,7 @@ func (r *Registry) Call(ctx context.Context, name string, args json.RawMessage) 
 	for err == nil && res.Question != nil {
 		answer := askerFrom(ctx)(ctx, *res.Question)
 		answer.State = res.Question.State
-		res, err = r.call(ctx, name, dialog{args: args, answer: answer, round: res.Question.round + 1})
+		res, err = r.call(ctx, name, dialog{args: args, answer: &answer, round: res.Question.round + 1})
 	}
 	return res, err
 }
@@ -58,7 +58,7 @@ func (r *Registry) Call(ctx context.Context, name string, args json.RawMessage) 
 // Result has a Question, the transport calls Step again with the same name and
 // arguments, and with the answer.
 func (r *Registry) Step(ctx context.Context, name string, args json.RawMessage, answer Answer) (*Result, error) {
-	return r.call(ctx, name, dialog{args: args, answer: answer, stepping: true})
+	return r.call(ctx, name, dialog{args: args, answer: &answer, stepping: true})
 }
 
 func (r *Registry) call(ctx context.Context, name string, d dialog) (*Result, error) {

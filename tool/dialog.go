@@ -26,7 +26,7 @@ type dialog struct {
 	registry *Registry
 	args     json.RawMessage
 	stepping bool   // the transport can ask
-	answer   Answer // to the last question
+	answer   *Answer // to the last question
 	round    int    // how many questions Call has asked
 }
 
@@ -54,7 +54,7 @@ func (r *request) ask(ctx context.Context, q Question, terms []any) (content jso
 		return nil, fmt.Errorf("encoding the terms of a question: %s", err.Error())
 	}
 	id := sign(key, asked)
-	t := openTranscript(key, r.dialog.answer)
+	t := openTranscript(key, *cmp.Or(r.dialog.answer, &Answer{}))
 	for _, e := range t.Entries {
 		if hmac.Equal(e.Question, id) {
 			if !e.Accepted {

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/storetools/storetools/internal/testutil"
 	"github.com/storetools/storetools/tool"
 	"github.com/storetools/storetools/tool/tooltest"
 )
@@ -82,4 +83,39 @@ func TestGoTypesThatWouldNotMatchTheirSchema(t *testing.T) {
 			t.Errorf("got %v, want %q", err, c.want)
 		}
 	}
+}
+
+// Audit is exported, as a pointer to it cannot be set otherwise.
+type Audit struct {
+	By string `json:"by,omitempty"`
+}
+
+func TestEmbeddedPointersAndQuotedFields(t *testing.T) {
+	type stamp struct {
+		At int `json:"at"`
+	}
+	type args struct {
+		*Audit
+		ID   int64    `json:"id,string"`
+		On   bool     `json:"on,string,omitempty"`
+		Rate *float64 `json:"rate,string,omitempty"`
+		Note string   `json:"note,string,omitempty"`
+	}
+	type result struct {
+		args
+		*stamp
+	}
+	r := tooltest.Registry(t, tool.New("t", "Echoes.", func(_ context.Context, a args) (result, error) {
+		if a.Audit != nil && a.By == "" {
+			t.Error("the embedded struct was made with no field to hold")
+		}
+		return result{args: a}, nil
+	}, tool.WithOutputSchema))
+	in, out := validator(t, r.All()[0].InputSchema()), validator(t, r.All()[0].OutputSchema())
+	for _, doc := range []string{`{"id":"9007199254740993"}`, `{"by":"ada","id":"-1","on":"true","rate":"1.5","note":"\"hi\""}`} {
+		testutil.Equal(t, "result", doc, tooltest.Call[string](t, r, "t", doc))
+		testutil.Check(t, errors.Join(in.Validate(parse(t, []byte(doc))), out.Validate(parse(t, []byte(doc)))))
+	}
+	testutil.Equal(t, "unquoted", `{"id":"7","note":"\"hi\""}`, tooltest.Call[string](t, r, "t", `{"id":7,"note":"hi"}`))
+	testutil.Contains(t, tooltest.Fail(t, r, "t", `{"id":"seven"}`), "id must be a whole number")
 }

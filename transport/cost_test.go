@@ -122,9 +122,9 @@ func BenchmarkCostliest(b *testing.B) {
 	}
 	values := map[string]string{
 		"deep values":  nest(58, "["+strings.Repeat(`{"abcde":0},`, 20_000)+"0]"),
-		"many values":  nest(2, "["+strings.Repeat(`"`+strings.Repeat(`\n`, 40)+`",`, 49_000)+"0]"),
-		"deep escapes": nest(58, `"`+strings.Repeat(`\"`, 250<<10)+`"`),
-		"many escapes": nest(4, `"`+strings.Repeat(`\"`, 2<<20-500)+`"`),
+		"many values":  nest(2, "["+strings.Repeat(`"`+strings.Repeat(`\n`, 5)+strings.Repeat("x", 50)+`",`, 49_000)+"0]"),
+		"deep escapes": nest(58, `"`+strings.Repeat(`\"`, 52_000)+`"`),
+		"many escapes": `"` + strings.Repeat(`\"x`, 1_000_000) + `"`,
 	}
 	h := Handler(newFixture().tools, nil)
 	for name, value := range values {

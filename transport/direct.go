@@ -2,6 +2,7 @@ package transport
 
 import (
 	"bytes"
+	"encoding/binary"
 	stdjson "encoding/json"
 	"net/http"
 	"slices"
@@ -150,32 +151,47 @@ func (d *direct) appendMeta(b []byte, meta mcp.Meta, modern bool) []byte {
 // appendString quotes valid UTF-8. A document is so full of quotation marks that
 // a loop with no branch is three times as fast as the library's.
 func appendString(b []byte, s string) []byte {
-	b = slices.Grow(b, 2*len(s)+2)
-	out, n := b[len(b):cap(b)], 1
-	var seen uint8
-	for i := range len(s) {
-		kind := escapes[s[i]]
-		seen |= kind
-		out[n] = '\\'
-		n += int(kind & backslashed)
-		out[n] = s[i]
-		n++
+	b = slices.Grow(b, 2*len(s)+3)
+	out, n := b[len(b):cap(b)], uint(1)
+	var seen uint32
+	put := func(c byte) {
+		e := escapes[c]
+		seen |= e
+		binary.LittleEndian.PutUint16(out[n:n+2:n+2], uint16(e))
+		n += uint(e >> 24)
+	}
+	rest := s
+	for ; len(rest) >= 4; rest = rest[4:] {
+		put(rest[0])
+		put(rest[1])
+		put(rest[2])
+		put(rest[3])
+	}
+	for i := range len(rest) {
+		put(rest[i])
 	}
 	if seen&control != 0 {
 		return json.AppendEscape(b, s, 0)
 	}
 	out[0], out[n] = '"', '"'
-	return b[:len(b)+n+1]
+	return b[:len(b)+int(n)+1]
 }
 
-const backslashed, control = 1, 2
+// control marks a byte whose escape takes more than two.
+const control = 1 << 16
 
-var escapes = func() (kinds [256]uint8) {
-	for c := range ' ' {
-		kinds[c] = control
+// escapes holds for each byte what stands for it in a string, in the low two
+// bytes, and the length of that in the high one.
+var escapes = func() (table [256]uint32) {
+	for c := range uint32(len(table)) {
+		switch table[c] = 1<<24 | c; {
+		case c < ' ':
+			table[c] |= control
+		case c == '"' || c == '\\':
+			table[c] = 2<<24 | c<<8 | '\\'
+		}
 	}
-	kinds['"'], kinds['\\'] = backslashed, backslashed
-	return kinds
+	return table
 }()
 
 func (d *direct) appendList(b []byte, tools []*tool.Tool) []byte {

@@ -1,5 +1,7 @@
 package jsonenc
 
+import "bytes"
+
 // The limits on a request, and on the arguments of a call.
 const (
 	MaxBytes = 4 << 20
@@ -7,8 +9,9 @@ const (
 
 	// Size and depth alone do not bound the work of decoding. That grows with the
 	// number of values, and some decoders read a value again at each level of nesting.
-	MaxValues = 50_000
-	maxNested = 32 << 20
+	MaxValues  = 50_000
+	maxNested  = 32 << 20 // the sizes of all objects and arrays, added up
+	escapeCost = 8        // what an escape in a string adds to those sizes
 )
 
 // Excess returns the limit that data is past, in words that follow "is" or
@@ -29,16 +32,18 @@ func Excess(data []byte) string {
 	}
 	var depth, nested int
 	for i := 0; i < len(data); i++ {
-		start := i
+		size := 1
 		switch data[i] {
 		case '"':
-			i = stringEnd(data, i) - 1
+			text := data[i:stringEnd(data, i)]
+			size = len(text) + escapeCost*bytes.Count(text, []byte(`\`))
+			i += len(text) - 1
 		case '{', '[':
 			depth++
 		case '}', ']':
 			depth = max(depth-1, 0)
 		}
-		if nested += depth * (i + 1 - start); depth > MaxDepth {
+		if nested += depth * size; depth > MaxDepth {
 			return tooDeep
 		} else if nested > maxNested {
 			return "nested too deeply for that size"
