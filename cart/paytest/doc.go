@@ -8,5 +8,5 @@
 //	})
 //
 // A [Gateway] takes the place of the provider behind a checkout, and an [Issuer]
-// that of the one behind an approval's card.
+// that of the one behind an approval's card. [TestGateway] checks a real gateway.
 package paytest
