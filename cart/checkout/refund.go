@@ -84,7 +84,7 @@ func (s *Service) ledgerKey(number string) string {
 }
 
 func (s *Service) refund(ctx context.Context, number, key string, r RefundRequest, cancel bool) (*order.Order, error) {
-	o, err := s.Orders.OrderByNumber(ctx, number)
+	o, err := s.Orders.Placed(ctx, number)
 	if err != nil {
 		return nil, err
 	}
@@ -141,7 +141,7 @@ func (s *Service) makeRefund(ctx context.Context, number, id string) (*order.Ord
 	e := l[i]
 	var o *order.Order
 	read := func(ctx context.Context) (err error) {
-		o, err = s.Orders.OrderByNumber(ctx, number)
+		o, err = s.Orders.Placed(ctx, number)
 		return err
 	}
 	if err := within(ctx, askLimit, read); err != nil || e.Task == nil {

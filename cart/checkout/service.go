@@ -24,7 +24,7 @@ type Service struct {
 	Carts     *cart.Service
 	Stock     *stock.Book     // the stock in Records; nil if there is an Inventory
 	Inventory stock.Inventory // the app's own stock
-	Orders    order.System
+	Orders    *order.Service
 
 	Discounts   catalog.Discounts // if nil, no code is valid
 	Shipping    Shipper           // if nil, a checkout of physical goods escalates

@@ -68,6 +68,7 @@ func (*Gateway) Handler() checkout.Handler {
 type charge struct {
 	Paid      bool             `json:"paid"`
 	Amount    catalog.Money    `json:"amount"`
+	Reason    string           `json:"reason,omitempty"` // for a decline
 	Waiting   bool             `json:"waiting,omitempty"`
 	ReturnURL string           `json:"returnURL,omitempty"` // set if it was challenged
 	Refunds   map[string]int64 `json:"refunds,omitempty"`   // by id
@@ -92,9 +93,9 @@ func (g *Gateway) Charge(ctx context.Context, c checkout.Charge) (string, error)
 	case Lost:
 		return "", context.DeadlineExceeded
 	case Decline:
-		return "", &checkout.Decline{Reason: "The test card was declined."}
+		outcome = charge{Reason: "The test card was declined."}
 	default:
-		return "", &checkout.Decline{Reason: fmt.Sprintf("The test gateway approves only the token %q.", Approve)}
+		outcome = charge{Reason: fmt.Sprintf("The test gateway approves only the token %q.", Approve)}
 	}
 	stored, err := g.change(ctx, c.ID, func(stored *charge, found bool) error {
 		if !found {
@@ -138,7 +139,7 @@ func (g *Gateway) answer(id string, c charge, err error) (string, error) {
 	case c.ReturnURL != "":
 		return "", &checkout.Decline{Reason: "The payment was not confirmed with the bank."}
 	}
-	return "", &checkout.Decline{Reason: "The payment did not reach the test gateway."}
+	return "", &checkout.Decline{Reason: cmp.Or(c.Reason, "The payment did not reach the test gateway.")}
 }
 
 func (g *Gateway) change(ctx context.Context, id string, fn func(c *charge, found bool) error) (c charge, err error) {
