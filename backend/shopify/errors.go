@@ -222,7 +222,7 @@ func (a *api) problemFailure(p problem, r *response) *failure {
 	case denied && strings.Contains(p.Message, "not approved"):
 		f = fail(refused, codeDenied, "Shopify denied access: %s The app needs %s.", scrub(p.Message), customerData)
 	case denied:
-		f = fail(refused, codeDenied, "Shopify denied access: %s The app needs a token with that access in shopify.Options.%s.",
+		f = fail(refused, codeDenied, "Shopify denied access: %s The app needs that access for what it gives in shopify.Options.%s.",
 			scrub(cmp.Or(p.Extensions.RequiredAccess, p.Message)), cmp.Or(a.option, "PrivateToken"))
 	default:
 		f = fail(refused, codeBadRequest, "Shopify refused the request: %s", scrub(p.Message))
