@@ -81,7 +81,7 @@ func (s *shop) list(ctx context.Context, q catalog.Query) (*catalog.Page, error)
 		}
 	}
 	// Shopify wants every word, and no product has them all. The best that have some stand in.
-	l.vars["query"] = loose
+	l.vars["query"], l.words = loose, ""
 	r, err := s.fetch(ctx, l, "", firstScan, whole)
 	if err != nil {
 		return nil, err

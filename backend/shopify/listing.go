@@ -14,6 +14,7 @@ import (
 type listing struct {
 	operation string
 	vars      vars
+	words     string // if it is a search for these by relevance, with no filter
 }
 
 var sortKeys = map[catalog.Sort]struct {
@@ -46,19 +47,23 @@ func (s *shop) listingFor(ctx context.Context, q catalog.Query) (listing, error)
 			v["sortKey"] = "RELEVANCE"
 		}
 		v["query"], v["filters"] = words, filters
-		return listing{"SearchProducts", v}, nil
+		l := listing{operation: "SearchProducts", vars: v}
+		if q.Sort == catalog.Relevance && filters == nil {
+			l.words = words
+		}
+		return l, nil
 	case words == "" && q.Collection != "":
 		if sort.key == "CREATED_AT" {
 			v["sortKey"] = "CREATED"
 		}
 		v["handle"], v["filters"] = q.Collection, filters
-		return listing{"CollectionProducts", v}, nil
+		return listing{operation: "CollectionProducts", vars: v}, nil
 	default: // the storefront's search has no other orders, but the list of products takes words too
 		if words != "" {
 			terms = slices.Insert(terms, 0, words+"*") // as the search's prefix: LAST
 		}
 		v["query"] = optional(strings.Join(terms, " "))
-		return listing{"AllProducts", v}, nil
+		return listing{operation: "AllProducts", vars: v}, nil
 	}
 }
 
@@ -119,9 +124,14 @@ type run struct {
 }
 
 func (s *shop) fetch(ctx context.Context, l listing, after string, n int, d detail) (*run, error) {
+	if l.words != "" && after == "" && d != cursors && n <= firstScan {
+		if r, err := s.startOfSearch(ctx, l.words, n); r != nil || err != nil {
+			return r, err
+		}
+	}
 	v := maps.Clone(l.vars)
 	maps.Copy(v, vars{"first": n, "after": optional(after), "cursors": d == cursors, "cards": d == cards, "whole": d == whole})
-	return cached(ctx, s.cache, key(ctx, l.operation, v), briefly, func(ctx context.Context) (_ *run, err error) {
+	return cached(ctx, s.cache, key(ctx, l.operation, v), briefly, func(ctx context.Context) (*run, error) {
 		var data struct {
 			Products   connection[wireProduct]
 			Collection *wireCollection
@@ -129,19 +139,43 @@ func (s *shop) fetch(ctx context.Context, l listing, after string, n int, d deta
 		if err := s.query(ctx, l.operation, v, &data); err != nil {
 			return nil, err
 		}
-		r := &run{}
-		if data.Collection != nil {
-			data.Products, r.collection = data.Collection.Products, s.collection(data.Collection)
-		} else if handle, ok := v["handle"].(string); ok {
-			return nil, noCollection(handle)
+		if data.Collection == nil {
+			if handle, ok := v["handle"].(string); ok {
+				return nil, noCollection(handle)
+			}
+			return s.runOf(ctx, &data.Products)
 		}
-		r.length, r.next = len(data.Products.Nodes)+len(data.Products.Edges), data.Products.next()
-		for _, e := range data.Products.Edges {
-			r.cursors = append(r.cursors, e.Cursor)
-		}
-		r.products, err = s.products(ctx, data.Products.Nodes)
+		r, err := s.runOf(ctx, &data.Collection.Products)
+		r.collection = s.collection(data.Collection)
 		return r, err
 	})
+}
+
+func (s *shop) runOf(ctx context.Context, c *connection[wireProduct]) (r *run, err error) {
+	r = &run{length: max(len(c.Nodes), len(c.Edges)), next: c.next()}
+	for _, e := range c.Edges {
+		r.cursors = append(r.cursors, e.Cursor)
+	}
+	r.products, err = s.products(ctx, c.Nodes)
+	return r, err
+}
+
+// startOfSearch returns the first n products for some words from the search of the
+// whole site, or nil if that cannot give them.
+func (s *shop) startOfSearch(ctx context.Context, words string, n int) (*run, error) {
+	found, err := s.searchSite(ctx, words, n)
+	if catalog.CodeOf(err) == codeDenied { // a token may be allowed products and no pages
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	switch r := found.run; {
+	case r.length <= n:
+		return r, nil
+	case len(r.products) == r.length && len(r.cursors) == r.length:
+		return &run{products: r.products[:n], length: n, next: r.cursors[n-1]}, nil
+	}
+	return nil, nil
 }
 
 // Shopify has no offsets, so the cursors that lead to them are remembered: the

@@ -66,7 +66,7 @@ func TestRecordedResponses(t *testing.T) {
 		return r.Collections[0].Handle, nil
 	}
 	collection := func(ctx context.Context, s *shop) (any, error) {
-		r, err := s.fetch(ctx, listing{"CollectionProducts", vars{"handle": "any"}}, "", 2, cursors)
+		r, err := s.fetch(ctx, listing{operation: "CollectionProducts", vars: vars{"handle": "any"}}, "", 2, cursors)
 		if err != nil {
 			return nil, err
 		}

@@ -2,6 +2,7 @@ package shopify
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -41,53 +42,83 @@ func quote(text string) string {
 	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text) + `"`
 }
 
+// A siteSearch is Shopify's answer to some words, of every kind.
+type siteSearch struct {
+	run                       *run // with both products and cursors
+	policies, pages, articles []catalog.Document
+	predicted                 bool // or else the rest is unknown
+	collections               []catalog.Collection
+	byCode                    []*catalog.Product
+}
+
+// searchSite makes one request serve both a search of the site and the start of the
+// list of products for the same words, since a tool often asks for both.
+func (s *shop) searchSite(ctx context.Context, words string, limit int) (*siteSearch, error) {
+	n := max(limit, firstScan)
+	return cached(ctx, s.cache, key(ctx, "site", words, n), briefly, func(ctx context.Context) (_ *siteSearch, err error) {
+		var data struct {
+			wireDocuments
+			Products connection[wireProduct]
+			ByName   *struct{ Collections []wireCollection }
+			ByCode   struct{ Products []wireProduct }
+		}
+		err = s.predicting(ctx, func(predict bool) error {
+			return s.query(ctx, "Search", vars{"query": words, "first": n, "whole": n == firstScan, "cards": n > firstScan, "predict": predict}, &data)
+		})
+		if err != nil {
+			return nil, err
+		}
+		found := &siteSearch{
+			policies:  s.policies(&data.wireDocuments),
+			pages:     s.documents(catalog.KindPage, data.Pages.Nodes),
+			articles:  s.documents(catalog.KindArticle, data.Articles.Nodes),
+			predicted: data.ByName != nil,
+		}
+		if found.run, err = s.runOf(ctx, &data.Products); err != nil || !found.predicted {
+			return found, err
+		}
+		for i := range data.ByName.Collections {
+			found.collections = append(found.collections, *s.collection(&data.ByName.Collections[i]))
+		}
+		found.byCode, err = s.products(ctx, data.ByCode.Products)
+		return found, err
+	})
+}
+
 func (s *shop) Search(ctx context.Context, text string, limit int) (*catalog.Results, error) {
 	words, limit := searchWords(text), min(limit, maxPage)
 	if words == "" || limit < 1 {
 		return &catalog.Results{}, nil
 	}
-	return cached(ctx, s.cache, key(ctx, "search", words, limit), briefly, func(ctx context.Context) (_ *catalog.Results, err error) {
-		var data struct {
-			wireDocuments
-			Products connection[wireProduct]
-			ByName   *struct{ Collections []wireCollection }
-			ByCode   *struct{ Products []wireProduct }
-		}
-		err = s.predicting(ctx, func(predict bool) error {
-			return s.query(ctx, "Search", vars{"query": words, "first": limit, "predict": predict, "few": min(limit, maxByCode)}, &data)
-		})
+	return cached(ctx, s.cache, key(ctx, "search", words, limit), briefly, func(ctx context.Context) (*catalog.Results, error) {
+		found, err := s.searchSite(ctx, words, limit)
 		if err != nil {
 			return nil, err
 		}
-		results := &catalog.Results{Articles: s.documents(catalog.KindArticle, data.Articles.Nodes)}
-		if data.ByName != nil {
-			for i := range data.ByName.Collections {
-				results.Collections = append(results.Collections, *s.collection(&data.ByName.Collections[i]))
-			}
-		} else {
-			all, err := s.Collections(ctx)
-			if err != nil {
-				return nil, err
-			}
-			results.Collections = byTitle(all, text, limit, func(c catalog.Collection) string { return c.Title })
-		}
-
 		// Shopify does not search its policies, which shoppers take for pages.
-		results.Pages = byTitle(s.policies(&data.wireDocuments), text, limit, func(d catalog.Document) string { return d.Title })
-		results.Pages = append(results.Pages, s.documents(catalog.KindPage, data.Pages.Nodes)...)
-		results.Pages = results.Pages[:min(limit, len(results.Pages))]
-
-		switch {
-		case len(data.Products.Nodes) > 0:
-			results.Products, err = s.products(ctx, data.Products.Nodes)
-		case data.ByCode != nil:
-			results.Products, err = s.products(ctx, data.ByCode.Products)
-		default:
-			results.Products, err = s.scanForCode(ctx, strings.TrimSpace(text), limit)
+		policies := byTitle(found.policies, text, limit, func(d catalog.Document) string { return d.Title })
+		r := &catalog.Results{
+			Products:    firstOf(found.run.products, limit),
+			Collections: firstOf(found.collections, limit),
+			Articles:    firstOf(found.articles, limit),
+			Pages:       firstOf(slices.Concat(policies, found.pages), limit),
 		}
-		return results, err
+		if len(r.Products) == 0 {
+			r.Products = firstOf(found.byCode, limit)
+		}
+		if found.predicted {
+			return r, nil
+		}
+		all, err := s.Collections(ctx)
+		r.Collections = byTitle(all, text, limit, func(c catalog.Collection) string { return c.Title })
+		if err == nil && len(r.Products) == 0 {
+			r.Products, err = s.scanForCode(ctx, strings.TrimSpace(text), limit)
+		}
+		return r, err
 	})
 }
+
+func firstOf[T any](list []T, n int) []T { return slices.Clone(list[:min(n, len(list))]) }
 
 func byTitle[T any](all []T, text string, limit int, title func(T) string) (found []T) {
 	index := search.NewIndex(len(all), func(i int) search.Doc { return search.Doc{Title: title(all[i])} })

@@ -56,8 +56,22 @@ func TestSomeWordsStandInForAll(t *testing.T) {
 	} {
 		c.query.Limit = 5
 		testutil.Equal(t, c.query.Text, c.want, titles(testutil.Must(store.Products.ListProducts(t.Context(), c.query))(t)))
-		if requests := sent(shop); c.query.Offset == 0 && strings.Count(requests, "SearchProducts") > 2 {
+		if requests := sent(shop); c.query.Offset == 0 && strings.Count(requests, "Search") > 2 {
 			t.Errorf("%s took the requests %s", c.query.Text, requests)
 		}
 	}
+}
+
+func TestASearchAndItsListShareARequest(t *testing.T) {
+	shop, store := open(t, tiles(50))
+	list := func(offset, limit int) []string {
+		return titles(testutil.Must(store.Products.ListProducts(t.Context(), catalog.Query{Text: "tile", Offset: offset, Limit: limit}))(t))
+	}
+	first := list(0, 29)
+	found := testutil.Must(store.Search.Search(t.Context(), "Tile", 5))(t)
+	testutil.Equal(t, "products and requests", []any{5, first[4], "Search"}, []any{len(found.Products), found.Products[4].Title, sent(shop)})
+	second := list(29, 29)
+	testutil.Equal(t, "requests for the next page", "SearchProducts", sent(shop))
+	testutil.Equal(t, "both pages", list(0, 50), append(first[:29], second...))
+	testutil.Equal(t, "the largest search", 50, len(testutil.Must(store.Search.Search(t.Context(), "tile", 250))(t).Products))
 }

@@ -93,7 +93,7 @@ func TestSupportRoundTrips(t *testing.T) {
 	}
 	countTrips(t, shop, support.Tools(store, nil), []trip{
 		{"faq_retrieval", `{"query":"What is your return policy?"}`, "Documents"},
-		{"product_lookup", `{"attributes":"productName:wool hat"}`, "SearchProducts"},
+		{"product_lookup", `{"attributes":"productName:wool hat"}`, "Search"},
 		{"product_lookup", `{"attributes":"productType:jacket, color:green","availability":"in_stock"}`, "AllProducts"},
 		{"product_lookup", `{"attributes":"productType:hat","maxPrice":50}`, "Market AllProducts"},
 		{"product_lookup", `{"sku":"AC-12"}`, "ProductsByCode"},

@@ -180,6 +180,7 @@ func connection[T any](args arguments, items []T, node func(T) object) any {
 	others := maps.Clone(args)
 	delete(others, "first")
 	delete(others, "after")
+	maps.DeleteFunc(others, func(_ string, v any) bool { return v == nil })
 	hash := fnv.New32()
 	fmt.Fprint(hash, others)
 	prefix := fmt.Sprint(hash.Sum32(), ":")
