@@ -11,6 +11,10 @@ import (
 	"github.com/storetools/storetools/internal/refdata"
 )
 
+func cartOf(variant string, quantity int) string {
+	return fmt.Sprintf(`{"cart":{"line_items":[{"item":{"id":%q},"quantity":%d}]}}`, variant, quantity)
+}
+
 // An agent searches a real store, picks a variant, fills a cart and gets a
 // checkout URL, at which a person can pay.
 func TestShoppingARealCatalog(t *testing.T) {

@@ -1,5 +1,7 @@
-// Package browsertest drives a real Chromium, with native WebMCP, from tests.
-package browsertest
+// Package browser drives a real Chromium, with native WebMCP, to test the WebMCP
+// script and the demo. It is a module of its own, so that apps do not depend on
+// the browser driver.
+package browser
 
 import (
 	"context"
@@ -18,8 +20,8 @@ import (
 // machine is no failure.
 const patience = 60 * time.Second
 
-// A Browser is one tab of a Chromium with an empty profile. Its methods fail the
-// test on any error.
+// A Browser is one tab of a Chromium that has an empty profile and reaches only
+// 127.0.0.1. Its methods fail the test on any error.
 type Browser struct {
 	// Context runs chromedp actions in the tab.
 	Context context.Context
@@ -35,6 +37,7 @@ func Start(t testing.TB, opts ...chromedp.ExecAllocatorOption) *Browser {
 	all := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]),
 		chromedp.ExecPath(find(t)),
 		chromedp.DisableGPU,
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
 		chromedp.Flag("disable-quic", true),
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("enable-features", "WebMCP"),

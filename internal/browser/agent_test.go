@@ -1,58 +1,18 @@
-package main
+package browser
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
-	"github.com/storetools/storetools/internal/browsertest"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
-// A tab is a real Chromium that can reach nothing but the demo.
-type tab struct {
-	*browsertest.Browser
-	t *testing.T
-}
-
-func (d *demo) browser(t *testing.T, opts ...chromedp.ExecAllocatorOption) tab {
-	t.Helper()
-	b := browsertest.Start(t, append(opts,
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.WindowSize(1400, 1000))...)
-	b.Open(d.url)
-	return tab{b, t}
-}
-
-func (b tab) call(name, arguments string) document {
-	b.t.Helper()
-	return document{b.t, b.Call(name, arguments)}
-}
-
-// waitFor returns once the element that a selector finds holds some text.
-func (b tab) waitFor(selector, text string) {
-	b.t.Helper()
-	b.Wait(fmt.Sprintf(`document.readyState === "complete" && document.querySelector(%q).textContent.includes(%q)`, selector, text))
-}
-
-func (b tab) click(selector string) {
-	b.t.Helper()
-	b.Do(chromedp.Click(chromedp.CSS(selector)))
-}
-
-func (b tab) fill(selector, text string) {
-	b.t.Helper()
-	browsertest.Eval[bool](b.Browser, fmt.Sprintf(`(document.querySelector(%q).value = "", true)`, selector))
-	b.Do(chromedp.SendKeys(chromedp.CSS(selector), text))
-}
-
-func cartOf(variant string, quantity int) string {
-	return fmt.Sprintf(`{"cart":{"line_items":[{"item":{"id":%q},"quantity":%d}]}}`, variant, quantity)
-}
-
 func TestBrowserTrip(t *testing.T) {
-	d := start(t)
-	b := d.browser(t)
+	d := startDemo(t)
+	b := visit(t, d)
 
 	handle := b.call("search_catalog", `{"catalog":{"query":"hoodie"}}`).at("products.0.handle")
 	b.call("get_product", fmt.Sprintf(`{"catalog":{"id":%q,"navigate":true}}`, handle))
@@ -71,10 +31,10 @@ func TestBrowserTrip(t *testing.T) {
 	b.waitFor("#cart", "$234.00")
 
 	b.call("update_cart", cartOf(variant, 2)).expect(map[string]string{"messages.0.code": "cart_changed", "line_items.0.quantity": "3"})
-	browsertest.Eval[bool](b.Browser, `window.samePage = true`)
+	Eval[bool](b.Browser, `window.samePage = true`)
 	b.call("update_cart", cartOf(variant, 4)).expect(map[string]string{"item_count": "4"})
 	b.waitFor("#cart", "$312.00")
-	if !browsertest.Eval[bool](b.Browser, `window.samePage === true`) {
+	if !Eval[bool](b.Browser, `window.samePage === true`) {
 		t.Error("the cart was reloaded, not redrawn")
 	}
 
@@ -90,7 +50,7 @@ func TestBrowserTrip(t *testing.T) {
 }
 
 func TestBrowserGetsEveryNavigatingResult(t *testing.T) {
-	b := start(t).browser(t)
+	b := visit(t, startDemo(t))
 	for i := range 50 {
 		name, arguments, arrived := "get_product", `{"catalog":{"id":"trail-hoodie","navigate":true}}`, "/products/trail-hoodie"
 		switch i % 5 {
@@ -111,29 +71,30 @@ func TestBrowserGetsEveryNavigatingResult(t *testing.T) {
 }
 
 func TestBrowsersShareNoCart(t *testing.T) {
-	d := start(t)
-	one := d.browser(t)
+	d := startDemo(t)
+	one := visit(t, d)
 	other := tab{one.NewVisitor(t), t}
-	other.Open(d.url)
+	other.Open(d)
 
 	one.call("create_cart", cartOf(purpleHoodie, 2)).expect(map[string]string{"item_count": "2"})
 	other.call("get_cart", `{}`).expect(map[string]string{"item_count": "0"})
 	other.call("create_cart", cartOf(purpleHoodie, 5)).expect(map[string]string{"item_count": "5"})
 	one.call("get_cart", `{}`).expect(map[string]string{"item_count": "2"})
 	other.call("cancel_cart", `{}`)
-	one.Open(d.url + "/cart")
+	one.Open(d + "/cart")
 	one.waitFor("#cart", "$156.00")
 }
 
 func TestBrowserKeepsMarkupAsText(t *testing.T) {
 	const title = `<script>document.title='ran'</script><img id=planted>`
-	d := start(t, "-catalog", writeFile(t, "products.csv",
-		"Handle,Title,Type,Option1 Name,Option1 Value,Variant Price\nodd,"+strings.Repeat(title+",", 4)+"5.00\n"))
-	b := d.browser(t)
+	file := filepath.Join(t.TempDir(), "products.csv")
+	testutil.Check(t, os.WriteFile(file, []byte("Handle,Title,Type,Option1 Name,Option1 Value,Variant Price\nodd,"+strings.Repeat(title+",", 4)+"5.00\n"), 0o600))
+	d := startDemo(t, "-catalog", file)
+	b := visit(t, d)
 	staysText := func(selector string) {
 		t.Helper()
 		b.waitFor(selector, title)
-		if browsertest.Eval[bool](b.Browser, `document.querySelector("#planted, body script") !== null`) {
+		if Eval[bool](b.Browser, `document.querySelector("#planted, body script") !== null`) {
 			t.Errorf("the title became markup in %s", selector)
 		}
 	}
@@ -141,7 +102,7 @@ func TestBrowserKeepsMarkupAsText(t *testing.T) {
 	variant := b.call("get_product", `{"catalog":{"id":"odd","navigate":true}}`).expect(map[string]string{"title": title}).at("variants.0.id")
 	staysText("h1")
 
-	b.Open(d.url + "/cart")
+	b.Open(d + "/cart")
 	b.call("create_cart", cartOf(variant, 1))
 	staysText("#cart")
 	b.click("#panel [value=get_cart]")
@@ -153,7 +114,7 @@ func TestBrowserKeepsMarkupAsText(t *testing.T) {
 }
 
 func TestPanelWithoutWebMCP(t *testing.T) {
-	b := start(t).browser(t, browsertest.WithoutWebMCP)
+	b := visit(t, startDemo(t), WithoutWebMCP)
 	b.waitFor("#panel .support", "lacks WebMCP")
 	b.waitFor("#panel .count", "12")
 	try := func(name string) {
