@@ -24,7 +24,6 @@ import (
 	"github.com/storetools/storetools/cart/idempotency"
 	"github.com/storetools/storetools/cart/order"
 	"github.com/storetools/storetools/cart/record"
-	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/conversation"
 	"github.com/storetools/storetools/conversation/apikey"
 	"github.com/storetools/storetools/conversation/webhook"
