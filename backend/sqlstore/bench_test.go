@@ -9,13 +9,14 @@ import (
 	"github.com/storetools/storetools/backend/sqlstore"
 	"github.com/storetools/storetools/cart"
 	"github.com/storetools/storetools/conversation"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 // tunedShop opens the pool as docs/production.md advises.
 func (at target) tunedShop(b *testing.B) *storetools.Store {
 	pool := at.pool(b)
 	pool.SetMaxIdleConns(16)
-	return must(newShop(must(sqlstore.New(b.Context(), pool, &sqlstore.Options{Prefix: at.Prefix}))(b)))(b)
+	return testutil.Must(newShop(testutil.Must(sqlstore.New(b.Context(), pool, &sqlstore.Options{Prefix: at.Prefix}))(b)))(b)
 }
 
 // benchmarkWrites has writers share b.N writes, each numbered, and each on disk

@@ -17,6 +17,7 @@ import (
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/cart/checkout"
 	"github.com/storetools/storetools/conversation"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 var crashRounds = 3 // 100 under the build tag soak
@@ -42,7 +43,7 @@ func TestKilledWhileWriting(t *testing.T) {
 			acked.writeUntilKilled(t, startProcess(t, config), round, time.Duration(random.Int64N(int64(100*time.Millisecond))))
 		}
 		last := startProcess(t, config)
-		must(last.call("Show", "nobody"))(t)
+		testutil.Must(last.call("Show", "nobody"))(t)
 
 		store := at.shop(t)
 		for shopper, adds := range acked.adds {
@@ -59,7 +60,7 @@ func TestKilledWhileWriting(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			time.Sleep(time.Until(later))
 			store := at.shop(t)
-			check(t, store.CheckoutService().Settle(t.Context()))
+			testutil.Check(t, store.CheckoutService().Settle(t.Context()))
 			acked.checkOrders(t, store)
 		})
 		t.Logf("%d kills, during %d messages and %d checkouts", crashRounds, len(acked.messages), len(acked.orders)+len(acked.caught))
@@ -68,8 +69,8 @@ func TestKilledWhileWriting(t *testing.T) {
 
 // writeUntilKilled runs three writers, and kills p a while after each has written.
 func (l *ledger) writeUntilKilled(t *testing.T, p *process, round int, wait time.Duration) {
-	id := must(p.call("Open", "hat", "mug"))(t)
-	must(p.call("PayAndHang", id))(t)
+	id := testutil.Must(p.call("Open", "hat", "mug"))(t)
+	testutil.Must(p.call("PayAndHang", id))(t)
 	l.caught = append(l.caught, id)
 
 	shopper := fmt.Sprint("shopper-", round)
@@ -122,33 +123,33 @@ func (l *ledger) writeUntilKilled(t *testing.T, p *process, round int, wait time
 
 func (l *ledger) checkMessages(t *testing.T, store *storetools.Store, in *inbox) {
 	var stored []string
-	for _, m := range must(store.Conversations().Messages(t.Context(), "sample"))(t) {
+	for _, m := range testutil.Must(store.Conversations().Messages(t.Context(), "sample"))(t) {
 		stored = append(stored, m.ID)
 	}
-	equal(t, "lost messages", []string{}, slices.DeleteFunc(slices.Clone(l.messages), func(id string) bool { return slices.Contains(stored, id) }))
+	testutil.Equal(t, "lost messages", []string{}, slices.DeleteFunc(slices.Clone(l.messages), func(id string) bool { return slices.Contains(stored, id) }))
 
 	// A message, its conversation, the index and the event are one write.
-	listed := must(store.Conversations().List(t.Context(), conversation.Query{}))(t).Conversations
-	equal(t, "conversations listed", 1, len(listed))
-	equal(t, "last message", stored[len(stored)-1], listed[0].LastMessage)
-	equal(t, "messages delivered", slices.Sorted(slices.Values(stored)), slices.Sorted(maps.Keys(in.await(len(stored)))))
+	listed := testutil.Must(store.Conversations().List(t.Context(), conversation.Query{}))(t).Conversations
+	testutil.Equal(t, "conversations listed", 1, len(listed))
+	testutil.Equal(t, "last message", stored[len(stored)-1], listed[0].LastMessage)
+	testutil.Equal(t, "messages delivered", slices.Sorted(slices.Values(stored)), slices.Sorted(maps.Keys(in.await(len(stored)))))
 }
 
 func (l *ledger) checkOrders(t *testing.T, store *storetools.Store) {
 	// Read first, since reading a checkout would settle it too.
 	orders := ordersOf(t, store, "ada")
 	n := len(orders)
-	equal(t, "charges, hats sold and mugs sold", []int{n, n, n}, []int{charges(t, store), plenty - stockOf(t, store, "hat"), plenty - stockOf(t, store, "mug")})
+	testutil.Equal(t, "charges, hats sold and mugs sold", []int{n, n, n}, []int{charges(t, store), plenty - stockOf(t, store, "hat"), plenty - stockOf(t, store, "mug")})
 	for i := range n {
-		must(store.OrderFinder().OrderByNumber(t.Context(), strconv.Itoa(1001+i)))(t)
+		testutil.Must(store.OrderFinder().OrderByNumber(t.Context(), strconv.Itoa(1001+i)))(t)
 	}
-	equal(t, "sample orders", 1, len(ordersOf(t, store, "sample")))
+	testutil.Equal(t, "sample orders", 1, len(ordersOf(t, store, "sample")))
 
 	for _, id := range l.caught {
-		equal(t, "a checkout caught after its charge", checkout.Completed, must(store.CheckoutService().Checkout(t.Context(), id))(t).Status)
+		testutil.Equal(t, "a checkout caught after its charge", checkout.Completed, testutil.Must(store.CheckoutService().Checkout(t.Context(), id))(t).Status)
 	}
 	for id, number := range l.orders {
-		c := must(store.CheckoutService().Checkout(t.Context(), id))(t)
+		c := testutil.Must(store.CheckoutService().Checkout(t.Context(), id))(t)
 		if c.Status == checkout.InProgress || number != "" && (c.Order == nil || c.Order.Number != number) {
 			t.Errorf("the checkout of order %q is %s", number, c.Status)
 		}

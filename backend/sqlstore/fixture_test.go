@@ -27,6 +27,7 @@ import (
 	"github.com/storetools/storetools/conversation"
 	"github.com/storetools/storetools/conversation/apikey"
 	"github.com/storetools/storetools/conversation/webhook"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 // The fixture is what the release of format 1 stored, on synctest's clock. That
@@ -63,45 +64,45 @@ type fixtureIDs struct{ Cart, Open, Paid, Unsettled, Approval, Secret string }
 func readFixture(t *testing.T, store *storetools.Store, in *inbox) {
 	ctx, desk, checkouts := t.Context(), store.Conversations(), store.CheckoutService()
 	ids, _, err := record.Load[fixtureIDs](ctx, store.Records, "fixture")
-	check(t, err)
+	testutil.Check(t, err)
 
-	check(t, checkouts.Settle(ctx))
-	equal(t, "hats, vases and charges", []int{plenty - 1, 0, 2}, []int{stockOf(t, store, "hat"), stockOf(t, store, "vase"), charges(t, store)})
-	equal(t, "the settled order", "1002", must(store.OrderFinder().OrderByNumber(ctx, "1002"))(t).Number)
-	equal(t, "orders", 2, len(ordersOf(t, store, "ada")))
-	equal(t, "the merchant's list", 2, len(must(store.OrderBook().List(ctx, order.Query{Limit: 10}))(t)))
-	o := must(store.OrderFinder().OrderByNumber(ctx, "1001"))(t)
-	equal(t, "order",
+	testutil.Check(t, checkouts.Settle(ctx))
+	testutil.Equal(t, "hats, vases and charges", []int{plenty - 1, 0, 2}, []int{stockOf(t, store, "hat"), stockOf(t, store, "vase"), charges(t, store)})
+	testutil.Equal(t, "the settled order", "1002", testutil.Must(store.OrderFinder().OrderByNumber(ctx, "1002"))(t).Number)
+	testutil.Equal(t, "orders", 2, len(ordersOf(t, store, "ada")))
+	testutil.Equal(t, "the merchant's list", 2, len(testutil.Must(store.OrderBook().List(ctx, order.Query{Limit: 10}))(t)))
+	o := testutil.Must(store.OrderFinder().OrderByNumber(ctx, "1001"))(t)
+	testutil.Equal(t, "order",
 		[]any{buyer, address.Street, "hat", order.Totals{Currency: "USD", Subtotal: 1000, Shipping: 500, Total: 1500}, []order.Shipment{shipment}, epoch},
 		[]any{o.Buyer, o.Address.Street, o.Lines[0].VariantID, o.Totals, o.Shipments, o.Placed})
-	equal(t, "order by tracking number", o, must(store.OrderFinder().OrderByTracking(ctx, "TRACK1"))(t))
-	equal(t, "the paid checkout's order", o.ID, must(checkouts.Checkout(ctx, ids.Paid))(t).Order.ID)
-	open := must(checkouts.FromCart(ctx, ids.Cart, "ada", nil))(t)
-	equal(t, "the cart's checkout", []any{ids.Open, buyer}, []any{open.ID, open.Buyer})
+	testutil.Equal(t, "order by tracking number", o, testutil.Must(store.OrderFinder().OrderByTracking(ctx, "TRACK1"))(t))
+	testutil.Equal(t, "the paid checkout's order", o.ID, testutil.Must(checkouts.Checkout(ctx, ids.Paid))(t).Order.ID)
+	open := testutil.Must(checkouts.FromCart(ctx, ids.Cart, "ada", nil))(t)
+	testutil.Equal(t, "the cart's checkout", []any{ids.Open, buyer}, []any{open.ID, open.Buyer})
 
-	c := must(session(store, "ada").Replace(ctx, ids.Cart, nil))(t) // which needs the cart as last seen
+	c := testutil.Must(session(store, "ada").Replace(ctx, ids.Cart, nil))(t) // which needs the cart as last seen
 	if diff := cmp.Diff(oneOfEach("hat", "mug"), c.Entries(), cmpopts.IgnoreFields(cart.Entry{}, "LineID")); diff != "" {
 		t.Errorf("cart (-want +got):\n%s", diff)
 	}
-	equal(t, "a repeated call", "first", must(once(ctx, store, "second"))(t))
-	equal(t, "account", &savedAccount, must(account.NewBook(store.Records).Account(ctx, "ada"))(t))
-	a := must(approval.NewService(store.Records, nil, "", nil).Approval(ctx, "ada", ids.Approval))(t)
-	equal(t, "approval", []any{approval.Approved, terms}, []any{a.Status, a.Terms})
+	testutil.Equal(t, "a repeated call", "first", testutil.Must(once(ctx, store, "second"))(t))
+	testutil.Equal(t, "account", &savedAccount, testutil.Must(account.NewBook(store.Records).Account(ctx, "ada"))(t))
+	a := testutil.Must(approval.NewService(store.Records, nil, "", nil).Approval(ctx, "ada", ids.Approval))(t)
+	testutil.Equal(t, "approval", []any{approval.Approved, terms}, []any{a.Status, a.Terms})
 
 	keys := apikey.NewBook(store.Records)
-	equal(t, "keys", []apikey.Key{*must(keys.Verify(ctx, ids.Secret))(t)}, must(keys.List(ctx, store.Shop.ID))(t))
-	equal(t, "settings", &settings, must(desk.Settings(ctx))(t))
-	equal(t, "team", []conversation.Member{member}, must(desk.Members(ctx))(t))
-	equal(t, "member", &member, must(desk.MemberByEmail(ctx, member.Email))(t))
+	testutil.Equal(t, "keys", []apikey.Key{*testutil.Must(keys.Verify(ctx, ids.Secret))(t)}, testutil.Must(keys.List(ctx, store.Shop.ID))(t))
+	testutil.Equal(t, "settings", &settings, testutil.Must(desk.Settings(ctx))(t))
+	testutil.Equal(t, "team", []conversation.Member{member}, testutil.Must(desk.Members(ctx))(t))
+	testutil.Equal(t, "member", &member, testutil.Must(desk.MemberByEmail(ctx, member.Email))(t))
 	if _, err := conversation.NewDesk(store.Records, "other").Start(ctx, conversation.Conversation{MemberID: member.ID}); !errors.Is(err, conversation.ErrOtherShop) {
 		t.Errorf("assigning to the member from another shop: got %v, want ErrOtherShop", err)
 	}
-	equal(t, "tags", chat.Tags, must(desk.Tags(ctx))(t))
+	testutil.Equal(t, "tags", chat.Tags, testutil.Must(desk.Tags(ctx))(t))
 	for _, q := range []conversation.Query{{}, {TestOnly: true}, {Sort: conversation.Oldest}, {Sort: conversation.Oldest, TestOnly: true}} {
-		equal(t, "conversations", []conversation.Conversation{chat}, must(desk.List(ctx, q))(t).Conversations)
+		testutil.Equal(t, "conversations", []conversation.Conversation{chat}, testutil.Must(desk.List(ctx, q))(t).Conversations)
 	}
-	equal(t, "messages", []conversation.Message{question, answer}, must(desk.Messages(ctx, chat.ID))(t))
-	equal(t, "notes", []conversation.Message{note}, must(desk.Notes(ctx, chat.ID))(t))
+	testutil.Equal(t, "messages", []conversation.Message{question, answer}, testutil.Must(desk.Messages(ctx, chat.ID))(t))
+	testutil.Equal(t, "notes", []conversation.Message{note}, testutil.Must(desk.Notes(ctx, chat.ID))(t))
 	for _, m := range []conversation.Message{question, answer} {
 		if _, err := desk.Post(ctx, chat.ID, m); !errors.Is(err, conversation.ErrExists) {
 			t.Errorf("posting a message again: got %v, want ErrExists", err)
@@ -110,9 +111,9 @@ func readFixture(t *testing.T, store *storetools.Store, in *inbox) {
 	if _, err := desk.AddNote(ctx, chat.ID, note); !errors.Is(err, conversation.ErrExists) {
 		t.Errorf("adding a note again: got %v, want ErrExists", err)
 	}
-	must(desk.Start(ctx, conversation.Conversation{Customer: chat.Customer, MemberID: member.ID}))(t)
+	testutil.Must(desk.Start(ctx, conversation.Conversation{Customer: chat.Customer, MemberID: member.ID}))(t)
 	deliverFor(t, store, time.Second)
-	equal(t, "deliveries", map[string]int{question.ID: 1, answer.ID: 1}, in.await(2))
+	testutil.Equal(t, "deliveries", map[string]int{question.ID: 1, answer.ID: 1}, in.await(2))
 }
 
 func once(ctx context.Context, store *storetools.Store, result string) (string, error) {
@@ -134,11 +135,11 @@ func TestFormat1(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			time.Sleep(10 * time.Minute)
 			db := &witness{DB: at.open(t)}
-			all := must(db.DB.List(t.Context(), record.Range{}))(t)
-			equal(t, "unexpired records", at.rows(t), len(all))
+			all := testutil.Must(db.DB.List(t.Context(), record.Range{}))(t)
+			testutil.Equal(t, "unexpired records", at.rows(t), len(all))
 			readdress(t, db.DB, all, in.url)
 
-			readFixture(t, must(newShop(db))(t), in)
+			readFixture(t, testutil.Must(newShop(db))(t), in)
 			for _, r := range all {
 				// Wrong guesses were counted against their target, for 15 minutes.
 				if _, ok := db.read.Load(r.Key); !ok && !strings.HasPrefix(r.Key, "order-guesses/") {
@@ -155,28 +156,28 @@ func restoreFixture(t *testing.T, at target) {
 	if at.Driver != "sqlite" {
 		file = newSQLite(t)
 	}
-	check(t, os.WriteFile(file.DSN, must(os.ReadFile(fixturePath))(t), 0o600))
+	testutil.Check(t, os.WriteFile(file.DSN, testutil.Must(os.ReadFile(fixturePath))(t), 0o600))
 	if at == file {
 		return
 	}
 	pool := at.pool(t)
-	must(pool.Exec(string(bytes.ReplaceAll(must(os.ReadFile("testdata/format-1.postgres.sql"))(t), []byte(file.Prefix), []byte(at.Prefix)))))(t)
+	testutil.Must(pool.Exec(string(bytes.ReplaceAll(testutil.Must(os.ReadFile("testdata/format-1.postgres.sql"))(t), []byte(file.Prefix), []byte(at.Prefix)))))(t)
 	rows, err := file.pool(t).Query("SELECT key, value, expires FROM storetools_records")
-	check(t, err)
+	testutil.Check(t, err)
 	defer rows.Close()
 	for rows.Next() {
 		var key, value []byte
 		var expires *int64
-		check(t, rows.Scan(&key, &value, &expires))
-		must(pool.Exec("INSERT INTO "+at.Prefix+"records VALUES ($1, $2, $3)", key, value, expires))(t)
+		testutil.Check(t, rows.Scan(&key, &value, &expires))
+		testutil.Must(pool.Exec("INSERT INTO "+at.Prefix+"records VALUES ($1, $2, $3)", key, value, expires))(t)
 	}
-	check(t, rows.Err())
+	testutil.Check(t, rows.Err())
 }
 
 // readdress points the subscription at this run's receiver.
 func readdress(t *testing.T, db record.DB, records []record.Record, url string) {
 	old := regexp.MustCompile(`http://127\.0\.0\.1:\d+`)
-	check(t, db.Update(t.Context(), func(tx record.Tx) error {
+	testutil.Check(t, db.Update(t.Context(), func(tx record.Tx) error {
 		for _, r := range records {
 			r.Value = old.ReplaceAllLiteral(r.Value, []byte(url))
 			tx.Put(r)

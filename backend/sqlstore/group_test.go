@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/storetools/storetools/cart/record"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 // An update starts from what its process has just read. Whatever another replica
@@ -16,7 +17,7 @@ func TestUpdateSeesOtherReplicas(t *testing.T) {
 	onEach(t, func(t *testing.T, at target) {
 		here, there := at.open(t), at.open(t)
 		set := func(db record.DB, key string, n int) {
-			check(t, db.Update(t.Context(), func(tx record.Tx) error {
+			testutil.Check(t, db.Update(t.Context(), func(tx record.Tx) error {
 				if n == 0 {
 					tx.Delete(key)
 					return nil
@@ -36,7 +37,7 @@ func TestUpdateSeesOtherReplicas(t *testing.T) {
 			for _, values := range [][2]int{{0, 1}, {1, 2}, {1, 0}} {
 				key := record.Key(name, fmt.Sprint(values))
 				set(there, key, values[0])
-				equal(t, "read", values[0], count(t, here, key))
+				testutil.Equal(t, "read", values[0], count(t, here, key))
 				set(there, key, values[1])
 				var seen int
 				err := here.Update(t.Context(), func(tx record.Tx) (err error) {
@@ -94,7 +95,7 @@ func TestSharedCommitsKeepUpdatesApart(t *testing.T) {
 			return nil
 		})
 		for i := range want {
-			equal(t, fmt.Sprint("account ", i), int(want[i].Load()), count(t, replicas[0], fmt.Sprint(i)))
+			testutil.Equal(t, fmt.Sprint("account ", i), int(want[i].Load()), count(t, replicas[0], fmt.Sprint(i)))
 		}
 	})
 }

@@ -7,12 +7,12 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	_ "modernc.org/sqlite"
 
 	"github.com/storetools/storetools/backend/sqlstore"
 	"github.com/storetools/storetools/cart/record"
 	"github.com/storetools/storetools/internal/pgtest"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 // A target is a set of tables that a test has to itself. Its DSN has no
@@ -40,42 +40,19 @@ func onEach(t *testing.T, test func(*testing.T, target)) {
 }
 
 func (at target) pool(t testing.TB) *sql.DB {
-	pool := must(sql.Open(at.Driver, at.DSN))(t)
+	pool := testutil.Must(sql.Open(at.Driver, at.DSN))(t)
 	t.Cleanup(func() { pool.Close() })
 	return pool
 }
 
 // open connects with a pool of its own, as a replica would.
 func (at target) open(t testing.TB) *sqlstore.DB {
-	return must(sqlstore.New(t.Context(), at.pool(t), &sqlstore.Options{Prefix: at.Prefix}))(t)
+	return testutil.Must(sqlstore.New(t.Context(), at.pool(t), &sqlstore.Options{Prefix: at.Prefix}))(t)
 }
 
 func (at target) rows(t testing.TB) (n int) {
-	check(t, at.pool(t).QueryRow("SELECT COUNT(*) FROM "+at.Prefix+"records").Scan(&n))
+	testutil.Check(t, at.pool(t).QueryRow("SELECT COUNT(*) FROM "+at.Prefix+"records").Scan(&n))
 	return n
-}
-
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-// must returns a result, for a call that has no reason to fail: must(f())(t).
-func must[T any](v T, err error) func(testing.TB) T {
-	return func(t testing.TB) T {
-		t.Helper()
-		check(t, err)
-		return v
-	}
-}
-
-func equal[T any](t testing.TB, what string, want, got T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("%s (-want +got):\n%s", what, diff)
-	}
 }
 
 // together runs fn n times at once.
@@ -87,7 +64,7 @@ func together(t testing.TB, n int, fn func(i int) error) {
 		wg.Go(func() { errs[i] = fn(i) })
 	}
 	wg.Wait()
-	check(t, errors.Join(errs...))
+	testutil.Check(t, errors.Join(errs...))
 }
 
 // increment adds one to each key's number, reading them one by one.
@@ -109,6 +86,6 @@ func increment(t testing.TB, db record.DB, keys ...string) error {
 func count(t testing.TB, db record.DB, key string) int {
 	t.Helper()
 	n, _, err := record.Load[int](t.Context(), db, key)
-	check(t, err)
+	testutil.Check(t, err)
 	return n
 }

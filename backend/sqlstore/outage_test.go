@@ -18,6 +18,7 @@ import (
 
 	"github.com/storetools/storetools/backend/sqlstore"
 	"github.com/storetools/storetools/cart/record"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 type linkState int32
@@ -45,9 +46,9 @@ func (l *link) set(s linkState) {
 
 // behindLink returns at as it is reached through a link.
 func behindLink(t *testing.T, at target) (target, *link) {
-	config := must(pgconn.ParseConfig(at.DSN))(t)
+	config := testutil.Must(pgconn.ParseConfig(at.DSN))(t)
 	network, address := pgconn.NetworkAddress(config.Host, config.Port)
-	listener := must(net.Listen("tcp", "127.0.0.1:0"))(t)
+	listener := testutil.Must(net.Listen("tcp", "127.0.0.1:0"))(t)
 	l := &link{}
 	t.Cleanup(func() { listener.Close(); l.set(linkClosed) })
 	go func() {
@@ -105,10 +106,10 @@ func TestOutage(t *testing.T) {
 			t.Parallel()
 			at, l := behindLink(t, newPostgres(t))
 			var log strings.Builder
-			db := must(sqlstore.New(t.Context(), at.pool(t), &sqlstore.Options{
+			db := testutil.Must(sqlstore.New(t.Context(), at.pool(t), &sqlstore.Options{
 				Prefix: at.Prefix, Timeout: time.Second, Logger: slog.New(slog.NewTextHandler(&log, nil)),
 			}))(t)
-			check(t, increment(t, db, "n"))
+			testutil.Check(t, increment(t, db, "n"))
 
 			l.set(outage)
 			together(t, 20, func(int) error {
@@ -119,9 +120,9 @@ func TestOutage(t *testing.T) {
 			wantUnavailable(t, err, "unavailable")
 
 			l.set(linkUp)
-			check(t, increment(t, db, "n"))
-			equal(t, "count", 2, count(t, db, "n"))
-			equal(t, "lines logged", []int{1, 1}, []int{strings.Count(log.String(), "failed\" error="), strings.Count(log.String(), "is back")})
+			testutil.Check(t, increment(t, db, "n"))
+			testutil.Equal(t, "count", 2, count(t, db, "n"))
+			testutil.Equal(t, "lines logged", []int{1, 1}, []int{strings.Count(log.String(), "failed\" error="), strings.Count(log.String(), "is back")})
 		})
 	}
 }
@@ -130,27 +131,27 @@ func TestRestartGoesUnnoticed(t *testing.T) {
 	at, l := behindLink(t, newPostgres(t))
 	pool := at.pool(t)
 	pool.SetMaxIdleConns(16)
-	db := must(sqlstore.New(t.Context(), pool, &sqlstore.Options{Prefix: at.Prefix}))(t)
+	db := testutil.Must(sqlstore.New(t.Context(), pool, &sqlstore.Options{Prefix: at.Prefix}))(t)
 	together(t, 30, func(int) error { return increment(t, db, "n") })
 	l.set(linkClosed)
 	l.set(linkUp)
-	check(t, increment(t, db, "n"))
-	equal(t, "count", 31, count(t, db, "n"))
+	testutil.Check(t, increment(t, db, "n"))
+	testutil.Equal(t, "count", 31, count(t, db, "n"))
 }
 
 func TestLostCommitIsNotRepeated(t *testing.T) {
 	at, l := behindLink(t, newPostgres(t))
-	db := must(sqlstore.New(t.Context(), at.pool(t), &sqlstore.Options{Prefix: at.Prefix, Logger: slog.New(slog.DiscardHandler)}))(t)
+	db := testutil.Must(sqlstore.New(t.Context(), at.pool(t), &sqlstore.Options{Prefix: at.Prefix, Logger: slog.New(slog.DiscardHandler)}))(t)
 	l.set(linkCutCommit)
 	wantUnavailable(t, increment(t, db, "n"), "did not confirm")
-	equal(t, "count", 1, count(t, db, "n"))
+	testutil.Equal(t, "count", 1, count(t, db, "n"))
 }
 
 func TestCutOffReplicaLosesItsLocks(t *testing.T) {
 	t.Parallel()
 	at := newPostgres(t)
 	far, l := behindLink(t, at)
-	db := must(sqlstore.New(t.Context(), far.pool(t), &sqlstore.Options{Prefix: at.Prefix, Timeout: time.Second, Logger: slog.New(slog.DiscardHandler)}))(t)
+	db := testutil.Must(sqlstore.New(t.Context(), far.pool(t), &sqlstore.Options{Prefix: at.Prefix, Timeout: time.Second, Logger: slog.New(slog.DiscardHandler)}))(t)
 	other := at.open(t)
 	runs := 0
 	err := db.Update(t.Context(), func(tx record.Tx) error {
@@ -158,28 +159,28 @@ func TestCutOffReplicaLosesItsLocks(t *testing.T) {
 		if runs++; runs == 2 { // the first was overtaken, so this one holds the lock
 			l.set(linkSilent) // not even a ROLLBACK arrives
 		}
-		check(t, increment(t, other, "n"))
+		testutil.Check(t, increment(t, other, "n"))
 		return errors.Join(err, record.Save(tx, "n", 10, 0))
 	})
 	wantUnavailable(t, err, "unavailable")
-	equal(t, "count", 2, count(t, other, "n"))
+	testutil.Equal(t, "count", 2, count(t, other, "n"))
 }
 
 func TestLockedFileFailsAndRecovers(t *testing.T) {
 	t.Parallel()
 	at := newSQLite(t)
-	db := must(sqlstore.New(t.Context(), at.pool(t), &sqlstore.Options{Timeout: time.Second, Logger: slog.New(slog.DiscardHandler)}))(t)
-	app := must(at.pool(t).Begin())(t)
-	must(app.Exec("CREATE TABLE app (id INTEGER)"))(t)
+	db := testutil.Must(sqlstore.New(t.Context(), at.pool(t), &sqlstore.Options{Timeout: time.Second, Logger: slog.New(slog.DiscardHandler)}))(t)
+	app := testutil.Must(at.pool(t).Begin())(t)
+	testutil.Must(app.Exec("CREATE TABLE app (id INTEGER)"))(t)
 	wantUnavailable(t, increment(t, db, "n"), "unavailable")
-	equal(t, "count, read beside the lock", 0, count(t, db, "n"))
-	check(t, app.Commit())
-	check(t, increment(t, db, "n"))
+	testutil.Equal(t, "count, read beside the lock", 0, count(t, db, "n"))
+	testutil.Check(t, app.Commit())
+	testutil.Check(t, increment(t, db, "n"))
 }
 
 func TestLongQueueIsNoFailure(t *testing.T) {
 	t.Parallel()
-	db := must(sqlstore.New(t.Context(), newSQLite(t).pool(t), &sqlstore.Options{Timeout: time.Second}))(t)
+	db := testutil.Must(sqlstore.New(t.Context(), newSQLite(t).pool(t), &sqlstore.Options{Timeout: time.Second}))(t)
 	together(t, 25, func(int) error {
 		return db.Update(t.Context(), func(record.Tx) error { time.Sleep(50 * time.Millisecond); return nil })
 	})

@@ -10,6 +10,7 @@ import (
 	"github.com/storetools/storetools/backend/sqlstore"
 	"github.com/storetools/storetools/cart/record"
 	"github.com/storetools/storetools/catalog"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 func TestBehindPgBouncer(t *testing.T) {
@@ -32,7 +33,7 @@ func TestBehindPgBouncer(t *testing.T) {
 				}
 				return err
 			})
-			equal(t, "increments", []int{160, 20}, []int{count(t, at.open(t), "all"), count(t, at.open(t), "7")})
+			testutil.Equal(t, "increments", []int{160, 20}, []int{count(t, at.open(t), "all"), count(t, at.open(t), "7")})
 		})
 	}
 }

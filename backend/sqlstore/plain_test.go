@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 // BenchmarkPlainCartWrites makes the change of BenchmarkCartWrites as an app would
@@ -17,11 +19,11 @@ func BenchmarkPlainCartWrites(b *testing.B) {
 			pool, ctx := at.pool(b), b.Context()
 			pool.SetMaxIdleConns(16)
 			named := strings.NewReplacer("@", at.Prefix).Replace
-			must(pool.Exec(named(`CREATE TABLE @carts (id TEXT PRIMARY KEY, shopper TEXT NOT NULL UNIQUE, used TIMESTAMPTZ NOT NULL);
+			testutil.Must(pool.Exec(named(`CREATE TABLE @carts (id TEXT PRIMARY KEY, shopper TEXT NOT NULL UNIQUE, used TIMESTAMPTZ NOT NULL);
 				CREATE TABLE @lines (cart TEXT REFERENCES @carts, variant TEXT, quantity INT NOT NULL, PRIMARY KEY (cart, variant));
 				CREATE TABLE @stock (variant TEXT PRIMARY KEY, units INT NOT NULL);
 				INSERT INTO @stock VALUES ('hat', 1000000)`)))(b)
-			b.Cleanup(func() { must(pool.Exec(named(`DROP TABLE @lines, @carts, @stock`)))(b) })
+			b.Cleanup(func() { testutil.Must(pool.Exec(named(`DROP TABLE @lines, @carts, @stock`)))(b) })
 			touch := named(`INSERT INTO @carts VALUES ($1, $2, now()) ON CONFLICT (shopper) DO UPDATE SET used = now() RETURNING id`)
 			add := named(`INSERT INTO @lines AS l SELECT $1, variant, 1 FROM @stock WHERE variant = $2 AND units > 0
 				ON CONFLICT (cart, variant) DO UPDATE SET quantity = LEAST(l.quantity + 1, (SELECT units FROM @stock WHERE variant = $2))`)

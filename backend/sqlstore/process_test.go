@@ -29,6 +29,7 @@ import (
 	"github.com/storetools/storetools/cart/paytest"
 	"github.com/storetools/storetools/conversation"
 	"github.com/storetools/storetools/conversation/webhook"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 // With this variable set, the test binary is a replica, which takes calls on
@@ -46,6 +47,7 @@ func TestMain(m *testing.M) {
 type replicaConfig struct {
 	Target         target
 	WebhookTimeout time.Duration
+	Market         marketConfig // if set, the replica only trades
 }
 
 type pipes struct {
@@ -59,6 +61,13 @@ func serveReplica(configJSON string) error {
 		return err
 	}
 	ctx := context.Background()
+	if config.Market != (marketConfig{}) {
+		m, _, err := config.Market.open(ctx)
+		if err = errors.Join(err, rpc.Register(&Replica{ctx: ctx, market: m})); err == nil {
+			rpc.ServeConn(pipes{os.Stdin, os.Stdout})
+		}
+		return err
+	}
 	pool, err := sql.Open(config.Target.Driver, config.Target.DSN)
 	if err != nil {
 		return err
@@ -92,6 +101,7 @@ func serveReplica(configJSON string) error {
 type Replica struct {
 	ctx    context.Context
 	store  *storetools.Store
+	market market
 	issuer paytest.Issuer
 }
 
@@ -182,11 +192,11 @@ type process struct {
 }
 
 func startProcess(t *testing.T, config replicaConfig) *process {
-	cmd := exec.Command(must(os.Executable())(t))
-	cmd.Env = append(os.Environ(), replicaVariable+"="+string(must(json.Marshal(config))(t)), "GORACE=halt_on_error=1")
+	cmd := exec.Command(testutil.Must(os.Executable())(t))
+	cmd.Env = append(os.Environ(), replicaVariable+"="+string(testutil.Must(json.Marshal(config))(t)), "GORACE=halt_on_error=1")
 	cmd.Stderr = os.Stderr
-	conn := pipes{must(cmd.StdoutPipe())(t), must(cmd.StdinPipe())(t)}
-	check(t, cmd.Start())
+	conn := pipes{testutil.Must(cmd.StdoutPipe())(t), testutil.Must(cmd.StdinPipe())(t)}
+	testutil.Check(t, cmd.Start())
 	p := &process{rpc.NewClient(conn), sync.OnceFunc(func() {
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait() // which reports the signal
@@ -228,7 +238,7 @@ func newInbox(t *testing.T, status int) *inbox {
 }
 
 func (in *inbox) subscribe(t *testing.T, store *storetools.Store) {
-	must(store.Conversations().Webhooks().Add(t.Context(), in.url, []webhook.EventType{webhook.MessageCreated}, &webhook.Options{AllowLoopback: true}))(t)
+	testutil.Must(store.Conversations().Webhooks().Add(t.Context(), in.url, []webhook.EventType{webhook.MessageCreated}, &webhook.Options{AllowLoopback: true}))(t)
 }
 
 // await returns how often each message has come, once n have or a minute is up.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/storetools/storetools/cart/approval"
 	"github.com/storetools/storetools/catalog"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 // A pair is two processes with no sticky routing between them.
@@ -34,20 +35,20 @@ func TestTwoProcesses(t *testing.T) {
 		p := pair{startProcess(t, replicaConfig{Target: at}), startProcess(t, replicaConfig{Target: at})}
 		p.race(t, 2, "Show", same("nobody")) // both have started, on an empty database
 		store := at.shop(t)
-		equal(t, "sample orders", 1, len(ordersOf(t, store, "sample")))
+		testutil.Equal(t, "sample orders", 1, len(ordersOf(t, store, "sample")))
 
 		t.Run("stale cart", func(t *testing.T) {
-			must(p[0].call("Add", "bo", "hat"))(t)
-			must(p[0].call("Show", "bo"))(t)
-			equal(t, "after the other process showed the cart", "replaced", must(p[1].call("Replace", "bo", "mug"))(t))
-			must(p[0].call("Add", "bo", "hat"))(t)
-			equal(t, "after the other process changed it", "stale", must(p[1].call("Replace", "bo", "vase"))(t))
-			equal(t, "units", 2, unitsInCart(t, store, "bo"))
+			testutil.Must(p[0].call("Add", "bo", "hat"))(t)
+			testutil.Must(p[0].call("Show", "bo"))(t)
+			testutil.Equal(t, "after the other process showed the cart", "replaced", testutil.Must(p[1].call("Replace", "bo", "mug"))(t))
+			testutil.Must(p[0].call("Add", "bo", "hat"))(t)
+			testutil.Equal(t, "after the other process changed it", "stale", testutil.Must(p[1].call("Replace", "bo", "vase"))(t))
+			testutil.Equal(t, "units", 2, unitsInCart(t, store, "bo"))
 		})
 
 		t.Run("concurrent adds", func(t *testing.T) {
-			equal(t, "carts", 1, len(p.race(t, 50, "Add", same("cy", "hat"))))
-			equal(t, "units", 50, unitsInCart(t, store, "cy"))
+			testutil.Equal(t, "carts", 1, len(p.race(t, 50, "Add", same("cy", "hat"))))
+			testutil.Equal(t, "units", 50, unitsInCart(t, store, "cy"))
 		})
 
 		t.Run("last unit", func(t *testing.T) {
@@ -57,8 +58,8 @@ func TestTwoProcesses(t *testing.T) {
 				ids = append(ids, id)
 			}
 			numbers := p.race(t, 10, "Pay", func(i int) []string { return []string{ids[i], ""} })
-			equal(t, "buyers turned away", 9, numbers[""])
-			equal(t, "charges, vases and hats", []int{1, 0, plenty - 1}, []int{charges(t, store) - before, stockOf(t, store, "vase"), stockOf(t, store, "hat")})
+			testutil.Equal(t, "buyers turned away", 9, numbers[""])
+			testutil.Equal(t, "charges, vases and hats", []int{1, 0, plenty - 1}, []int{charges(t, store) - before, stockOf(t, store, "vase"), stockOf(t, store, "hat")})
 		})
 
 		for name, key := range map[string]string{"completion with one key": "key", "completion with no key": ""} {
@@ -67,21 +68,21 @@ func TestTwoProcesses(t *testing.T) {
 					return []int{charges(t, store) - less, len(ordersOf(t, store, "ada")) - less, plenty - stockOf(t, store, "mug") - less}
 				}
 				before := tally(0)
-				numbers := p.race(t, 20, "Pay", same(must(p[0].call("Open", "mug"))(t), key))
+				numbers := p.race(t, 20, "Pay", same(testutil.Must(p[0].call("Open", "mug"))(t), key))
 				if key == "" {
 					delete(numbers, "") // told that the payment is under way
 				}
-				equal(t, "different answers", 1, len(numbers))
-				equal(t, "charges, orders and mugs sold, less one", before, tally(1))
+				testutil.Equal(t, "different answers", 1, len(numbers))
+				testutil.Equal(t, "charges, orders and mugs sold, less one", before, tally(1))
 			})
 		}
 
 		t.Run("one card", func(t *testing.T) {
 			approvals := approval.NewService(store.Records, nil, "", nil)
-			a := must(approvals.Create(t.Context(), "ada", terms))(t)
-			must(approvals.Decide(t.Context(), "ada", a.ID, a.Revision, true))(t)
-			equal(t, "claims", map[string]int{"card: true": 1, "card: false": 19}, p.race(t, 20, "Claim", same(a.ID)))
-			equal(t, "calls of each issuer", map[string]int{"0": 1, "1": 1}, p.race(t, 2, "CardsIssued", same()))
+			a := testutil.Must(approvals.Create(t.Context(), "ada", terms))(t)
+			testutil.Must(approvals.Decide(t.Context(), "ada", a.ID, a.Revision, true))(t)
+			testutil.Equal(t, "claims", map[string]int{"card: true": 1, "card: false": 19}, p.race(t, 20, "Claim", same(a.ID)))
+			testutil.Equal(t, "calls of each issuer", map[string]int{"0": 1, "1": 1}, p.race(t, 2, "CardsIssued", same()))
 		})
 
 		t.Run("one sender", func(t *testing.T) {
@@ -91,7 +92,7 @@ func TestTwoProcesses(t *testing.T) {
 				want[fmt.Sprint(i)] = 1
 			}
 			p.race(t, len(want), "Post", func(i int) []string { return []string{"sample", fmt.Sprint(i)} })
-			equal(t, "deliveries", want, in.await(len(want)))
+			testutil.Equal(t, "deliveries", want, in.await(len(want)))
 		})
 	})
 }

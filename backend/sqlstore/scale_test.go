@@ -15,6 +15,7 @@ import (
 	"github.com/storetools/storetools/cart/record"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/conversation"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 // A filled store has ten orders for each conversation, and 50 for each shopper.
@@ -43,7 +44,7 @@ func fill(b *testing.B, at target, orders int) filled {
 				Shipments: []order.Shipment{{Carrier: "Post", TrackingNumber: fmt.Sprint("T", n)}},
 			}
 		}
-		check(b, f.OrderBook.Import(b.Context(), batch...))
+		testutil.Check(b, f.OrderBook.Import(b.Context(), batch...))
 	}
 	const writers = 4
 	together(b, writers, func(writer int) (err error) {
@@ -60,7 +61,7 @@ func fill(b *testing.B, at target, orders int) filled {
 // warm reads every record, which brings the database into the system's cache.
 func (f filled) warm(b *testing.B) {
 	for r := (record.Range{Limit: 10_000}); ; {
-		page := must(f.Records.List(b.Context(), r))(b)
+		page := testutil.Must(f.Records.List(b.Context(), r))(b)
 		if len(page) == 0 {
 			return
 		}
@@ -113,7 +114,7 @@ func BenchmarkScale(b *testing.B) {
 					for b.Loop() {
 						for i, f := range stores {
 							start := time.Now()
-							check(b, lookup.run(b.Context(), f))
+							testutil.Check(b, lookup.run(b.Context(), f))
 							spent[i] += time.Since(start)
 						}
 					}

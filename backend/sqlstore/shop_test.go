@@ -12,6 +12,7 @@ import (
 	"github.com/storetools/storetools/cart/paytest"
 	"github.com/storetools/storetools/cart/record"
 	"github.com/storetools/storetools/catalog"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 const plenty = 1_000_000
@@ -40,7 +41,7 @@ func newShop(db record.DB) (*storetools.Store, error) {
 	return store, nil
 }
 
-func (at target) shop(t testing.TB) *storetools.Store { return must(newShop(at.open(t)))(t) }
+func (at target) shop(t testing.TB) *storetools.Store { return testutil.Must(newShop(at.open(t)))(t) }
 
 func session(store *storetools.Store, shopper string) *cart.Session {
 	return &cart.Session{Service: store.CartService(), Shopper: shopper}
@@ -70,20 +71,20 @@ func pay(ctx context.Context, store *storetools.Store, id, token string) (*check
 }
 
 func unitsInCart(t testing.TB, store *storetools.Store, shopper string) (units int) {
-	for _, line := range must(session(store, shopper).Cart(t.Context()))(t).Lines {
+	for _, line := range testutil.Must(session(store, shopper).Cart(t.Context()))(t).Lines {
 		units += line.Quantity
 	}
 	return units
 }
 
 func stockOf(t testing.TB, store *storetools.Store, variant string) int {
-	return *must(store.Catalog().Items(t.Context(), []string{variant}))(t)[variant].Variant.Stock
+	return *testutil.Must(store.Catalog().Items(t.Context(), []string{variant}))(t)[variant].Variant.Stock
 }
 
 func charges(t testing.TB, store *storetools.Store) int {
-	return len(must(paytest.NewGateway(store.Records).Charged(t.Context()))(t))
+	return len(testutil.Must(paytest.NewGateway(store.Records).Charged(t.Context()))(t))
 }
 
 func ordersOf(t testing.TB, store *storetools.Store, shopper string) []*order.Order {
-	return must(store.OrderBook().History(t.Context(), order.Query{Shopper: shopper, Limit: plenty}))(t)
+	return testutil.Must(store.OrderBook().History(t.Context(), order.Query{Shopper: shopper, Limit: plenty}))(t)
 }

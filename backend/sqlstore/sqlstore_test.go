@@ -14,6 +14,7 @@ import (
 	"github.com/storetools/storetools/backend/memory"
 	"github.com/storetools/storetools/backend/sqlstore"
 	"github.com/storetools/storetools/cart/record"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 func TestBackend(t *testing.T) {
@@ -38,15 +39,15 @@ func TestMatchesMemory(t *testing.T) {
 			r := record.Range{Prefix: key()[:random.IntN(2)], After: []string{"", key(), "a\x00\xff"}[random.IntN(3)], Reverse: i%2 == 0, Limit: random.IntN(4)}
 			step := func(db record.DB) []any {
 				var within [][]byte
-				check(t, db.Update(t.Context(), func(tx record.Tx) (err error) {
+				testutil.Check(t, db.Update(t.Context(), func(tx record.Tx) (err error) {
 					tx.Delete(deleted)
 					tx.Put(put)
 					within, err = tx.Get(t.Context(), read...)
 					return err
 				}))
-				return []any{within, must(db.Get(t.Context(), read...))(t), must(db.List(t.Context(), r))(t)}
+				return []any{within, testutil.Must(db.Get(t.Context(), read...))(t), testutil.Must(db.List(t.Context(), r))(t)}
 			}
-			equal(t, fmt.Sprintf("step %d, listing %+v", i, r), step(model), step(db))
+			testutil.Equal(t, fmt.Sprintf("step %d, listing %+v", i, r), step(model), step(db))
 		}
 	})
 }
@@ -59,7 +60,7 @@ func TestHotKeys(t *testing.T) {
 				for i := range replicas {
 					pool := at.pool(t)
 					pool.SetMaxOpenConns(maxOpen)
-					replicas[i] = must(sqlstore.New(t.Context(), pool, &sqlstore.Options{Prefix: at.Prefix}))(t)
+					replicas[i] = testutil.Must(sqlstore.New(t.Context(), pool, &sqlstore.Options{Prefix: at.Prefix}))(t)
 				}
 				// Each writer takes the keys in an order of its own, which invites deadlock.
 				together(t, 50, func(i int) error {
@@ -69,7 +70,7 @@ func TestHotKeys(t *testing.T) {
 					return errors.Join(err, increment(t, replicas[i%2], keys...), increment(t, replicas[i%2], keys[0], "d"))
 				})
 				db := replicas[0]
-				equal(t, "increments", []int{200, 50}, []int{count(t, db, "a") + count(t, db, "b") + count(t, db, "c"), count(t, db, "d")})
+				testutil.Equal(t, "increments", []int{200, 50}, []int{count(t, db, "a") + count(t, db, "b") + count(t, db, "c"), count(t, db, "d")})
 			})
 		})
 	}
@@ -80,7 +81,7 @@ func TestBurstQueues(t *testing.T) {
 	onEach(t, func(t *testing.T, at target) {
 		db := at.open(t)
 		together(t, 150, func(int) error { return increment(t, db, "n") })
-		equal(t, "increments", 150, count(t, db, "n"))
+		testutil.Equal(t, "increments", 150, count(t, db, "n"))
 	})
 }
 
@@ -99,7 +100,7 @@ func TestAbsentKeysAreHeld(t *testing.T) {
 				return record.Save(tx, fmt.Sprint(i), 1, 0)
 			})
 		})
-		equal(t, "rows", pairs, at.rows(t))
+		testutil.Equal(t, "rows", pairs, at.rows(t))
 	})
 }
 
@@ -115,8 +116,8 @@ func TestCanceledUpdateWritesNothing(t *testing.T) {
 		if !errors.Is(err, context.Canceled) {
 			t.Errorf("got %v, want the context's error", err)
 		}
-		check(t, increment(t, db, "n"))
-		equal(t, "count", 1, count(t, db, "n"))
+		testutil.Check(t, increment(t, db, "n"))
+		testutil.Equal(t, "count", 1, count(t, db, "n"))
 	})
 }
 
@@ -124,19 +125,19 @@ func TestExpiredRowsAreDeleted(t *testing.T) {
 	onEach(t, func(t *testing.T, at target) {
 		db := at.open(t)
 		addExpired := func() {
-			check(t, db.Update(t.Context(), func(tx record.Tx) error {
+			testutil.Check(t, db.Update(t.Context(), func(tx record.Tx) error {
 				for i := range 1200 {
-					check(t, record.Save(tx, fmt.Sprint("old/", i), i, -time.Second))
+					testutil.Check(t, record.Save(tx, fmt.Sprint("old/", i), i, -time.Second))
 				}
 				return record.Save(tx, "live", 1, time.Hour)
 			}))
 		}
 		addExpired()
-		check(t, errors.Join(increment(t, db, "n"), increment(t, db, "n")))
-		equal(t, "rows after ordinary updates", 2, at.rows(t))
+		testutil.Check(t, errors.Join(increment(t, db, "n"), increment(t, db, "n")))
+		testutil.Equal(t, "rows after ordinary updates", 2, at.rows(t))
 		addExpired()
-		check(t, db.Sweep(t.Context()))
-		equal(t, "rows after Sweep", 2, at.rows(t))
+		testutil.Check(t, db.Sweep(t.Context()))
+		testutil.Equal(t, "rows after Sweep", 2, at.rows(t))
 	})
 }
 
@@ -149,14 +150,14 @@ func TestReplicasStartTogether(t *testing.T) {
 			}
 			return increment(t, db, "starts")
 		})
-		equal(t, "starts", 10, count(t, at.open(t), "starts"))
+		testutil.Equal(t, "starts", 10, count(t, at.open(t), "starts"))
 	})
 }
 
 func TestNewerFormatIsRefused(t *testing.T) {
 	onEach(t, func(t *testing.T, at target) {
 		at.open(t)
-		must(at.pool(t).Exec("INSERT INTO " + at.Prefix + "format VALUES (99)"))(t)
+		testutil.Must(at.pool(t).Exec("INSERT INTO " + at.Prefix + "format VALUES (99)"))(t)
 		_, err := sqlstore.New(t.Context(), at.pool(t), &sqlstore.Options{Prefix: at.Prefix})
 		if err == nil || !strings.Contains(err.Error(), "format 99") || !strings.Contains(err.Error(), "upgrade") {
 			t.Errorf("got %v, want the format and advice to upgrade", err)
@@ -167,9 +168,9 @@ func TestNewerFormatIsRefused(t *testing.T) {
 func TestPrefixesShareADatabase(t *testing.T) {
 	first := newSQLite(t)
 	second := target{first.Driver, first.DSN, "other_"}
-	must(first.pool(t).Exec("CREATE TABLE records (id INTEGER)"))(t)
-	check(t, increment(t, first.open(t), "n"))
-	equal(t, "counts", []int{1, 0}, []int{count(t, first.open(t), "n"), count(t, second.open(t), "n")})
+	testutil.Must(first.pool(t).Exec("CREATE TABLE records (id INTEGER)"))(t)
+	testutil.Check(t, increment(t, first.open(t), "n"))
+	testutil.Equal(t, "counts", []int{1, 0}, []int{count(t, first.open(t), "n"), count(t, second.open(t), "n")})
 }
 
 func TestSQLiteSyncsEveryCommit(t *testing.T) {
@@ -177,13 +178,13 @@ func TestSQLiteSyncsEveryCommit(t *testing.T) {
 	at.open(t)
 	var mode string
 	var synchronous int
-	check(t, at.pool(t).QueryRow("SELECT * FROM pragma_journal_mode, pragma_synchronous").Scan(&mode, &synchronous))
-	equal(t, "the settings of a new connection", []any{"wal", 2 /* FULL */}, []any{mode, synchronous})
+	testutil.Check(t, at.pool(t).QueryRow("SELECT * FROM pragma_journal_mode, pragma_synchronous").Scan(&mode, &synchronous))
+	testutil.Equal(t, "the settings of a new connection", []any{"wal", 2 /* FULL */}, []any{mode, synchronous})
 }
 
 func TestNewRefuses(t *testing.T) {
 	notes := newSQLite(t).DSN
-	check(t, os.WriteFile(notes, []byte(strings.Repeat("some notes\n", 100)), 0o600))
+	testutil.Check(t, os.WriteFile(notes, []byte(strings.Repeat("some notes\n", 100)), 0o600))
 	for _, c := range []struct {
 		reason, dsn string
 		opts        sqlstore.Options
