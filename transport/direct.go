@@ -149,32 +149,37 @@ func (d *direct) appendMeta(b []byte, meta mcp.Meta, modern bool) []byte {
 }
 
 // appendString quotes valid UTF-8. A document is so full of quotation marks that
-// a loop with no branch is three times as fast as the library's.
+// a loop with no branch is several times as fast as the library's.
 func appendString(b []byte, s string) []byte {
-	b = slices.Grow(b, 2*len(s)+3)
-	out, n := b[len(b):cap(b)], uint(1)
+	const block = 8
+	start, rest := len(b), s
+	b = append(slices.Grow(b, 2*len(s)+4*block), '"')
 	var seen uint32
-	put := func(c byte) {
-		e := escapes[c]
-		seen |= e
-		binary.LittleEndian.PutUint16(out[n:n+2:n+2], uint16(e))
-		n += uint(e >> 24)
-	}
-	rest := s
-	for ; len(rest) >= 4; rest = rest[4:] {
+	for ; len(rest) >= block; rest = rest[block:] {
+		out, n := (*[2*block + 1]byte)(b[len(b):cap(b)]), uint32(0)
+		put := func(c byte) {
+			e := escapes[c]
+			binary.LittleEndian.PutUint16(out[n%(2*block):], uint16(e)) // the remainder spares a bounds check
+			seen, n = seen|e, n+e>>24
+		}
 		put(rest[0])
 		put(rest[1])
 		put(rest[2])
 		put(rest[3])
+		put(rest[4])
+		put(rest[5])
+		put(rest[6])
+		put(rest[7])
+		b = b[:len(b)+int(n)]
 	}
 	for i := range len(rest) {
-		put(rest[i])
+		e := escapes[rest[i]]
+		seen, b = seen|e, binary.LittleEndian.AppendUint16(b, uint16(e))[:len(b)+int(e>>24)]
 	}
 	if seen&control != 0 {
-		return json.AppendEscape(b, s, 0)
+		return json.AppendEscape(b[:start], s, 0)
 	}
-	out[0], out[n] = '"', '"'
-	return b[:len(b)+int(n)+1]
+	return append(b, '"')
 }
 
 // control marks a byte whose escape takes more than two.

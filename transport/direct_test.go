@@ -18,6 +18,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 // twins are handlers of one Registry that must answer alike.
@@ -244,5 +246,21 @@ func TestGoClientTakesTheDirectPath(t *testing.T) {
 				t.Errorf("%d requests went to go-sdk", n)
 			}
 		})
+	}
+}
+
+func TestAppendStringQuotes(t *testing.T) {
+	g := rand.New(rand.NewPCG(7, 8))
+	for range 5000 {
+		alphabet := []rune(`"\"\a é😀` + "\n\x00")[:2+g.IntN(9)]
+		text := make([]rune, g.IntN(40))
+		for i := range text {
+			text[i] = alphabet[g.IntN(len(alphabet))]
+		}
+		var got []string
+		testutil.Check(t, json.Unmarshal(append(appendString([]byte("["), string(text)), ']'), &got))
+		if got[0] != string(text) {
+			t.Fatalf("%q came back as %q", string(text), got[0])
+		}
 	}
 }

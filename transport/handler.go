@@ -141,7 +141,7 @@ func (h *handler) serveMessage(ex *exchange, r *http.Request, body []byte) {
 	r = r.Clone(ex.attach(r.Context()))
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	// go-sdk insists on both, though it is set to answer in JSON only.
-	r.Header.Set("Accept", "application/json, text/event-stream")
+	r.Header.Set("Accept", acceptBoth)
 	h.sdk.ServeHTTP(&ex.response, r)
 }
 

@@ -26,24 +26,29 @@ func BenchmarkList(b *testing.B) { timeEach(b, inProcess, listBody, checkList) }
 // BenchmarkNewProtocolCall is BenchmarkCall on protocol 2026-07-28, whose requests
 // carry what the handshake used to. trpc-mcp-go does not speak it.
 func BenchmarkNewProtocolCall(b *testing.B) {
-	body := strings.TrimSuffix(callBody, "}}") + `,"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28",` +
-		`"io.modelcontextprotocol/clientInfo":{"name":"bench","version":"1"},"io.modelcontextprotocol/clientCapabilities":{}}}}`
-	header := requestHeader.Clone()
-	header.Set("Mcp-Protocol-Version", "2026-07-28")
-	header.Set("Mcp-Method", "tools/call")
-	header.Set("Mcp-Name", "update_cart")
 	for _, server := range mcpServers {
 		if server.name == "trpc" {
 			continue
 		}
 		b.Run(server.name, func(b *testing.B) {
-			h := server.handler(b, priceCart)
-			timeRequests(b, inProcess(b, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-				r.Header = header
-				h.ServeHTTP(w, r)
-			})), body, checkCall)
+			timeRequests(b, inProcess(b, onNewProtocol(server.handler(b, priceCart))), newProtocolBody, checkCall)
 		})
 	}
+}
+
+var newProtocolBody = strings.TrimSuffix(callBody, "}}") + `,"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28",` +
+	`"io.modelcontextprotocol/clientInfo":{"name":"bench","version":"1"},"io.modelcontextprotocol/clientCapabilities":{}}}}`
+
+// onNewProtocol gives each request the headers of a call on protocol 2026-07-28.
+func onNewProtocol(h http.Handler) http.Handler {
+	header := requestHeader.Clone()
+	header.Set("Mcp-Protocol-Version", "2026-07-28")
+	header.Set("Mcp-Method", "tools/call")
+	header.Set("Mcp-Name", "update_cart")
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		r.Header = header
+		h.ServeHTTP(w, r)
+	})
 }
 
 // BenchmarkTCPCall times a round trip to net/http's server over one loopback
@@ -60,15 +65,18 @@ func BenchmarkHTTPClientCall(b *testing.B) { timeEach(b, withHTTPClient, callBod
 // BenchmarkCannedCall is what remains of those figures when the handler only
 // writes a stored answer.
 func BenchmarkCannedCall(b *testing.B) {
-	answer := inProcess(b, storetoolsServer(b, priceCart))(callBody)
+	b.Run("tcp", func(b *testing.B) { timeRequests(b, overTCP(b, cannedServer(b)), callBody, checkCall) })
+	b.Run("httpclient", func(b *testing.B) { timeRequests(b, withHTTPClient(b, cannedServer(b)), callBody, checkCall) })
+}
+
+func cannedServer(tb testing.TB) http.Handler {
+	answer := inProcess(tb, storetoolsServer(tb, priceCart))(callBody)
 	length := strconv.Itoa(len(answer))
-	canned := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		w.Header().Set("Content-Length", length)
 		_, _ = w.Write(answer)
 	})
-	b.Run("tcp", func(b *testing.B) { timeRequests(b, overTCP(b, canned), callBody, checkCall) })
-	b.Run("httpclient", func(b *testing.B) { timeRequests(b, withHTTPClient(b, canned), callBody, checkCall) })
 }
 
 // BenchmarkSQLiteCall times, over TCP, a call that commits to SQLite, which waits

@@ -82,20 +82,15 @@ func endsLiteral(c byte) bool { return c <= ' ' || c == ',' || c == '}' || c == 
 
 // stringEnd returns the index just past the string that opens at data[start].
 func stringEnd(data []byte, start int) int {
-	for i := start + 1; ; i++ {
-		n := bytes.IndexByte(data[i:], '"')
-		if n < 0 {
-			return len(data)
-		}
-		i += n
-		escaped := false
-		for j := i - 1; data[j] == '\\'; j-- {
-			escaped = !escaped
-		}
-		if !escaped {
+	for i := start + 1; i < len(data); i++ {
+		switch data[i] {
+		case '\\':
+			i++
+		case '"':
 			return i + 1
 		}
 	}
+	return len(data)
 }
 
 // DeeperThan reports whether data, which may be invalid, nests more than limit deep.
