@@ -56,6 +56,8 @@ type Book struct{ db record.DB }
 // NewBook keeps accounts in db.
 func NewBook(db record.DB) *Book { return &Book{db} }
 
+const codeNoShopper catalog.Code = "no_shopper"
+
 func key(shopper string) string { return record.Key("account", shopper) }
 
 // Account implements [Finder].
@@ -71,7 +73,7 @@ func (b *Book) Account(ctx context.Context, shopper string) (*Account, error) {
 // stores the result with no other update in between. It may run fn more than once.
 func (b *Book) Update(ctx context.Context, shopper string, fn func(*Account) error) error {
 	if shopper == "" {
-		return catalog.Errorf("no_shopper", "A guest cannot have an account.")
+		return catalog.Errorf(codeNoShopper, "A guest cannot have an account.")
 	}
 	return b.db.Update(ctx, func(tx record.Tx) error { return record.Change(ctx, tx, key(shopper), 0, fn) })
 }

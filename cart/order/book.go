@@ -48,11 +48,15 @@ func (b *Book) PlaceOrder(ctx context.Context, key string, o *Order) (placed *Or
 		if placed, err = b.follow(ctx, tx, index); !errors.Is(err, catalog.ErrNotFound) {
 			return err
 		}
-		placed = new(*o)
-		if err := b.Place(ctx, tx, placed); err != nil {
+		c, err := b.loadCounter(ctx, tx)
+		if err != nil {
 			return err
 		}
-		return errors.Join(record.Save(tx, index, placed.ID, 0), announce(tx, b.Events, Change{Order: placed}))
+		last := max(c.Last+1, firstNumber)
+		placed = new(*o)
+		placed.ID, placed.Number, placed.Placed, placed.Status, placed.URL = "", strconv.FormatInt(last, 10), time.Time{}, "", ""
+		b.complete(placed)
+		return errors.Join(b.advance(tx, c, last), b.save(tx, placed), record.Save(tx, index, placed.ID, 0), announce(tx, b.Events, Change{Order: placed}))
 	})
 	if err != nil {
 		return nil, err
@@ -70,19 +74,6 @@ func (b *Book) RefundOrder(ctx context.Context, number string, r Refund) (*Order
 		o.AddRefund(r)
 		return nil
 	})
-}
-
-// Place adds a new order as part of a larger update. It gives o the next
-// number, an id, a page, the time and the status [Confirmed].
-func (b *Book) Place(ctx context.Context, tx record.Tx, o *Order) error {
-	c, err := b.loadCounter(ctx, tx)
-	if err != nil {
-		return err
-	}
-	last := max(c.Last+1, firstNumber)
-	o.ID, o.Number, o.Placed, o.Status, o.URL = "", strconv.FormatInt(last, 10), time.Time{}, "", ""
-	b.complete(o)
-	return errors.Join(b.advance(tx, c, last), b.save(tx, o))
 }
 
 // Import adds orders from before the book, or from another sales channel. Each

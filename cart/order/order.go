@@ -38,6 +38,9 @@ type Finder interface {
 // Its writes come after money has moved, so it must not refuse them. One that
 // fails is made again until it succeeds. Any replica may repeat a write, also at
 // the same time as the first, and a repeat changes nothing.
+//
+// To be refunded, an order has to come back with its PaymentID, Totals, Lines and
+// the ID and Amount of its Refunds. A system may leave out what it has no use for.
 type System interface {
 	Finder
 

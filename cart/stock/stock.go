@@ -78,7 +78,7 @@ type units struct {
 	ProductID string `json:"product"`
 	Line
 
-	Backorder bool     `json:"-"`
+	backorder bool
 	reading   *reading // nil for units that come from a record
 }
 
@@ -91,7 +91,7 @@ func (b *Book) Reserve(ctx context.Context, id string, lines []Line) error {
 			return nil
 		}
 		for _, u := range all {
-			if left := s.tally(u).left(); left < u.Quantity && !u.Backorder {
+			if left := s.tally(u).left(); left < u.Quantity && !u.backorder {
 				return &Shortage{VariantID: u.VariantID, Left: max(0, left)}
 			}
 		}
