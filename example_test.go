@@ -9,6 +9,8 @@ import (
 	"github.com/storetools/storetools/backend/backendtest"
 	"github.com/storetools/storetools/backend/memory"
 	"github.com/storetools/storetools/cart"
+	"github.com/storetools/storetools/cart/event"
+	"github.com/storetools/storetools/cart/order"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/tool"
 	"github.com/storetools/storetools/tool/storefront"
@@ -106,4 +108,62 @@ func ExampleStore_Ask() {
 	// Output:
 	// Shipping to Canada takes five to eight working days.
 	// https://acme.example/policies/shipping-policy
+}
+
+// The app hears of each order, and Run does the delivering.
+func ExampleStore_Run() {
+	ctx, stop := context.WithCancel(context.Background())
+	store, err := memory.New(backendtest.Data())
+	if err != nil {
+		log.Fatal(err)
+	}
+	store.OnEvent = func(_ context.Context, e event.Event) error {
+		if e.Type != event.OrderPlaced {
+			return nil
+		}
+		var c order.Change
+		if err := e.Decode(&c); err != nil {
+			return err
+		}
+		fmt.Println("order", c.Order.Number, "for", c.Order.Buyer.Email)
+		stop()
+		return nil
+	}
+
+	go func() { // as a checkout does once it is paid for
+		if _, err := store.OrderService().PlaceOrder(ctx, "key", &order.Order{Buyer: order.Contact{Email: "ada@example.com"}}); err != nil {
+			log.Fatal(err)
+		}
+	}()
+	if err := store.Run(ctx); err != nil {
+		log.Fatal(err)
+	}
+	// Output: order 1001 for ada@example.com
+}
+
+func ExampleStore_Check() {
+	store := &storetools.Store{OnEvent: func(context.Context, event.Event) error { return nil }}
+	fmt.Println(store.Check())
+	// Output: storetools: Store.OnEvent is set, but Records is not: call Keep with a database
+}
+
+// A guest's orders follow them when they sign in.
+func ExampleStore_OrderBook() {
+	ctx := context.Background()
+	store, err := memory.New(backendtest.Data())
+	if err != nil {
+		log.Fatal(err)
+	}
+	placed, err := store.OrderBook().PlaceOrder(ctx, "key", &order.Order{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	orderIDs := []string{placed.ID} // from the session of the browser that paid
+
+	if err := store.OrderBook().Claim(ctx, "ada", orderIDs...); err != nil {
+		log.Fatal(err)
+	}
+	latest, err := store.OrderBook().List(ctx, order.Query{Limit: 50})
+	fmt.Println(latest[0].Number, latest[0].Shopper, err)
+	// Output: 1001 ada <nil>
 }

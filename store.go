@@ -40,7 +40,8 @@ type Store struct {
 	// whatever the fields below it leave to it.
 	Records record.DB
 
-	// What the app or its platform keeps itself. Nil leaves it to Records.
+	// What the app or its platform keeps itself. Nil leaves it to Records. To wrap
+	// the carts in Records, start from [Store.RecordCarts].
 	Carts    cart.Backend
 	Shoppers cart.Shoppers
 

@@ -84,6 +84,8 @@ func TestAssignmentsInAnyOrder(t *testing.T) {
 		buy(t, s, paytest.Approve)
 		o := testutil.Must(s.OrderFinder().OrderByNumber(t.Context(), "1001"))(t)
 		v := jackets(t, s)
+		found := testutil.Must(s.SiteSearch().Search(t.Context(), "jacket", 1))(t).Products[0].Variants[0]
+		testutil.Equal(t, sequence+": the variant in a search", v, found)
 		testutil.Equal(t, sequence+": price, total and stock", []int64{500, 500, 4}, []int64{v.Price.Amount, o.Totals.Total, int64(*v.Stock)})
 	}
 }

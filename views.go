@@ -24,21 +24,22 @@ func (s *Store) Catalog() catalog.Products {
 	return s.Products
 }
 
-// SiteSearch returns Search with the stock that is left to sell, or nil if Search is.
+// SiteSearch returns Search with the prices and stock of [Store.Catalog], or nil if
+// Search is.
 func (s *Store) SiteSearch() catalog.Searcher {
 	if book := s.Stock(); book != nil {
-		return book.Searcher(s.Search)
+		return book.Searcher(s.searcher())
 	}
-	return s.Search
+	return s.searcher()
 }
 
-// Recommendations returns Recommender with the stock that is left to sell, or
-// nil if Recommender is.
+// Recommendations returns Recommender with the prices and stock of [Store.Catalog],
+// or nil if Recommender is.
 func (s *Store) Recommendations() catalog.Recommender {
 	if book := s.Stock(); book != nil {
-		return book.Recommender(s.Recommender)
+		return book.Recommender(s.recommender())
 	}
-	return s.Recommender
+	return s.recommender()
 }
 
 // Stock returns the stock that is counted in Records. It is nil if the store has

@@ -1,5 +1,6 @@
 // Command custombackend serves the storefront tools, over stdio, from an app's own
 // database. It implements one interface, and storetools adds the carts.
+// For a shop that also has its own stock and orders, see examples/ownstore.
 //
 //	go run ./examples/custombackend
 package main

@@ -9,15 +9,13 @@ import (
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/backend/backendtest"
 	"github.com/storetools/storetools/backend/memory"
+	"github.com/storetools/storetools/internal/testutil"
 	"github.com/storetools/storetools/tool/storefront"
 	"github.com/storetools/storetools/tool/tooltest"
 )
 
 func open(t *testing.T, setup string) *sql.DB {
-	db, err := sql.Open("sqlite", ":memory:")
-	if err != nil {
-		t.Fatal(err)
-	}
+	db := testutil.Must(sql.Open("sqlite", ":memory:"))(t)
 	t.Cleanup(func() { db.Close() })
 	db.SetMaxOpenConns(1)
 	if _, err := db.Exec(setup); err != nil {
