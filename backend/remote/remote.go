@@ -14,10 +14,13 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/netip"
 	"net/url"
 	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/guard"
@@ -46,12 +49,15 @@ type Client struct {
 	profile    *ucp.Profile
 	businesses *ucp.Directory
 	http       *http.Client
+	handshakes *lru.Cache[string, struct{}] // the endpoints that want one
 }
 
 // New returns a client whose agent profile the app serves at profileURL.
 func New(profileURL string, opts *Options) *Client {
 	o := *cmp.Or(opts, &Options{})
+	handshakes, _ := lru.New[string, struct{}](1024) // fails only for a size below 1
 	return &Client{
+		handshakes: handshakes,
 		profileURL: profileURL,
 		opts:       o,
 		profile:    ucp.NewProfile("", []string{ucp.CapSearch, ucp.CapLookup, ucp.CapCart, ucp.CapCheckout, ucp.CapFulfillment, ucp.CapDiscount}),
@@ -68,7 +74,9 @@ func (c *Client) ServeHTTP(w http.ResponseWriter, r *http.Request) { c.profile.S
 // meta; key, if not empty, is sent as the idempotency key.
 //
 // A [catalog.Error] means that the business did nothing. After any other error
-// the outcome is unknown. Call never repeats a request.
+// the outcome is unknown. Call repeats a request only after a business has turned
+// it away for lack of an MCP handshake. The same arguments and key are always sent
+// as the same bytes.
 func (c *Client) Call(ctx context.Context, domain, operation string, args json.RawMessage, key string) (json.RawMessage, error) {
 	endpoint, err := c.discover(ctx, domain, ucp.CapabilityOf(operation))
 	if err != nil {
@@ -86,14 +94,29 @@ func (c *Client) Call(ctx context.Context, domain, operation string, args json.R
 	for name, value := range members {
 		arguments[name] = value
 	}
-	return c.post(ctx, domain, endpoint, operation, arguments)
+	header := http.Header{}
+	if c.opts.Header != nil {
+		extra, err := c.opts.Header(ctx, domain)
+		if err != nil {
+			return nil, err
+		}
+		maps.Copy(header, extra)
+	}
+	header.Set("Content-Type", "application/json")
+	header.Set("Accept", "application/json, text/event-stream")
+	header.Set("UCP-Agent", fmt.Sprintf("profile=%q", c.profileURL))
+	r, err := c.call(ctx, &peer{c.http, domain, endpoint, header}, map[string]any{"name": operation, "arguments": arguments})
+	if err != nil {
+		return nil, err
+	}
+	return r.document(domain, operation)
 }
 
 // discover returns the MCP endpoint of a business that has a capability.
 func (c *Client) discover(ctx context.Context, domain, capability string) (string, error) {
 	u, err := url.Parse("https://" + domain)
 	if err != nil || u.Host != domain || domain == "" {
-		return "", catalog.Errorf("invalid", "A shop is a host name with no scheme or path, such as shop.example.")
+		return "", catalog.Errorf(catalog.CodeInvalid, "A shop is a host name with no scheme or path, such as shop.example.")
 	}
 	if ip, _ := netip.ParseAddr(u.Hostname()); c.opts.AllowLoopback && (ip.IsLoopback() || u.Hostname() == "localhost") {
 		u.Scheme = "http"
@@ -106,14 +129,14 @@ func (c *Client) discover(ctx context.Context, domain, capability string) (strin
 		err = p.CheckVersion()
 	}
 	if err != nil {
-		return "", catalog.Errorf("merchant_unavailable", "%s cannot be reached as a UCP business. %v", domain, err)
+		return "", catalog.Errorf(ucp.MerchantUnavailable, "%s cannot be reached as a UCP business. %v", domain, err)
 	}
 	services := p.UCP.Services[ucp.Shopping]
 	if len(services) == 0 || !p.Has(capability) {
-		return "", catalog.Errorf("capabilities_incompatible", "%s does not offer %s over MCP.", domain, capability)
+		return "", catalog.Errorf(ucp.Incompatible, "%s does not offer %s over MCP.", domain, capability)
 	}
 	if err := guard.CheckURL(services[0].Endpoint, c.opts.AllowLoopback); err != nil {
-		return "", catalog.Errorf("merchant_unavailable", "The endpoint in the profile of %s cannot be used. %v", domain, err)
+		return "", catalog.Errorf(ucp.MerchantUnavailable, "The endpoint in the profile of %s cannot be used. %v", domain, err)
 	}
 	return services[0].Endpoint, nil
 }

@@ -73,6 +73,7 @@ func TestAnswers(t *testing.T) {
 		{"a rate limit", answer(429, "text/plain", "slow down"), "throttled"},
 		{"a redirect is not followed", answer(307, plain, ""), "merchant_refused"},
 		{"an internal error may come after the write", answer(200, plain, `{"error":{"code":-32603,"message":"Oops."}}`), "unknown"},
+		{"a conflict shows that an earlier try arrived", answer(409, plain, `{"error":{"code":-32000,"message":"Reused."}}`), "unknown"},
 		{"so may a proxy's", answer(504, "text/html", "<html>"), "unknown"},
 		{"no document", answer(200, plain, `{"result":{"structuredContent":{}}}`), "unknown"},
 		{"too large", answer(200, plain, strings.Repeat(" ", 5<<20)), "unknown"},

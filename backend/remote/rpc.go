@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"net/http"
 	"net/http/httptrace"
 	"strings"
@@ -18,69 +17,76 @@ import (
 	"github.com/storetools/storetools/internal/ucp"
 )
 
-// reply is a JSON-RPC response to tools/call.
+// reply is a JSON-RPC response to tools/call or initialize.
 type reply struct {
 	Result *struct {
 		Structured json.RawMessage `json:"structuredContent"`
 		Content    []struct {
 			Text string `json:"text"`
 		} `json:"content"`
-		IsError bool `json:"isError"`
+		IsError bool   `json:"isError"`
+		Version string `json:"protocolVersion"`
 	} `json:"result"`
 	Error *struct {
 		Code    int    `json:"code"`
 		Message string `json:"message"`
 		Data    any    `json:"data"`
 	} `json:"error"`
+
+	status     int
+	session    string
+	unreadable error // why it has neither member
 }
 
-// post sends one tools/call, with no handshake, as Shopify's own client does. An
-// MCP session would cost two more round trips and hide the HTTP status, which
-// UCP makes the first sign of what went wrong.
-func (c *Client) post(ctx context.Context, domain, endpoint, operation string, arguments any) (json.RawMessage, error) {
-	body, err := json.Marshal(map[string]any{
-		"jsonrpc": "2.0", "id": 1, "method": "tools/call",
-		"params": map[string]any{"name": operation, "arguments": arguments},
-	})
+// A peer is the MCP endpoint of a business, with the headers that it is sent.
+type peer struct {
+	http             *http.Client
+	domain, endpoint string
+	header           http.Header
+}
+
+// post sends one JSON-RPC message, which is a notification if params is nil. The
+// SDK's client would hide the HTTP status, which UCP makes the first sign of what
+// went wrong, and would give a retry another id, and so other bytes.
+func (p *peer) post(ctx context.Context, method string, params any) (*reply, error) {
+	message := map[string]any{"jsonrpc": "2.0", "method": method}
+	if params != nil {
+		message["id"], message["params"] = 1, params
+	}
+	body, err := json.Marshal(message)
 	if err != nil {
 		return nil, err
 	}
 	var connected atomic.Bool
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, endpoint, bytes.NewReader(body))
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, p.endpoint, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
-	if c.opts.Header != nil {
-		extra, err := c.opts.Header(ctx, domain)
-		if err != nil {
-			return nil, err
-		}
-		maps.Copy(req.Header, extra)
-	}
-	req.Header.Set("Content-Type", "application/json")
-	req.Header.Set("Accept", "application/json, text/event-stream")
-	req.Header.Set("UCP-Agent", fmt.Sprintf("profile=%q", c.profileURL))
-
-	resp, err := c.http.Do(req)
+	req.Header = p.header.Clone()
+	resp, err := p.http.Do(req)
 	if err != nil && !connected.Load() {
-		return nil, catalog.Errorf("merchant_unavailable", "%s could not be reached, and was sent nothing.", domain)
+		return nil, catalog.Errorf(ucp.MerchantUnavailable, "%s could not be reached, and was sent nothing.", p.domain)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("remote: calling %s: %w", domain, err)
+		return nil, fmt.Errorf("remote: calling %s: %w", p.domain, err)
 	}
 	defer resp.Body.Close()
 	r, err := readReply(resp)
-	switch status := resp.StatusCode; {
-	case status/100 == 3, status/100 == 4 && status != http.StatusRequestTimeout,
-		status == http.StatusOK && r.Error != nil && r.Error.Code != -32603:
-		return nil, r.refusal(domain, status)
-	case status != http.StatusOK || r.Error != nil:
-		return nil, fmt.Errorf("remote: %s failed with status %d", domain, status)
-	case err != nil:
-		return nil, fmt.Errorf("remote: reading the answer of %s: %w", domain, err)
+	r.status, r.session, r.unreadable = resp.StatusCode, resp.Header.Get(sessionHeader), err
+	return &r, nil
+}
+
+// refused reports whether the business turned the request away without acting.
+// A conflict is no refusal: it says that an earlier request with this key arrived.
+func (r *reply) refused() bool {
+	switch r.status {
+	case http.StatusRequestTimeout, http.StatusConflict:
+		return false
+	case http.StatusOK:
+		return r.Error != nil && r.Error.Code != -32603 && !strings.Contains(strings.ToLower(r.reason()), "idempotency")
 	}
-	return r.document(domain, operation)
+	return r.status/100 == 3 || r.status/100 == 4
 }
 
 // readReply reads a response that is JSON, or an event stream that holds it.
@@ -114,22 +120,28 @@ func eventData(stream string) (events []string) {
 	return events
 }
 
-// refusal is the error for a request that the business turned away.
-func (r reply) refusal(domain string, status int) error {
-	code, why := "merchant_refused", http.StatusText(status)
-	if status == http.StatusTooManyRequests {
-		code = "throttled"
+// reason returns what the business says of a request that failed.
+func (r *reply) reason() string {
+	if r.Error == nil {
+		return http.StatusText(r.status)
 	}
-	if r.Error != nil {
-		data, _ := r.Error.Data.(map[string]any)
-		content, _ := data["content"].(string)
-		why = cmp.Or(content, r.Error.Message, why)
-	}
-	return catalog.Errorf(code, "%s refused the request: %.1000s", domain, why)
+	data, _ := r.Error.Data.(map[string]any)
+	content, _ := data["content"].(string)
+	return cmp.Or(content, r.Error.Message, http.StatusText(r.status))
 }
 
-// document returns the UCP document in a result.
-func (r reply) document(domain, operation string) (json.RawMessage, error) {
+// document returns the UCP document in the reply to an operation.
+func (r *reply) document(domain, operation string) (json.RawMessage, error) {
+	switch {
+	case r.status == http.StatusTooManyRequests:
+		return nil, catalog.Errorf(catalog.CodeThrottled, "%s refused the request: %.1000s", domain, r.reason())
+	case r.refused():
+		return nil, catalog.Errorf(ucp.MerchantRefused, "%s refused the request: %.1000s", domain, r.reason())
+	case r.status != http.StatusOK || r.Error != nil:
+		return nil, fmt.Errorf("remote: %s failed with status %d", domain, r.status)
+	case r.unreadable != nil:
+		return nil, fmt.Errorf("remote: reading the answer of %s: %w", domain, r.unreadable)
+	}
 	var text string
 	if len(r.Result.Content) > 0 {
 		text = r.Result.Content[0].Text
@@ -146,7 +158,7 @@ func (r reply) document(domain, operation string) (json.RawMessage, error) {
 	}
 	// MCP servers also answer so when a tool crashes, which may be after the charge.
 	if r.Result.IsError && operation != ucp.CompleteCheckout {
-		return nil, catalog.Errorf("merchant_refused", "%s reported a failure: %.1000s", domain, text)
+		return nil, catalog.Errorf(ucp.MerchantRefused, "%s reported a failure: %.1000s", domain, text)
 	}
 	return nil, fmt.Errorf("remote: the answer of %s is no UCP document", domain)
 }

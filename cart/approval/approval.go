@@ -94,8 +94,17 @@ func (t *Terms) Money(amount int64) catalog.Money {
 	return catalog.Money{Amount: amount, Currency: t.Currency}
 }
 
+// The codes of the errors for a broken rule. See [catalog.CodeOf].
+const (
+	CodeInvalid      catalog.Code = "invalid_approval" // the terms or the outcome cannot be used
+	CodeClosed       catalog.Code = "approval_closed"  // the approval can no longer change
+	CodeTermsChanged catalog.Code = "terms_changed"    // since the revision that was shown
+	CodeNoCard       catalog.Code = "no_card"          // there is no purchase to report
+	CodeNoShopper    catalog.Code = "no_shopper"       // a guest has no approvals
+)
+
 func invalid(format string, args ...any) error {
-	return catalog.Errorf("invalid_approval", format, args...)
+	return catalog.Errorf(CodeInvalid, format, args...)
 }
 
 // check fills in the limit, and refuses terms that nobody could decide on.

@@ -62,7 +62,7 @@ func key(shopper, id string) string { return record.Key("approval", shopper, str
 // Create asks the shopper to approve terms.
 func (s *Service) Create(ctx context.Context, shopper string, terms Terms) (*Approval, error) {
 	if shopper == "" {
-		return nil, catalog.Errorf("no_shopper", "Only a signed-in shopper can have approvals.")
+		return nil, catalog.Errorf(CodeNoShopper, "Only a signed-in shopper can have approvals.")
 	}
 	check, err := s.checker(ctx, shopper)
 	if err == nil {
@@ -101,7 +101,7 @@ func (s *Service) Update(ctx context.Context, shopper, id string, fn func(*Terms
 			return closed(a)
 		}
 		if !a.Issuing.IsZero() {
-			return catalog.Errorf("approval_closed", "A card has been requested for this approval, so it cannot change. Create a new one.")
+			return catalog.Errorf(CodeClosed, "A card has been requested for this approval, so it cannot change. Create a new one.")
 		}
 		before, errBefore := json.Marshal(a.Terms)
 		fn(&a.Terms)
@@ -128,7 +128,7 @@ func (s *Service) Decide(ctx context.Context, shopper, id string, revision int, 
 		case a.Status != answer && !a.Status.open():
 			return closed(a)
 		case approve && a.Revision != revision:
-			return catalog.Errorf("terms_changed", "The terms have changed since they were shown. Read them again.")
+			return catalog.Errorf(CodeTermsChanged, "The terms have changed since they were shown. Read them again.")
 		}
 		a.Status = answer
 		return nil
@@ -140,7 +140,7 @@ func (s *Service) Decide(ctx context.Context, shopper, id string, revision int, 
 func (s *Service) Cancel(ctx context.Context, shopper, id string) (*Approval, error) {
 	return s.change(ctx, shopper, id, func(a *stored) error {
 		if a.Outcome != nil {
-			return catalog.Errorf("approval_closed", "The purchase has been reported, so the approval cannot be canceled.")
+			return catalog.Errorf(CodeClosed, "The purchase has been reported, so the approval cannot be canceled.")
 		}
 		if a.Status.open() || a.Status == Consumed {
 			a.Status = Canceled
@@ -158,9 +158,9 @@ func (s *Service) Complete(ctx context.Context, shopper, id string, o Outcome) (
 	return s.change(ctx, shopper, id, func(a *stored) error {
 		switch {
 		case !a.CardIssued:
-			return catalog.Errorf("no_card", "The approval is %s and no card has been issued, so there is no purchase to report.", a.Status)
+			return catalog.Errorf(CodeNoCard, "The approval is %s and no card has been issued, so there is no purchase to report.", a.Status)
 		case a.Outcome != nil && a.Outcome.Success && *a.Outcome != o:
-			return catalog.Errorf("approval_closed", "The purchase has already been reported as a success.")
+			return catalog.Errorf(CodeClosed, "The purchase has already been reported as a success.")
 		}
 		a.Outcome = &o
 		return nil
@@ -168,7 +168,7 @@ func (s *Service) Complete(ctx context.Context, shopper, id string, o Outcome) (
 }
 
 func closed(a *stored) error {
-	return catalog.Errorf("approval_closed", "The approval is %s, so it cannot change. Create a new one.", a.Status)
+	return catalog.Errorf(CodeClosed, "The approval is %s, so it cannot change. Create a new one.", a.Status)
 }
 
 // checker reads the shopper's account ahead of an update, and returns the check

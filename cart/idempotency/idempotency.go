@@ -12,6 +12,7 @@
 package idempotency
 
 import (
+	"cmp"
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
@@ -25,6 +26,8 @@ import (
 
 	"github.com/storetools/storetools/cart/record"
 	"github.com/storetools/storetools/catalog"
+	"github.com/storetools/storetools/internal/jsonenc"
+	"github.com/storetools/storetools/internal/quota"
 	"github.com/storetools/storetools/internal/wait"
 )
 
@@ -34,18 +37,29 @@ const (
 	// A running call renews its lease, so one that lapses belongs to a process
 	// that has died.
 	lease = 6 * time.Second
+
+	maxResult = 256 << 10 // bytes of JSON
+)
+
+// The codes of this package's errors.
+const (
+	CodeConflict catalog.Code = "idempotency_conflict"
+	CodeNotKept  catalog.Code = "result_not_kept"
 )
 
 // ErrConflict is the error for a key that was first used with other arguments.
 var ErrConflict error = &catalog.Error{
-	Code:    "idempotency_conflict",
+	Code:    CodeConflict,
 	Message: "This idempotency key was already used with other arguments. Make a new key for a new operation.",
 }
+
+var errNotKept = catalog.Errorf(CodeNotKept, "The call with this idempotency key took effect, and its result was too large to keep. Do not repeat it.")
 
 // A Book remembers one shop's writes for 48 hours.
 type Book struct {
 	db     record.DB
 	shopID string
+	logger *slog.Logger
 }
 
 // NewBook keeps the book in db. If db is nil it returns nil, which is a Book that
@@ -54,7 +68,16 @@ func NewBook(db record.DB, shopID string) *Book {
 	if db == nil {
 		return nil
 	}
-	return &Book{db, shopID}
+	return &Book{db: db, shopID: shopID}
+}
+
+// WithLogger returns a copy of the book that tells l, and not [slog.Default], of
+// a write that it failed to record.
+func (b *Book) WithLogger(l *slog.Logger) *Book {
+	if b == nil {
+		return nil
+	}
+	return &Book{b.db, b.shopID, l}
 }
 
 // A Call identifies a write.
@@ -84,10 +107,15 @@ type entry struct {
 	Runner string          `json:"runner,omitempty"`
 	Until  time.Time       `json:"until,omitzero"` // the end of the runner's lease
 	Result json.RawMessage `json:"result,omitempty"`
+	Large  bool            `json:"large,omitempty"` // the result was too large to keep
 }
+
+func (e *entry) done() bool { return e.Result != nil || e.Large }
 
 // Do runs write, unless the same call has been made before. Its result must
 // survive a round trip through JSON. An error with [Done] counts as [Unknown].
+// A result of more than 256 KiB is not kept, and a repeat then gets an error with
+// the code [CodeNotKept]. A repeat with other arguments gets [ErrConflict].
 //
 // The token is a UUID that stays the same until the outcome is known, also
 // after a crash: pass it as the idempotency key of any outside service. Once
@@ -104,9 +132,15 @@ func Do[T any](ctx context.Context, b *Book, c Call, write func(ctx context.Cont
 		return result, fmt.Errorf("idempotency: encoding the arguments: %w", err)
 	}
 	key := record.Key("idempotency", b.shopID, digest(c.Key, fmt.Appendf(nil, "%q", c.Scope)))
+	if err := b.admit(ctx, key); err != nil {
+		return result, err
+	}
 	e, err := b.claim(ctx, key, digest(c.Key, args))
 	if err != nil {
 		return result, err
+	}
+	if e.Large {
+		return result, errNotKept
 	}
 	if e.Result != nil {
 		err := json.Unmarshal(e.Result, &result)
@@ -122,10 +156,14 @@ func Do[T any](ctx context.Context, b *Book, c Call, write func(ctx context.Cont
 
 	var stored json.RawMessage
 	if outcome == Done && err == nil {
-		stored, err = json.Marshal(result)
+		stored, err = jsonenc.Append(nil, result)
+	}
+	large := len(stored) > maxResult
+	if large {
+		stored = nil
 	}
 	b.amend(ctx, key, e.Runner, func(e *entry) bool {
-		e.Runner, e.Until, e.Result = "", time.Time{}, stored
+		e.Runner, e.Until, e.Result, e.Large = "", time.Time{}, stored, large
 		return outcome != Unchanged
 	})
 	return result, err
@@ -135,6 +173,18 @@ func digest(key string, data []byte) string {
 	mac := hmac.New(sha256.New, []byte(key))
 	mac.Write(data)
 	return hex.EncodeToString(mac.Sum(nil))
+}
+
+// admit holds a guest's new keys to the store's limit. Their repeats always pass.
+func (b *Book) admit(ctx context.Context, key string) error {
+	full := quota.Admit(ctx, b.db, quota.Continue)
+	if full == nil {
+		return nil
+	}
+	if values, err := b.db.Get(ctx, key); err != nil || values[0] != nil {
+		return err
+	}
+	return full
 }
 
 // claim returns an entry that has a result, or else one that is ours to run.
@@ -151,13 +201,13 @@ func (b *Book) claim(ctx context.Context, key, args string) (entry, error) {
 				e = entry{Args: args, Token: runner}
 			case e.Args != args:
 				return ErrConflict
-			case e.Result != nil || time.Now().Before(e.Until):
+			case e.done() || time.Now().Before(e.Until):
 				return nil
 			}
 			e.Runner, e.Until = runner, time.Now().Add(lease)
 			return record.Save(tx, key, e, retention)
 		})
-		if err != nil || e.Result != nil || e.Runner == runner {
+		if err != nil || e.done() || e.Runner == runner {
 			return e, err
 		}
 		if err := wait.For(ctx, pause); err != nil {
@@ -192,6 +242,6 @@ func (b *Book) amend(ctx context.Context, key, runner string, change func(*entry
 		return nil
 	})
 	if err != nil {
-		slog.ErrorContext(ctx, "idempotency: a write was not recorded", "error", err)
+		cmp.Or(b.logger, slog.Default()).ErrorContext(ctx, "idempotency: a write was not recorded", "error", err)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -12,6 +13,8 @@ import (
 	"github.com/storetools/storetools/backend/memory"
 	"github.com/storetools/storetools/cart/idempotency"
 	"github.com/storetools/storetools/cart/record"
+	"github.com/storetools/storetools/catalog"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 func ExampleDo() {
@@ -99,6 +102,18 @@ func TestARepeatOnAnotherReplica(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAResultThatIsTooLargeIsNotKept(t *testing.T) {
+	book, runs := idempotency.NewBook(memory.NewRecords(), "acme"), 0
+	write := func(context.Context, string) (string, idempotency.Outcome, error) {
+		runs++
+		return strings.Repeat("x", 1<<20), idempotency.Done, nil
+	}
+	testutil.Equal(t, "the first result's length", 1<<20, len(testutil.Must(idempotency.Do(t.Context(), book, call, write))(t)))
+	_, err := idempotency.Do(t.Context(), book, call, write)
+	testutil.Equal(t, "the repeat's code", idempotency.CodeNotKept, catalog.CodeOf(err))
+	testutil.Equal(t, "runs", 1, runs)
 }
 
 func TestACallerWhoGivesUpCanComeBack(t *testing.T) {

@@ -9,12 +9,13 @@ import (
 	"github.com/storetools/storetools/catalog"
 )
 
-const maxURL = 2048
+// MaxURL is the length in bytes of the longest URL that [CheckURL] accepts.
+const MaxURL = 2048
 
 // CheckURL returns an [ErrRefused] that says why, if the client would refuse
 // this URL on sight. It resolves no name: that is checked on each connection.
 func CheckURL(raw string, allowLoopback bool) error {
-	if len(raw) > maxURL {
+	if len(raw) > MaxURL {
 		return refuse("The URL is longer than 2,048 characters.")
 	}
 	u, err := url.Parse(raw)
@@ -26,7 +27,7 @@ func CheckURL(raw string, allowLoopback bool) error {
 
 const notHTTPS = "The URL must be a whole HTTPS address, such as https://example.com/path."
 
-func refuse(message string) error { return catalog.Errorf("address_refused", "%s", message) }
+func refuse(message string) error { return catalog.Errorf(codeRefused, "%s", message) }
 
 func check(u *url.URL, allowLoopback bool) error {
 	host := strings.TrimSuffix(strings.ToLower(u.Hostname()), ".")

@@ -15,11 +15,16 @@ import (
 	"github.com/storetools/storetools/catalog"
 )
 
+const (
+	codeRefused  catalog.Code = "address_refused"
+	codeTooLarge catalog.Code = "response_too_large"
+)
+
 // The client's own errors, which match under [errors.Is]. Their messages are
 // fit for a model to read.
 var (
-	ErrRefused  error = &catalog.Error{Code: "address_refused", Message: "The address is not a public one."}
-	ErrTooLarge error = &catalog.Error{Code: "response_too_large", Message: "The response is too large."}
+	ErrRefused  error = &catalog.Error{Code: codeRefused, Message: "The address is not a public one."}
+	ErrTooLarge error = &catalog.Error{Code: codeTooLarge, Message: "The response is too large."}
 )
 
 // Options configures [NewClient].

@@ -4,9 +4,10 @@ import "github.com/storetools/storetools/catalog"
 
 // A SearchRequest is the request of search_catalog.
 type SearchRequest struct {
-	Query      string  `json:"query,omitempty" jsonschema:"maxLength=2000" jsonschema_description:"Words to search for."`
-	Filters    Filters `json:"filters,omitzero"`
-	Pagination Paging  `json:"pagination,omitzero"`
+	Query      string       `json:"query,omitempty" jsonschema:"maxLength=2000" jsonschema_description:"Words to search for."`
+	Filters    Filters      `json:"filters,omitzero"`
+	Pagination Paging       `json:"pagination,omitzero"`
+	Sort       catalog.Sort `json:"-"` // the protocol has none
 	Hints
 }
 
@@ -47,6 +48,11 @@ type Filters struct {
 	Unknown []string `json:"-" unknown:"keys"`
 }
 
+// IsZero reports whether no filter is set, of those that are known.
+func (f Filters) IsZero() bool {
+	return len(f.Categories)+len(f.Attributes) == 0 && f.Price.Min == nil && f.Price.Max == nil && f.Available == nil
+}
+
 // InStock reports whether what is sold out is to be left out.
 func (f Filters) InStock() bool { return f.Available != nil && *f.Available }
 
@@ -81,19 +87,24 @@ type Detail struct {
 
 // A Product is something for sale, with some of its variants, the featured one first.
 type Product struct {
-	ID          string     `json:"id"`
-	Handle      string     `json:"handle,omitempty"`
-	Title       string     `json:"title"`
-	Description Text       `json:"description"`
-	URL         string     `json:"url,omitempty"`
-	Categories  []Category `json:"categories,omitempty"`
-	PriceRange  PriceRange `json:"price_range"`
-	Media       []Media    `json:"media,omitempty"`
-	Options     []Option   `json:"options,omitempty"`
-	Selected    []Choice   `json:"selected,omitempty"`
-	Variants    []Variant  `json:"variants"`
-	Rating      any        `json:"rating,omitempty"`
-	Tags        []string   `json:"tags,omitempty"`
+	ID           string         `json:"id"`
+	Handle       string         `json:"handle,omitempty"`
+	Title        string         `json:"title"`
+	Description  Text           `json:"description"`
+	URL          string         `json:"url,omitempty"`
+	Categories   []Category     `json:"categories,omitempty"`
+	PriceRange   PriceRange     `json:"price_range"`
+	Media        []Media        `json:"media,omitempty"`
+	Options      []Option       `json:"options,omitempty"`
+	Selected     []Choice       `json:"selected,omitempty"`
+	Variants     []Variant      `json:"variants"`
+	Rating       any            `json:"rating,omitempty"`
+	Tags         []string       `json:"tags,omitempty"`
+	PlanRequired bool           `json:"plan_required,omitempty"`
+	Lacks        []string       `json:"lacks,omitempty"` // what a near match of a search does not meet
+	Metadata     map[string]any `json:"metadata,omitempty"`
+
+	Notices []Message `json:"-"` // see [Attach]
 }
 
 // A Category is a place in a taxonomy.
@@ -153,6 +164,18 @@ type Variant struct {
 	Media        []Media        `json:"media,omitempty"`
 	Seller       *Seller        `json:"seller,omitempty"`
 	Inputs       []Input        `json:"inputs,omitempty"` // in a lookup
+	Plans        []Plan         `json:"plans,omitempty"`
+	Metadata     map[string]any `json:"metadata,omitempty"`
+
+	Notices []Message `json:"-"` // see [Attach]
+}
+
+// A Plan is a way to buy a variant, such as a subscription. A cart takes its id
+// in place of the variant's.
+type Plan struct {
+	ID    string        `json:"id"`
+	Name  string        `json:"name"`
+	Price catalog.Money `json:"price"`
 }
 
 // A Barcode is a product code of some standard.

@@ -7,34 +7,23 @@ import (
 	"net/http"
 	"regexp"
 	"strconv"
+	"strings"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/singleflight"
-	"golang.org/x/time/rate"
 
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/guard"
 )
 
-// The codes of the errors of [Directory.Profile]. All but the last are the
-// specification's.
-const (
-	BadProfileURL      = "invalid_profile_url"
-	ProfileUnreachable = "profile_unreachable"
-	ProfileMalformed   = "profile_malformed"
-	VersionUnsupported = "version_unsupported"
-	DiscoveryBusy      = "discovery_busy"
-)
-
 // A Directory fetches the profiles of other parties. Anyone can name a URL, so
-// its memory and its rate of requests are bounded.
+// its memory is bounded, and failures do not push out the profiles that work.
 type Directory struct {
 	client        *http.Client
 	allowLoopback bool
-	cache         *lru.Cache[string, fetched]
+	found, failed *lru.Cache[string, fetched]
 	fetches       singleflight.Group
-	budget        *rate.Limiter
 }
 
 type fetched struct {
@@ -45,40 +34,38 @@ type fetched struct {
 
 // NewDirectory returns an empty Directory.
 func NewDirectory(allowLoopback bool) *Directory {
-	cache, _ := lru.New[string, fetched](1024) // fails only for a size below 1
+	found, _ := lru.New[string, fetched](1024) // fails only for a size below 1
+	failed, _ := lru.New[string, fetched](256)
 	return &Directory{
 		client:        guard.NewClient(&guard.Options{AllowLoopback: allowLoopback, Timeout: 5 * time.Second, MaxBytes: 256 << 10}),
 		allowLoopback: allowLoopback,
-		cache:         cache,
-		budget:        rate.NewLimiter(50, 200),
+		found:         found, failed: failed,
 	}
 }
 
-// Profile returns the profile at a URL, whatever its version. Its errors are
-// the context's, or a [catalog.Error] with one of the codes above.
+// Knows reports whether the URL has given a profile before.
+func (d *Directory) Knows(url string) bool { return d.found.Contains(url) }
+
+// Profile returns the profile at a URL, whatever its version. Its errors are the
+// context's, or have the code [BadProfileURL], [ProfileUnreachable] or [ProfileMalformed].
 func (d *Directory) Profile(ctx context.Context, url string) (*Profile, error) {
-	known, ok := d.cache.Get(url)
-	if ok && time.Now().Before(known.until) {
-		return known.profile, known.err
-	}
-	if len(url) > 2000 {
-		return nil, catalog.Errorf(BadProfileURL, "The profile's URL is too long.")
+	for _, cache := range []*lru.Cache[string, fetched]{d.found, d.failed} {
+		if known, ok := cache.Get(url); ok && time.Now().Before(known.until) {
+			return known.profile, known.err
+		}
 	}
 	if err := guard.CheckURL(url, d.allowLoopback); err != nil {
 		return nil, catalog.Errorf(BadProfileURL, "The profile's URL cannot be used. %v", err)
 	}
+	url = strings.Clone(url) // or the cache could pin the whole request
 	done := d.fetches.DoChan(url, func() (any, error) {
-		if !d.budget.Allow() {
-			if known.profile != nil {
-				return known.profile, nil
-			}
-			return nil, catalog.Errorf(DiscoveryBusy, "Too many new profiles are being fetched. Try again in a moment.")
-		}
 		p, lifetime, err := d.fetch(context.WithoutCancel(ctx), url)
 		if err != nil {
-			lifetime = time.Second
+			d.found.Remove(url)
+			d.failed.Add(url, fetched{nil, err, time.Now().Add(time.Second)})
+		} else {
+			d.found.Add(url, fetched{p, nil, time.Now().Add(lifetime)})
 		}
-		d.cache.Add(url, fetched{p, err, time.Now().Add(lifetime)})
 		return p, err
 	})
 	select {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/storetools/storetools/catalog"
+	"github.com/storetools/storetools/internal/guard"
 )
 
 // The capabilities that are spoken.
@@ -144,10 +145,13 @@ func (p *Profile) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // ParseProfile reads what negotiation needs of a profile, and keeps nothing
-// else. It is lenient, as real agents leave out members that the schema requires.
+// else, so that the result is small. It is lenient, as real agents leave out
+// members that the schema requires.
 func ParseProfile(data []byte) (*Profile, error) {
+	// Other versions have other shapes, so a mismatch counts only in ours.
 	var all Profile
-	if err := json.Unmarshal(data, &all); err != nil {
+	err := json.Unmarshal(data, &all)
+	if err != nil && (all.UCP.Version == "" || all.UCP.Version == Version) {
 		return nil, catalog.Errorf(ProfileMalformed, "The profile is not JSON in the form of a UCP profile.")
 	}
 	if _, err := time.Parse(time.DateOnly, all.UCP.Version); err != nil {
@@ -155,7 +159,7 @@ func ParseProfile(data []byte) (*Profile, error) {
 	}
 	p := NewProfile("", nil)
 	p.UCP.Version = all.UCP.Version
-	if url, ok := all.UCP.Older[Version]; ok {
+	if url, ok := all.UCP.Older[Version]; ok && len(url) <= guard.MaxURL {
 		p.UCP.Older = map[string]string{Version: url}
 	}
 	for name := range definitions {
@@ -164,7 +168,7 @@ func ParseProfile(data []byte) (*Profile, error) {
 		}
 	}
 	for _, e := range all.UCP.Services[Shopping] {
-		if e.Transport == "mcp" && e.Version == Version && p.UCP.Services[Shopping] == nil {
+		if e.Transport == "mcp" && e.Version == Version && len(e.Endpoint) <= guard.MaxURL && p.UCP.Services[Shopping] == nil {
 			p.UCP.Services[Shopping] = []Entity{{Version: Version, Transport: e.Transport, Endpoint: e.Endpoint}}
 		}
 	}

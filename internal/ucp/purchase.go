@@ -7,7 +7,7 @@ import (
 	"github.com/invopop/jsonschema"
 
 	"github.com/storetools/storetools/cart/order"
-	"github.com/storetools/storetools/tool"
+	"github.com/storetools/storetools/catalog"
 )
 
 // A Request holds the arguments of a cart or checkout operation, without meta.
@@ -49,6 +49,21 @@ func (r Request) Hints() (*Context, *Signals) {
 	return &Context{}, &Signals{}
 }
 
+// WithoutSignals returns a copy of the request that has none.
+func (r Request) WithoutSignals() Request {
+	switch {
+	case r.Cart != nil:
+		r.Cart = new(*r.Cart)
+	case r.Checkout != nil:
+		r.Checkout = new(*r.Checkout)
+	case r.Pay != nil:
+		r.Pay = new(*r.Pay)
+	}
+	_, signals := r.Hints()
+	*signals = Signals{}
+	return r
+}
+
 // WithID is in the arguments of every operation on a cart or checkout that exists.
 type WithID struct {
 	ID string `json:"id" jsonschema:"minLength=1,maxLength=1000" jsonschema_description:"Exactly as it was returned."`
@@ -65,7 +80,7 @@ type CartRequest struct {
 	} `json:"discounts,omitzero"`
 	Hints
 
-	_ struct{} `ignore:"ucp,id,status,currency,totals,links,policies,messages,actions,attribution,payment,order,continue_url,expires_at,next"`
+	_ struct{} `ignore:"ucp,id,status,currency,totals,links,policies,messages,actions,attribution,payment,order,continue_url,expires_at,note,next"`
 }
 
 // A CheckoutRequest is the whole of a checkout, as its caller wants it.
@@ -88,14 +103,28 @@ type NewCheckout struct {
 type LineRequest struct {
 	ID   string `json:"id,omitempty" jsonschema_description:"Of an existing line."`
 	Item struct {
-		ID string `json:"id" jsonschema_description:"A variant id."`
+		ID   string `json:"id" jsonschema_description:"A variant id."`
+		Unit *Unit  `json:"quantity_unit,omitempty"`
 
-		_ struct{} `ignore:"title,price,image_url,quantity_unit,unit_price"`
+		_ struct{} `ignore:"title,price,image_url,unit_price"`
 	} `json:"item"`
-	Quantity int `json:"quantity" jsonschema:"minimum=1"`
+	Quantity   int               `json:"quantity" jsonschema:"minimum=1"`
+	Attributes map[string]string `json:"attributes,omitempty"`
 
-	_ struct{} `ignore:"totals,parent_id"`
+	_ struct{} `ignore:"totals,parent_id,plan"`
 }
+
+// A Unit is what a quantity counts: steps of 10^-Scale of a UN/CEFACT unit.
+type Unit struct {
+	Code  string `json:"unit"`
+	Scale int    `json:"scale,omitempty"`
+	Text  string `json:"display_text,omitempty"`
+
+	_ struct{} `ignore:"increment"`
+}
+
+// Each reports whether the unit is the default, which counts whole items.
+func (u *Unit) Each() bool { return u == nil || u.Code == "C62" && u.Scale == 0 }
 
 // A Buyer is who is buying.
 type Buyer struct {
@@ -107,17 +136,20 @@ type Buyer struct {
 
 // A MethodRequest says how lines are to be delivered.
 type MethodRequest struct {
-	ID            string        `json:"id,omitempty"`
-	Type          string        `json:"type,omitempty" jsonschema_description:"Such as \"shipping\"."`
-	LineItemIDs   []string      `json:"line_item_ids,omitempty"`
-	Destinations  []Destination `json:"destinations,omitzero" jsonschema:"maxItems=20"`
-	DestinationID string        `json:"selected_destination_id,omitempty"`
-	Groups        []struct {
-		ID       string `json:"id,omitempty"`
-		OptionID string `json:"selected_option_id,omitempty"`
+	ID            string         `json:"id,omitempty"`
+	Type          string         `json:"type,omitempty" jsonschema_description:"Such as \"shipping\"."`
+	LineItemIDs   []string       `json:"line_item_ids,omitempty"`
+	Destinations  []Destination  `json:"destinations,omitzero" jsonschema:"maxItems=20"`
+	DestinationID string         `json:"selected_destination_id,omitempty"`
+	Groups        []GroupRequest `json:"groups,omitempty"`
+}
 
-		_ struct{} `ignore:"line_item_ids,options"`
-	} `json:"groups,omitempty"`
+// A GroupRequest selects how some lines travel.
+type GroupRequest struct {
+	ID       string `json:"id,omitempty"`
+	OptionID string `json:"selected_option_id,omitempty"`
+
+	_ struct{} `ignore:"line_item_ids,options"`
 }
 
 // A Destination is an address that can be selected.
@@ -151,21 +183,8 @@ type Completion struct {
 		Instruments []Instrument `json:"instruments,omitempty" jsonschema:"maxItems=20"`
 	} `json:"payment"`
 	Signals Signals `json:"signals,omitzero" jsonschema_extras:"additionalProperties=true"`
-}
 
-// Selected returns the instrument to pay with, or nil if there is none or the
-// choice is not clear.
-func (c *Completion) Selected() (chosen *Instrument) {
-	all := c.Payment.Instruments
-	for i := range all {
-		if selected := all[i].Selected; selected != nil && *selected || selected == nil && len(all) == 1 {
-			if chosen != nil {
-				return nil
-			}
-			chosen = &all[i]
-		}
-	}
-	return chosen
+	Quote string `json:"-"` // of the checkout that the shopper has confirmed, if they were asked
 }
 
 // An Instrument is a way to pay.
@@ -202,7 +221,7 @@ func (c *Credential) UnmarshalJSON(data []byte) error {
 	d := json.NewDecoder(bytes.NewReader(data))
 	d.UseNumber()
 	if len(data) > 0 && d.Decode((*map[string]any)(c)) != nil {
-		return tool.Errorf("must be an object")
+		return catalog.Errorf(catalog.CodeInvalid, "must be an object")
 	}
 	return nil
 }

@@ -1,6 +1,20 @@
 package ucp
 
-// A Resource is a cart or a checkout, which is a cart with more members.
+import "encoding/json"
+
+// The statuses of a checkout.
+const (
+	Incomplete         = "incomplete"
+	RequiresEscalation = "requires_escalation"
+	Ready              = "ready_for_complete"
+	InProgress         = "complete_in_progress"
+	Completed          = "completed"
+	Canceled           = "canceled"
+)
+
+// A Resource is the response to a cart or checkout operation: a cart, a checkout,
+// which is a cart with more members, or the [Failure] that stands for either.
+// Change one from [ParseResource] only through its methods.
 type Resource struct {
 	UCP         Envelope      `json:"ucp"`
 	ID          string        `json:"id"`
@@ -17,6 +31,12 @@ type Resource struct {
 	Order       *Confirmation `json:"order,omitempty"`
 	ContinueURL string        `json:"continue_url,omitempty"`
 	ExpiresAt   string        `json:"expires_at,omitempty"`
+	Note        string        `json:"note,omitempty"`
+	Next        []string      `json:"next,omitempty"`
+
+	source json.RawMessage // that it was parsed from, if any
+	edits  map[string]any  // to the source's members
+	added  []Message       // to the source's messages
 }
 
 // A Line is some units of an item, with what they cost.
@@ -25,6 +45,9 @@ type Line struct {
 	Item     Item    `json:"item"`
 	Quantity int     `json:"quantity"`
 	Totals   []Total `json:"totals,omitempty"`
+
+	Attributes map[string]string `json:"attributes,omitempty"`
+	Plan       string            `json:"plan,omitempty"` // the name of its selling plan
 }
 
 // An Item is the variant on a line.

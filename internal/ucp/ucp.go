@@ -52,12 +52,19 @@ type Message struct {
 	Path     string `json:"path,omitempty"`
 	Content  string `json:"content"`
 	Severity string `json:"severity,omitempty"` // of an error
+
+	// A warning may be a disclosure, with a picture and a link of its own.
+	ContentType  string `json:"content_type,omitempty"`
+	Presentation string `json:"presentation,omitempty"`
+	URL          string `json:"url,omitempty"`
+	ImageURL     string `json:"image_url,omitempty"`
 }
 
 // The severities of an error message.
 const (
 	Recoverable   = "recoverable"
 	NeedsBuyer    = "requires_buyer_input"
+	NeedsReview   = "requires_buyer_review"
 	Unrecoverable = "unrecoverable"
 )
 
@@ -69,6 +76,11 @@ func Info(code, format string, args ...any) Message {
 // Warning returns a warning.
 func Warning(code, format string, args ...any) Message {
 	return Message{Type: "warning", Code: code, Content: fmt.Sprintf(format, args...)}
+}
+
+// Error returns an error message.
+func Error(code, severity, content string) Message {
+	return Message{Type: "error", Code: code, Content: content, Severity: severity}
 }
 
 // A Failure is the response when there is no resource to return. Its schema
@@ -83,8 +95,13 @@ type Failure struct {
 func Fail(code, severity, content string) *Failure {
 	return &Failure{
 		UCP:      Envelope{Version: Version, Status: "error"},
-		Messages: []Message{{Type: "error", Code: code, Content: content, Severity: severity}},
+		Messages: []Message{Error(code, severity, content)},
 	}
+}
+
+// Resource returns f as the response to a cart or checkout operation.
+func (f *Failure) Resource() *Resource {
+	return &Resource{UCP: f.UCP, Messages: f.Messages, ContinueURL: f.ContinueURL}
 }
 
 // A Text is prose in one or more formats.
@@ -115,6 +132,12 @@ type Context struct {
 	Language   string `json:"language,omitempty" jsonschema:"maxLength=35"`
 	Currency   string `json:"currency,omitempty" jsonschema:"maxLength=3"`
 	Intent     string `json:"intent,omitempty" jsonschema:"maxLength=2000"`
+}
+
+// Market returns the part of a context that prices depend on. The rest is personal,
+// so a cart, which anyone with its id can read, does not keep it.
+func (c Context) Market() Context {
+	return Context{Country: c.Country, Region: c.Region, Language: c.Language, Currency: c.Currency}
 }
 
 // Signals are facts about the shopper's own request.

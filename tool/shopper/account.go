@@ -52,6 +52,9 @@ func (s *set) getAccount(ctx context.Context, _ struct{}) (*accountDoc, error) {
 		PreferredAddress: a.PreferredAddress, PreferredInstrument: a.PreferredInstrument,
 		Next: advice(ctx, "Confirm the address and the way to pay with the shopper before you use them."),
 	}
+	if len(a.Instruments) > 0 {
+		doc.Next = append(doc.Next, advice(ctx, `Call complete_checkout with the payment {"instruments":[{"id":"…"}]} and no credential to pay with a saved card.`)...)
+	}
 	for _, address := range a.Addresses {
 		doc.Addresses = append(doc.Addresses, ucp.ShipTo(address.ID, address.Address))
 	}

@@ -1,57 +1,65 @@
 package shopper
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
-	"errors"
 	"slices"
 
 	"github.com/storetools/storetools/cart/checkout"
 	"github.com/storetools/storetools/internal/ucp"
 	"github.com/storetools/storetools/tool"
-	"github.com/storetools/storetools/tool/internal/business"
 )
 
-func nextSteps(operation string, g business.Gist) []string {
-	switch {
-	case ucp.CapabilityOf(operation) == ucp.CapCart:
-		return []string{"To buy, call create_checkout with this shop, these line_items and this id as cart_id, or give the shopper continue_url."}
-	case g.Status == checkout.Completed:
-		return []string{"The order is placed. Give the shopper order.permalink_url."}
-	case g.Status == checkout.InProgress:
-		return []string{"Call get_checkout in a few seconds to learn the outcome.", "Do not complete it again."}
-	case g.Status == checkout.Canceled:
-		return []string{"To buy these items, start again with create_checkout."}
-	case g.Says("price_changed"):
-		return []string{"Call get_checkout, and ask the shopper about the new total before you complete."}
-	case g.Status == checkout.RequiresEscalation:
-		return []string{"Give the shopper continue_url to finish on the merchant's site."}
-	case g.Status == checkout.Ready && g.Says("payment_failed"):
-		return []string{"Ask the shopper for another way to pay and call complete_checkout, or give them continue_url."}
-	case g.Status == checkout.Ready:
-		return []string{"Show the shopper the lines, the delivery and the total. Once they agree, call complete_checkout."}
+// nextSteps returns the advice that goes with a cart or a checkout.
+func (s *set) nextSteps(m merchant, operation string, doc *ucp.Resource) (steps []string) {
+	if slices.ContainsFunc(doc.Messages, ucp.Message.IsDisclosure) {
+		steps = append(steps, showDisclosures)
 	}
-	return []string{"Resolve the errors in messages with update_checkout, and send the whole checkout again."}
+	refused := slices.ContainsFunc(doc.Messages, func(m ucp.Message) bool { return m.Type == "error" && m.Severity == ucp.Recoverable })
+	switch {
+	case ucp.CapabilityOf(operation) == ucp.CapCart && slices.ContainsFunc(doc.LineItems, func(l ucp.Line) bool { return l.Plan != "" }):
+		return append(steps, "A selling plan is paid for on the merchant's site. Give the shopper continue_url.")
+	case ucp.CapabilityOf(operation) == ucp.CapCart && !m.checksOut():
+		return append(steps, "To buy, give the shopper continue_url.")
+	case ucp.CapabilityOf(operation) == ucp.CapCart && s.OneStore:
+		return append(steps, "Call create_checkout with this id as cart_id to buy, or give the shopper continue_url.")
+	case ucp.CapabilityOf(operation) == ucp.CapCart:
+		return append(steps, "To buy, call create_checkout with this shop, these line_items and this id as cart_id, or give the shopper continue_url.")
+	case doc.Status == ucp.Completed:
+		return append(steps, "The order is placed. Give the shopper order.permalink_url.")
+	case doc.Status == ucp.InProgress:
+		return append(steps, "Call get_checkout in a few seconds to learn the outcome.", "Do not complete it again.")
+	case doc.Status == ucp.Canceled:
+		return append(steps, "To buy these items, start again with create_checkout.")
+	case doc.Says(codeBadTotals):
+		return append(steps, "Do not complete this checkout. Tell the shopper that its amounts do not add up, and let them review it on the merchant's site.")
+	case doc.Says(ucp.PriceChanged):
+		return append(steps, "Call get_checkout, and ask the shopper about the new total before you complete with a new idempotency key.")
+	case doc.Says(checkout.CodeChallenge):
+		return append(steps, "The shopper's bank wants them to confirm the payment. Give them continue_url. There is no order yet.",
+			"Call get_checkout once they have, to learn the outcome.", "Call complete_checkout again only if they want to pay another way.")
+	case doc.Says(checkout.CodeCartChanged), doc.Says(checkout.CodeCartOrdered):
+		return append(steps, "This checkout no longer matches its cart. Tell the shopper why, from messages.", "Call create_checkout again if they still want to buy.")
+	case doc.Status == ucp.RequiresEscalation:
+		return append(steps, "Give the shopper continue_url to finish on the merchant's site.")
+	case doc.Status == ucp.Ready && (doc.Says(ucp.PaymentFailed) || refused && operation == ucp.CompleteCheckout):
+		return append(steps, "Ask the shopper for another way to pay and call complete_checkout with a new idempotency key, or give them continue_url.")
+	case doc.Status == ucp.Ready && !refused:
+		return append(steps, "Show the shopper the lines, the delivery and the total. Once they agree, call complete_checkout.")
+	}
+	return append(steps, "Resolve the errors in messages with update_checkout, and send the whole checkout again.")
 }
 
-// withNext adds "next" to a document, in place of any that a merchant wrote:
-// that advice is ours alone.
-func withNext(doc json.RawMessage, next []string) (json.RawMessage, error) {
-	sentences, err := json.Marshal(next)
-	if err != nil {
-		return nil, err
+// aboutProducts returns the advice that goes with products: steps, after any
+// call to show the disclosures among them or among messages.
+func aboutProducts(ctx context.Context, products []ucp.Product, messages []ucp.Message, steps ...string) []string {
+	discloses := func(p ucp.Product) bool { return slices.ContainsFunc(p.Attached(""), ucp.Message.IsDisclosure) }
+	if slices.ContainsFunc(products, func(p ucp.Product) bool { return p.PlanRequired }) {
+		steps = append(steps, "A product with plan_required is sold only on a plan. Put one of a variant's plans in a cart by its id, or else give the shopper the product's url.")
 	}
-	doc = bytes.TrimSpace(doc)
-	if len(doc) > 2 && doc[0] == '{' && !bytes.Contains(doc, []byte(`"next"`)) {
-		return slices.Concat(doc[:len(doc)-1], []byte(`,"next":`), sentences, []byte("}")), nil
+	if slices.ContainsFunc(products, discloses) || slices.ContainsFunc(messages, ucp.Message.IsDisclosure) {
+		steps = append([]string{showDisclosures}, steps...)
 	}
-	members := map[string]json.RawMessage{}
-	if err := json.Unmarshal(doc, &members); err != nil || members == nil {
-		return nil, errors.New("shopper: a merchant's response is not an object")
-	}
-	members["next"] = sentences
-	return json.Marshal(members)
+	return advice(ctx, steps...)
 }
 
 // advice returns the sentences of a document's "next".
@@ -59,10 +67,18 @@ func advice(ctx context.Context, sentences ...string) []string {
 	for i, s := range sentences {
 		sentences[i] = tool.Mention(ctx, s)
 	}
-	return sentences
+	return slices.DeleteFunc(sentences, func(s string) bool { return s == "" }) // it named a tool that was dropped
+}
+
+// buyVariant returns the advice on how to buy.
+func (s *set) buyVariant() string {
+	if s.OneStore {
+		return "To buy, put a variant's id in the line_items of a cart or a checkout."
+	}
+	return "To buy, pass a variant's id, and its seller.domain as shop, to create_cart or create_checkout."
 }
 
 const (
-	chooseVariant = "Call get_product to see a product's options and choose a variant."
-	buyVariant    = "To buy, pass a variant's id, and its seller.domain as shop, to create_cart or create_checkout."
+	showDisclosures = "Show each warning whose presentation is disclosure in full, with its image_url and url, beside what its path points to."
+	chooseVariant   = "Call get_product with a product's id to see its options and choose a variant."
 )

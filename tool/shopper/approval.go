@@ -162,7 +162,7 @@ func (s *set) cancelApproval(ctx context.Context, a cancelApprovalArgs) (*approv
 func (s *set) completeApproval(ctx context.Context, a completeApprovalArgs) (*approvalDoc, error) {
 	r, placed := a.Result, cmp.Or(a.Result.Order, &orderRefDoc{})
 	if r.Status == "error" && r.FailureCode == "" {
-		return nil, catalog.Errorf("missing", "result.failure_code is needed when result.status is error.")
+		return nil, catalog.Errorf(catalog.CodeMissing, "result.failure_code is needed when result.status is error.")
 	}
 	o := approval.Outcome{Success: r.Status == "success", OrderID: placed.ID, OrderURL: placed.URL, FailureCode: r.FailureCode, Message: r.Message}
 	return s.approve(ctx, "complete_approval", "", nil, func(ctx context.Context, shopper string) (*approval.Approval, error) {
@@ -181,13 +181,13 @@ func (s *set) getApproval(ctx context.Context, a withApprovalID) (*approvalDoc, 
 
 // approve runs a write on the caller's approvals, unless it is a repeat.
 func (s *set) approve(ctx context.Context, operation, key string, args any, change func(ctx context.Context, shopper string) (*approval.Approval, error)) (*approvalDoc, error) {
-	log, err := s.log(ctx)
+	home, err := s.home(ctx)
 	if err != nil {
 		return nil, err
 	}
 	shopper := tool.CallerFrom(ctx).ID
 	call := idempotency.Call{Scope: []string{operation, shopper}, Key: key, Args: args}
-	return idempotency.Do(ctx, log, call, func(ctx context.Context, _ string) (*approvalDoc, idempotency.Outcome, error) {
+	return idempotency.Do(ctx, keys(home), call, func(ctx context.Context, _ string) (*approvalDoc, idempotency.Outcome, error) {
 		a, err := change(ctx, shopper)
 		if err != nil {
 			return nil, idempotency.Unchanged, err

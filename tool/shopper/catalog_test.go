@@ -205,7 +205,7 @@ func TestResultsOnRealCatalogsStaySmall(t *testing.T) {
 		ids, _ := json.Marshal(few[:min(50, len(few))])
 		list := a.small(a.call("lookup_catalog", `{"catalog":{"ids":%s}}`, ids))
 		for _, url := range few[:min(50, len(few))] {
-			if !strings.Contains(list.At("products.*.url")+list.At("messages.*.content"), url) {
+			if !strings.Contains(list.At("products.*.variants.*.inputs")+list.At("messages.*.content"), url) {
 				t.Errorf("%s: the lookup does not account for %s", file, url)
 			}
 		}
@@ -221,7 +221,7 @@ func TestResultsOnRealCatalogsStaySmall(t *testing.T) {
 
 func TestOneHugeProductStopsNoSearch(t *testing.T) {
 	products := numbered(3, "Cap")
-	products[1].Variants[0].SKU = strings.Repeat("x", 30_000)
+	products[1].ID = strings.Repeat("x", 30_000)
 	if urls := newAgent(t, with(storeOf(t, "https://near.example", products...))).pages(`"query":"cap","filters":{"available":false}`, 10); len(urls) != 2 {
 		t.Errorf("found %q, want the other two", urls)
 	}

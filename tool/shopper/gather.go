@@ -3,7 +3,6 @@ package shopper
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"slices"
 
 	"github.com/storetools/storetools/catalog"
@@ -14,8 +13,8 @@ import (
 
 // gather asks all the merchants at once. One that fails or is late has a nil
 // result and a warning, unless it only found nothing.
-func gather[T any](ctx context.Context, s *set, merchants []*merchant, ask func(context.Context, *merchant) (*T, error)) ([]*T, []ucp.Message) {
-	ctx, cancel := context.WithTimeout(ctx, s.Timeout)
+func gather[T any](ctx context.Context, s *set, merchants []merchant, ask func(context.Context, merchant) (*T, error)) ([]*T, []ucp.Message) {
+	ctx, cancel := context.WithTimeout(toolset.Observe(ctx), s.Timeout)
 	defer cancel()
 	type answer struct {
 		at     int
@@ -45,30 +44,32 @@ func gather[T any](ctx context.Context, s *set, merchants []*merchant, ask func(
 	var warnings []ucp.Message
 	for i, err := range errs {
 		if err != nil && !errors.Is(err, catalog.ErrNotFound) {
-			warnings = append(warnings, merchants[i].absent(ctx, err))
+			warnings = append(warnings, s.absent(ctx, merchants[i].seller().Domain, err))
 		}
 	}
 	return results, warnings
 }
 
-const codeUnavailable = "merchant_unavailable"
-
-func (m *merchant) absent(ctx context.Context, err error) ucp.Message {
+// absent returns the warning for a merchant that is left out.
+func (s *set) absent(ctx context.Context, domain string, err error) ucp.Message {
 	why := "It did not answer in time."
 	if e, ok := errors.AsType[*catalog.Error](err); ok {
 		why = toolset.Clip(e.Message, 500)
 	} else if !errors.Is(err, context.DeadlineExceeded) && !errors.Is(err, context.Canceled) {
 		why = "It failed to answer."
-		slog.WarnContext(ctx, "shopper: a merchant failed", "shop", m.Domain, "error", err)
+		if home, pickErr := s.home(ctx); pickErr == nil {
+			home.Log().WarnContext(ctx, "shopper: a merchant failed", "shop", domain, "error", err)
+		}
 	}
-	return ucp.Warning(codeUnavailable, "%s is left out of this result. %s", m.Domain, why)
+	return ucp.Warning(ucp.MerchantUnavailable, "%s is left out of this result. %s", domain, why)
 }
 
 // join returns the messages of all the lists, each once.
 func join(lists ...[]ucp.Message) (all []ucp.Message) {
+	seen := map[ucp.Message]bool{}
 	for _, m := range slices.Concat(lists...) {
-		if !slices.Contains(all, m) {
-			all = append(all, m)
+		if !seen[m] {
+			all, seen[m] = append(all, m), true
 		}
 	}
 	return all

@@ -16,6 +16,9 @@ import (
 // maxAlike is the most products of one merchant that a search by likeness finds.
 const maxAlike = 50
 
+// codeBadPhoto is photo.CodeInvalidImage. Importing that package would link its decoders.
+const codeBadPhoto catalog.Code = "invalid_image"
+
 type reference struct {
 	ID    string `json:"id,omitempty" jsonschema:"maxLength=2000" jsonschema_description:"A product or variant id."`
 	Image *struct {
@@ -40,14 +43,14 @@ func (l *likeness) unusable() error {
 	return l.refused.Load()
 }
 
-func (s *set) likeness(ctx context.Context, refs []reference, hints ucp.Hints, among []*merchant) (*likeness, error) {
+func (s *set) likeness(ctx context.Context, refs []reference, hints ucp.Hints, among []merchant) (*likeness, error) {
 	if len(refs) == 0 {
 		return nil, nil
 	}
 	l := new(likeness)
 	for i, ref := range refs {
 		if (ref.ID == "") == (ref.Image == nil) {
-			return nil, catalog.Errorf("invalid", "catalog.like[%d] must have either an id or an image.", i)
+			return nil, catalog.Errorf(catalog.CodeInvalid, "catalog.like[%d] must have either an id or an image.", i)
 		}
 		if ref.Image == nil {
 			p, err := s.example(ctx, ref.ID, hints)
@@ -59,17 +62,25 @@ func (s *set) likeness(ctx context.Context, refs []reference, hints ucp.Hints, a
 		}
 		file, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(ref.Image.Data, "=\r\n "))
 		if err != nil {
-			return nil, catalog.Errorf("invalid", "catalog.like[%d].image.data must be the file in base64, and not a URL.", i)
+			return nil, catalog.Errorf(catalog.CodeInvalid, "catalog.like[%d].image.data must be the file in base64, and not a URL.", i)
 		}
 		l.photos = append(l.photos, file)
 	}
-	if len(l.examples) == 0 && !slices.ContainsFunc(among, (*merchant).seesPhotos) {
-		return nil, catalog.Errorf("invalid", "None of these merchants can be searched by photo. Describe the item in catalog.query.")
+	if len(l.examples) == 0 && !slices.ContainsFunc(among, merchant.seesPhotos) {
+		return nil, catalog.Errorf(catalog.CodeInvalid, "None of these merchants can be searched by photo. Describe the item in catalog.query.")
 	}
 	return l, nil
 }
 
-func (m *merchant) seesPhotos() bool { return m.local != nil && m.local.Store.Photos != nil }
+// unseen warns of the merchants to which a photo means nothing.
+func (l *likeness) unseen(merchants []merchant) (warnings []ucp.Message) {
+	for _, m := range merchants {
+		if l != nil && len(l.photos) > 0 && !m.seesPhotos() {
+			warnings = append(warnings, ucp.Warning("like_not_applied", "%s cannot be searched by photo.", m.seller().Domain))
+		}
+	}
+	return warnings
+}
 
 func (s *set) example(ctx context.Context, id string, hints ucp.Hints) (ucp.Product, error) {
 	merchants, _, err := s.among(ctx, nil, id)
@@ -77,7 +88,7 @@ func (s *set) example(ctx context.Context, id string, hints ucp.Hints) (ucp.Prod
 		return ucp.Product{}, err
 	}
 	r := ucp.LookupRequest{IDs: []string{id}, Hints: hints}
-	lists, _ := gather(ctx, s, merchants, func(ctx context.Context, m *merchant) (*ucp.Listing, error) { return m.lookup(ctx, r) })
+	lists, _ := gather(ctx, s, merchants, func(ctx context.Context, m merchant) (*ucp.Listing, error) { return m.lookup(ctx, r) })
 	for _, list := range lists {
 		if list != nil && len(list.Products) > 0 {
 			return list.Products[0], nil
@@ -96,25 +107,9 @@ func kind(p *ucp.Product) string {
 	return p.Title
 }
 
-func (l *likeness) search(ctx context.Context, m *merchant, r ucp.SearchRequest, at position) (*run, error) {
-	var messages []ucp.Message
-	if len(l.photos) > 0 && !m.seesPhotos() {
-		messages = append(messages, ucp.Warning("like_not_applied", "%s cannot be searched by photo.", m.Domain))
-	}
-	if m.local == nil {
-		if len(l.examples) == 0 {
-			return &run{messages: messages}, nil
-		}
-		r.Query = strings.TrimSpace(r.Query + " " + kind(&l.examples[0]))
-		result, err := m.search(ctx, r, at)
-		if err == nil {
-			result.messages = append(result.messages, messages...)
-		}
-		return result, err
-	}
-
+func (m *local) searchAlike(ctx context.Context, r ucp.SearchRequest, l *likeness, skip int) (*ucp.Listing, error) {
 	ctx = business.WithHints(ctx, r.Hints)
-	filter, unapplied, err := m.local.Filter(ctx, r.Filters, r.Context)
+	filter, unapplied, err := m.business().Filter(ctx, r.Filters, r.Context)
 	if err != nil {
 		return nil, err
 	}
@@ -126,22 +121,22 @@ func (l *likeness) search(ctx context.Context, m *merchant, r ucp.SearchRequest,
 		return nil, err
 	}
 	alike = slices.DeleteFunc(alike, func(p *catalog.Product) bool { return !filter.Match(p) || l.isExample(m, p.ID) })
-	alike = alike[min(at.Skip, len(alike)):]
+	alike = alike[min(skip, len(alike)):]
 	n := min(len(alike), r.Pagination.Limit)
-	return localRun(m.local.Listed(alike[:n], filter, r.Query), append(messages, unapplied...), at, n < len(alike)), nil
+	return &ucp.Listing{Products: m.business().Listed(alike[:n], filter, r.Query), Messages: unapplied, Pagination: &ucp.Pagination{More: n < len(alike)}}, nil
 }
 
-func (l *likeness) isExample(m *merchant, id string) bool {
+func (l *likeness) isExample(m *local, id string) bool {
 	return slices.ContainsFunc(l.examples, func(p ucp.Product) bool { return p.ID == id && p.Variants[0].Seller.Domain == m.Domain })
 }
 
 // alike returns a local merchant's products that resemble any reference, taking
 // the best of each in turn.
-func (l *likeness) alike(ctx context.Context, m *merchant, filter *catalog.Filter) ([]*catalog.Product, error) {
+func (l *likeness) alike(ctx context.Context, m *local, filter *catalog.Filter) ([]*catalog.Product, error) {
 	var lists [][]*catalog.Product
 	for i := 0; i < len(l.photos) && m.seesPhotos(); i++ {
 		list, err := m.matchPhoto(ctx, l.photos[i])
-		if e, ok := errors.AsType[*catalog.Error](err); ok && e.Code == "invalid_image" {
+		if e, ok := errors.AsType[*catalog.Error](err); ok && e.Code == codeBadPhoto {
 			l.refused.Store(e)
 		}
 		if err != nil {
@@ -171,8 +166,8 @@ func contains(products []*catalog.Product, id string) bool {
 	return slices.ContainsFunc(products, func(p *catalog.Product) bool { return p.ID == id })
 }
 
-func (m *merchant) matchPhoto(ctx context.Context, file []byte) ([]*catalog.Product, error) {
-	store := m.local.Store
+func (m *local) matchPhoto(ctx context.Context, file []byte) ([]*catalog.Product, error) {
+	store := m.store
 	ids, err := store.Photos.MatchPhoto(ctx, file, 20)
 	var products []*catalog.Product
 	for _, id := range ids {
@@ -187,8 +182,8 @@ func (m *merchant) matchPhoto(ctx context.Context, file []byte) ([]*catalog.Prod
 
 // similar returns what the product's own merchant recommends, and then others
 // of its kind.
-func (m *merchant) similar(ctx context.Context, p *ucp.Product, filter *catalog.Filter) (list []*catalog.Product, err error) {
-	store := m.local.Store
+func (m *local) similar(ctx context.Context, p *ucp.Product, filter *catalog.Filter) (list []*catalog.Product, err error) {
+	store := m.store
 	if store.Recommender != nil && p.Variants[0].Seller.Domain == m.Domain {
 		if list, err = store.Recommendations().Recommend(ctx, p.ID, catalog.Similar); err != nil {
 			return nil, err
@@ -203,8 +198,8 @@ func (m *merchant) similar(ctx context.Context, p *ucp.Product, filter *catalog.
 
 // narrow returns the matches of a query that are among alike, and then those of
 // the same type as one that is: a photo of a red cap with "blue" finds blue caps.
-func narrow(ctx context.Context, m *merchant, alike []*catalog.Product, q catalog.Query) ([]*catalog.Product, error) {
-	page, err := m.local.Store.Catalog().ListProducts(ctx, q)
+func narrow(ctx context.Context, m *local, alike []*catalog.Product, q catalog.Query) ([]*catalog.Product, error) {
+	page, err := m.store.Catalog().ListProducts(ctx, q)
 	if err != nil {
 		return nil, err
 	}

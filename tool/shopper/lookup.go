@@ -3,8 +3,6 @@ package shopper
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"slices"
 
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/ucp"
@@ -42,26 +40,6 @@ type productArgs struct {
 	} `json:"catalog"`
 }
 
-func (m *merchant) lookup(ctx context.Context, r ucp.LookupRequest) (*ucp.Listing, error) {
-	if m.local != nil {
-		return m.local.Lookup(ctx, r)
-	}
-	if r.IDs = slices.DeleteFunc(slices.Clone(r.IDs), func(id string) bool { return !m.mayKnow(id) }); len(r.IDs) == 0 {
-		return nil, catalog.ErrNotFound
-	}
-	list, err := m.list(ctx, ucp.LookupCatalog, r, r.Filters)
-	if err == nil {
-		list.Products = slices.DeleteFunc(list.Products, func(p ucp.Product) bool { return !inStockIfAsked(&p, r.Filters) })
-	}
-	return list, err
-}
-
-// inStockIfAsked applies the filter on availability, which a remote merchant need
-// not know.
-func inStockIfAsked(p *ucp.Product, f ucp.Filters) bool {
-	return !f.InStock() || slices.ContainsFunc(p.Variants, func(v ucp.Variant) bool { return !v.SoldOut() })
-}
-
 func (s *set) lookupCatalog(ctx context.Context, a lookupArgs) (json.RawMessage, error) {
 	c := a.Catalog
 	merchants, messages, err := s.among(ctx, c.Filters.Shops, c.IDs...)
@@ -70,7 +48,7 @@ func (s *set) lookupCatalog(ctx context.Context, a lookupArgs) (json.RawMessage,
 	}
 	r := ucp.LookupRequest{IDs: c.IDs, Filters: c.Filters.Filters, Hints: c.Hints}
 	observe(ctx, &r.Signals)
-	lists, warnings := gather(ctx, s, merchants, func(ctx context.Context, m *merchant) (*ucp.Listing, error) { return m.lookup(ctx, r) })
+	lists, warnings := gather(ctx, s, merchants, func(ctx context.Context, m merchant) (*ucp.Listing, error) { return m.lookup(ctx, r) })
 	all := &ucp.Listing{UCP: ucp.Success(ucp.CapLookup), Messages: join(messages, warnings, business.UnknownFilters(r.Filters.Unknown))}
 	for _, list := range lists {
 		if list != nil {
@@ -78,32 +56,9 @@ func (s *set) lookupCatalog(ctx context.Context, a lookupArgs) (json.RawMessage,
 		}
 	}
 	if len(all.Products) > 0 {
-		all.Next = advice(ctx, chooseVariant, buyVariant)
+		all.Next = aboutProducts(ctx, all.Products, all.Messages, chooseVariant, s.buyVariant())
 	}
 	return business.FitLookup(ctx, all, c.IDs)
-}
-
-func (m *merchant) product(ctx context.Context, r ucp.ProductRequest) (*ucp.Detail, error) {
-	if m.local != nil {
-		return m.local.Product(ctx, r)
-	}
-	if !m.mayKnow(r.ID) {
-		return nil, catalog.ErrNotFound
-	}
-	d, err := read[ucp.Detail](ctx, m, ucp.GetProduct, r)
-	if err != nil {
-		return nil, err
-	}
-	if len(d.Product.Variants) == 0 {
-		return nil, errors.New("shopper: a product has no variants")
-	}
-	m.sells(&d.Product)
-	cut := slices.IndexFunc(d.Messages, func(m ucp.Message) bool { return m.Code == "truncated" })
-	d.Messages = join(m.relay(d.Messages, r.Filters), business.UnknownFilters(r.Filters.Unknown))
-	if cut >= 0 {
-		d.Messages = append(d.Messages, ucp.Info("truncated", "Some variants are left out. Give options in selected to reach them."))
-	}
-	return d, nil
 }
 
 func (s *set) getProduct(ctx context.Context, a productArgs) (json.RawMessage, error) {
@@ -114,24 +69,27 @@ func (s *set) getProduct(ctx context.Context, a productArgs) (json.RawMessage, e
 	}
 	r := ucp.ProductRequest{Selection: c.Selection, Filters: c.Filters.Filters, Hints: c.Hints}
 	observe(ctx, &r.Signals)
-	details, warnings := gather(ctx, s, merchants, func(ctx context.Context, m *merchant) (*ucp.Detail, error) { return m.product(ctx, r) })
+	details, warnings := gather(ctx, s, merchants, func(ctx context.Context, m merchant) (*ucp.Detail, error) { return m.product(ctx, r) })
 	var found *ucp.Detail
 	for i, d := range details {
 		if found == nil {
 			found = d
 		} else if d != nil {
 			// Ids are each merchant's own, so two may have the same.
-			messages = append(messages, ucp.Warning("ambiguous_id", "%s also has a product with this id. To get that one, name it in filters.shops.", merchants[i].Domain))
+			messages = append(messages, ucp.Warning("ambiguous_id", "%s also has a product with this id. To get that one, name it in filters.shops.", merchants[i].seller().Domain))
 		}
 	}
 	if found == nil {
-		f := ucp.Fail("not_found", ucp.Unrecoverable, "No merchant has a product with this id that meets the filters.")
+		f := ucp.Fail(catalog.CodeNotFound, ucp.Unrecoverable, "No product has this id and meets the filters.")
+		if s.Remote != nil && len(c.Filters.Shops) == 0 {
+			f.Messages[0].Content += " For a variant of another seller, name its seller.domain in filters.shops."
+		}
 		if len(warnings) > 0 {
-			f = ucp.Fail(codeUnavailable, ucp.Recoverable, "The product was not found, but not every merchant answered.")
+			f = ucp.Fail(ucp.MerchantUnavailable, ucp.Recoverable, "The product was not found, but not every merchant answered.")
 		}
 		f.Messages = join(f.Messages, messages, warnings)
 		return nil, failed(f, f.Messages)
 	}
-	found.UCP, found.Messages, found.Next = ucp.Success(ucp.CapLookup), join(found.Messages, messages), advice(ctx, buyVariant)
+	found.UCP, found.Messages, found.Next = ucp.Success(ucp.CapLookup), join(found.Messages, messages), aboutProducts(ctx, []ucp.Product{found.Product}, found.Messages, s.buyVariant())
 	return business.FitDetail(found)
 }

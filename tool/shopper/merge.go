@@ -12,12 +12,12 @@ import (
 // Their scores cannot be compared, so it takes the next product whose title has
 // the most words of the query, and on a tie lets the merchants take turns.
 // taken[n] is where the search stands after n products.
-func mergeRuns(merchants []*merchant, runs []*run, r ucp.SearchRequest) (page []ucp.Product, taken []map[string]position) {
+func mergeRuns(merchants []merchant, runs []*run, r ucp.SearchRequest) (page []ucp.Product, taken []map[string]position) {
 	words := search.Words(r.Query)
 	used, scores := make([]int, len(runs)), make([]int, len(runs))
 	stand := map[string]position{}
 	advance := func(i int) {
-		run, domain := runs[i], merchants[i].Domain
+		run, domain := runs[i], merchants[i].seller().Domain
 		for used[i] < len(run.products) && !inStockIfAsked(&run.products[used[i]], r.Filters) {
 			used[i]++
 		}

@@ -1,6 +1,7 @@
 package shopper
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"regexp"
@@ -16,7 +17,7 @@ import (
 	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
-const ordersDescription = "Search the signed-in shopper's orders at every merchant, newest first, with their items, totals and shipments. " +
+const ordersDescription = "Search the signed-in shopper's orders at every merchant, newest first, with their items, totals, refunds and shipments. " +
 	"With no arguments it lists the latest. Amounts are in minor units."
 
 // maxOrderLines is the most lines, and shipments, shown of one order.
@@ -25,7 +26,7 @@ const maxOrderLines = 20
 type ordersArgs struct {
 	Query      string `json:"query,omitempty" jsonschema:"maxLength=500" jsonschema_description:"Words from a merchant's name or an item, or an order or tracking number."`
 	Activity   string `json:"activity,omitempty" jsonschema:"enum=active,enum=past,enum=all,default=all" jsonschema_description:"An active order is still on its way."`
-	From       string `json:"date_from,omitempty" jsonschema:"format=date" jsonschema_description:"The first day, as YYYY-MM-DD in UTC."`
+	From       string `json:"date_from,omitempty" jsonschema:"format=date" jsonschema_description:"The first day, as YYYY-MM-DD."`
 	To         string `json:"date_to,omitempty" jsonschema:"format=date" jsonschema_description:"The last day."`
 	Pagination struct {
 		Cursor string `json:"cursor,omitempty" jsonschema_description:"From the page before. Keep the other arguments the same."`
@@ -47,11 +48,19 @@ type orderDoc struct {
 	Currency  string        `json:"currency"`
 	LineItems []ucp.Line    `json:"line_items"`
 	Totals    []ucp.Total   `json:"totals"`
+	Refunded  int64         `json:"amount_refunded,omitempty"`
+	Refunds   []refundDoc   `json:"refunds,omitempty"`
 	Shipments []shipmentDoc `json:"shipments"`
 	URL       string        `json:"permalink_url,omitempty"`
 	Messages  []ucp.Message `json:"messages,omitempty"`
 
 	cursor string
+}
+
+type refundDoc struct {
+	Amount    int64      `json:"amount"`
+	At        string     `json:"refunded_at,omitempty"`
+	LineItems []ucp.Line `json:"line_items,omitempty"`
 }
 
 type shipmentDoc struct {
@@ -72,18 +81,15 @@ func (s *set) searchOrders(ctx context.Context, a ordersArgs) (json.RawMessage, 
 	if q.After != "" && !orderCursor.MatchString(q.After) {
 		return nil, business.ErrCursor
 	}
-	q.From, _ = time.Parse(time.DateOnly, a.From) // the schema lets only a date or nothing through
-	if last, err := time.Parse(time.DateOnly, a.To); err == nil {
-		if q.To = last.AddDate(0, 0, 1); last.Before(q.From) {
-			return nil, catalog.Errorf("invalid", "date_from is after date_to.")
-		}
+	if a.To != "" && a.From > a.To {
+		return nil, catalog.Errorf(catalog.CodeInvalid, "date_from is after date_to.")
 	}
 	books, err := s.books(ctx)
 	if err != nil {
 		return nil, err
 	}
-	lists, warnings := gather(ctx, s, books, func(ctx context.Context, m *merchant) (*[]orderDoc, error) {
-		return m.orders(ctx, q, &a)
+	lists, warnings := gather(ctx, s, books, func(ctx context.Context, m merchant) (*[]orderDoc, error) {
+		return m.(*local).orders(ctx, q, &a)
 	})
 	var all []orderDoc
 	for _, list := range lists {
@@ -98,7 +104,7 @@ func (s *set) searchOrders(ctx context.Context, a ordersArgs) (json.RawMessage, 
 			result.Pagination = ucp.Pagination{More: true, Cursor: all[kept-1].cursor}
 		}
 		if kept < min(len(all), limit) {
-			result.Messages = append(result.Messages, ucp.Info("truncated", "Only %d orders fit in this result. Pass pagination.cursor for the rest.", kept))
+			result.Messages = append(result.Messages, ucp.Info(ucp.Truncated, "Only %d orders fit in this result. Pass pagination.cursor for the rest.", kept))
 		}
 		return result
 	})
@@ -106,30 +112,36 @@ func (s *set) searchOrders(ctx context.Context, a ordersArgs) (json.RawMessage, 
 
 // books returns the stores whose records may hold orders: the merchants in this
 // process, and the home store even if it sells nothing.
-func (s *set) books(ctx context.Context) ([]*merchant, error) {
+func (s *set) books(ctx context.Context) ([]merchant, error) {
 	merchants, err := s.merchants(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if home, err := s.home(ctx); err == nil && home.Products == nil {
-		merchants = append(merchants, &merchant{Seller: *business.Seller(home), local: &business.Business{Store: home}})
+		merchants = append(merchants, newLocal(home))
 	}
-	return slices.DeleteFunc(merchants, func(m *merchant) bool { return m.local == nil || m.local.Store.Records == nil }), nil
+	return slices.DeleteFunc(merchants, func(m merchant) bool { l, ok := m.(*local); return !ok || l.store.Records == nil }), nil
 }
 
-func (m *merchant) orders(ctx context.Context, q order.Query, a *ordersArgs) (*[]orderDoc, error) {
+func (m *local) orders(ctx context.Context, q order.Query, a *ordersArgs) (*[]orderDoc, error) {
 	seller := func(o *order.Order) *ucp.Seller {
 		if o.Merchant.URL == "" {
-			return &m.Seller
+			return m.Seller
 		}
 		return &ucp.Seller{Name: o.Merchant.Title, URL: o.Merchant.URL, Domain: business.Host(o.Merchant.URL)}
 	}
+	// The schema lets only a date or nothing through. A day is the merchant's.
+	zone := cmp.Or(m.store.Shop.TimeZone, time.UTC)
+	q.From, _ = time.ParseInLocation(time.DateOnly, a.From, zone)
+	if last, err := time.ParseInLocation(time.DateOnly, a.To, zone); err == nil {
+		q.To = last.AddDate(0, 0, 1)
+	}
+	search := order.NewSearch(a.Query)
 	q.Keep = func(o *order.Order) bool {
 		from := seller(o)
-		return (a.Activity == "all" || o.Active(time.Now()) == (a.Activity == "active")) && o.Matches(a.Query, from.Name, from.Domain)
+		return (a.Activity == "all" || o.Active(time.Now()) == (a.Activity == "active")) && search.Matches(o, from.Name, from.Domain)
 	}
-	store := m.local.Store
-	orders, err := order.NewBook(store.Records, &store.Shop).History(ctx, q)
+	orders, err := m.store.OrderService().History(ctx, q)
 	docs := make([]orderDoc, len(orders))
 	for i, o := range orders {
 		docs[i] = describeOrder(o, seller(o))
@@ -142,14 +154,29 @@ func describeOrder(o *order.Order, seller *ucp.Seller) orderDoc {
 		Number: o.Number, Merchant: seller, PlacedAt: ucp.Time(o.Placed), Status: o.Status, Currency: o.Totals.Currency,
 		LineItems: []ucp.Line{}, Totals: business.Totals(o.Totals, 0, o.Delivery != ""), Shipments: []shipmentDoc{}, URL: o.URL, cursor: o.Cursor(),
 	}
-	for _, l := range toolset.First(o.Lines, maxOrderLines) {
-		doc.LineItems = append(doc.LineItems, ucp.Line{Item: ucp.Item{ID: l.VariantID, Title: toolset.Clip(l.Title, 200), Price: l.Price.Amount}, Quantity: l.Quantity})
+	units := func(l order.Line, n int) ucp.Line {
+		return ucp.Line{Item: ucp.Item{ID: l.VariantID, Title: toolset.Clip(l.Title, 200), Price: l.Price.Amount}, Quantity: n}
+	}
+	for i, l := range toolset.First(o.Lines, maxOrderLines) {
+		doc.LineItems = append(doc.LineItems, units(l, l.Quantity))
+		doc.LineItems[i].Attributes = l.Attributes
+	}
+	doc.Refunded = o.AmountRefunded()
+	room := maxOrderLines
+	for _, r := range toolset.First(o.Refunds, maxOrderLines) {
+		refund := refundDoc{Amount: r.Amount, At: ucp.Time(r.Time)}
+		for _, l := range r.Lines {
+			if room--; room >= 0 && 0 <= l.Line && l.Line < len(o.Lines) {
+				refund.LineItems = append(refund.LineItems, units(o.Lines[l.Line], l.Quantity))
+			}
+		}
+		doc.Refunds = append(doc.Refunds, refund)
 	}
 	for _, s := range toolset.First(o.Shipments, maxOrderLines) {
 		doc.Shipments = append(doc.Shipments, shipmentDoc{s.Status, s.Carrier, s.TrackingNumber, s.TrackingURL, ucp.Time(s.Shipped), ucp.Time(s.Expected), ucp.Time(s.Delivered)})
 	}
-	if max(len(o.Lines), len(o.Shipments)) > maxOrderLines {
-		doc.Messages = append(doc.Messages, ucp.Info("truncated", "The order has %d lines and %d shipments, and at most %d of each are shown. Its page has them all.", len(o.Lines), len(o.Shipments), maxOrderLines))
+	if max(len(o.Lines), len(o.Shipments), len(o.Refunds)) > maxOrderLines || room < 0 {
+		doc.Messages = append(doc.Messages, ucp.Info(ucp.Truncated, "The order has %d lines, %d shipments and %d refunds, and not all of them are shown. Its page has the rest.", len(o.Lines), len(o.Shipments), len(o.Refunds)))
 	}
 	if o.Merchant.URL != "" {
 		doc.Messages = append(doc.Messages, ucp.Info("status_unknown", "This is the order as it was placed. Its page has any news since."))

@@ -3,19 +3,13 @@ package shopper
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"log/slog"
-	"slices"
 
-	"github.com/google/uuid"
-
-	"github.com/storetools/storetools/cart/account"
-	"github.com/storetools/storetools/cart/checkout"
+	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/cart/idempotency"
-	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/ucp"
 	"github.com/storetools/storetools/tool"
 	"github.com/storetools/storetools/tool/internal/business"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 const (
@@ -102,120 +96,48 @@ func (s *set) updateCheckout(ctx context.Context, a updateCheckoutArgs) (json.Ra
 }
 
 func (s *set) completeCheckout(ctx context.Context, a completeArgs) (json.RawMessage, error) {
-	if in := a.Checkout.Selected(); in != nil && tool.CallerFrom(ctx).SignedIn() && s.Accounts != nil {
-		saved, err := s.account(ctx)
-		if err != nil {
-			return nil, err
-		}
-		in.Saved = slices.ContainsFunc(saved.Instruments, func(i account.Instrument) bool { return i.ID == in.ID })
-	}
 	return s.purchase(ctx, ucp.CompleteCheckout, a.Shop, a.Meta.Key, ucp.Request{ID: a.ID, Pay: &a.Checkout})
 }
 
 // purchase runs a cart or checkout operation at a merchant, and passes its
 // document on whole, with advice added.
 func (s *set) purchase(ctx context.Context, operation, shop, key string, r ucp.Request) (json.RawMessage, error) {
-	configured, err := s.merchants(ctx)
+	m, err := s.merchant(ctx, shop)
+	if err == nil && r.Pay != nil {
+		err = s.useSavedCard(ctx, m, r.ID, r.Pay) // it may ask, so it comes before the key is taken
+	}
 	if err != nil {
 		return nil, err
 	}
-	m, err := s.resolve(configured, shop)
-	if err != nil {
-		return nil, err
-	}
-	// Signals may differ between repeats of a call, so they are not compared.
-	_, signals := r.Hints()
-	given := *signals
-	*signals = ucp.Signals{}
-	request, err := json.Marshal(r)
-	if err != nil {
-		return nil, err
-	}
-	*signals = given
-	observe(ctx, signals)
-
-	w := business.Write{Party: m.Domain, Operation: operation, Key: key, Args: []any{m.Domain, json.RawMessage(request)}, Resource: r.ID}
-	if w.Log, err = s.log(ctx); err != nil {
-		return nil, err
-	}
-	if operation == ucp.CompleteCheckout && key == "" {
-		// A checkout is completed once, whatever pays for it.
-		w.Key, w.Args = m.Domain+" "+r.ID, nil
-	}
-	doc, err := w.Do(ctx, func(ctx context.Context, token string) (json.RawMessage, error) {
-		if w.Args == nil {
-			// To a merchant, another way to pay under the same key is a conflict.
-			token = uuid.NewSHA1(uuid.Nil, append([]byte(token), request...)).String()
-		}
-		return m.call(ctx, operation, r, token)
-	})
-	if err != nil {
-		return nil, err
-	}
-	g, err := business.ReadGist(doc)
-	if err != nil {
-		return nil, err
-	}
-	if g.Failed() {
-		return nil, failed(doc, g.Messages)
-	}
-	if m.local == nil && g.Status == checkout.Completed {
-		s.remember(ctx, m, doc)
-	}
-	return withNext(doc, advice(ctx, nextSteps(operation, g)...))
-}
-
-// log keeps the set's keys apart from those that the home store gets over UCP.
-func (s *set) log(ctx context.Context) (*idempotency.Book, error) {
 	home, err := s.home(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return idempotency.NewBook(home.Records, "shopper "+home.Shop.ID), nil
-}
-
-// call gives a remote merchant the token as its key, and never the caller's own:
-// to the merchant, all our shoppers are one agent.
-func (m *merchant) call(ctx context.Context, operation string, r ucp.Request, token string) (json.RawMessage, error) {
-	if m.local != nil {
-		if !m.local.Has(ucp.CapabilityOf(operation)) {
-			return json.Marshal(m.cannot(ctx))
+	w := business.Write{Store: home, Keys: keys(home), Party: m.seller().Domain, Operation: operation, Request: r, Key: key}
+	w.Args = []any{w.Party, r.WithoutSignals()} // they may differ between repeats
+	w.Call = func(ctx context.Context, operation string, r ucp.Request, token string) (*ucp.Resource, error) {
+		doc, err := m.purchase(ctx, operation, r, token)
+		if err == nil && !doc.Failed() {
+			doc.SetNext(advice(ctx, s.nextSteps(m, operation, doc)...))
 		}
-		return m.local.Call(ctx, operation, r)
+		return doc, err
 	}
-	args, err := json.Marshal(r)
+	_, signals := r.Hints()
+	observe(ctx, signals)
+	doc, err := w.Do(toolset.Observe(ctx))
 	if err != nil {
 		return nil, err
 	}
-	reads := operation == ucp.GetCart || operation == ucp.GetCheckout
-	if reads {
-		token = ""
+	encoded, err := doc.Encode()
+	if err == nil && doc.Failed() {
+		return nil, failed(encoded, doc.Messages)
 	}
-	doc, err := m.remote.Call(ctx, m.Domain, operation, args, token)
-	if e, ok := errors.AsType[*catalog.Error](err); ok {
-		return json.Marshal(ucp.Fail(e.Code, ucp.Recoverable, e.Message))
-	}
-	if err == nil {
-		return doc, nil
-	}
-	slog.WarnContext(ctx, "shopper: a merchant failed", "shop", m.Domain, "error", err)
-	switch {
-	case reads:
-		return nil, catalog.Errorf(codeUnavailable, "%s gave no usable answer. It is safe to try again.", m.Domain)
-	case operation == ucp.CompleteCheckout:
-		return nil, catalog.Errorf("outcome_unknown", "%s gave no usable answer, so the order may or may not have been placed. Do not pay again: call get_checkout.", m.Domain)
-	}
-	return nil, catalog.Errorf("outcome_unknown", "%s gave no usable answer, so the change may or may not have been made. Repeat it with the same idempotency key.", m.Domain)
+	return encoded, err
 }
 
-func (m *merchant) cannot(ctx context.Context) *ucp.Failure {
-	text := "This merchant sells only on its own site."
-	if m.local.Has(ucp.CapCart) {
-		text = tool.Mention(ctx, "This merchant checks out only on its own site. Call create_cart, and give the shopper the cart's continue_url.")
-	}
-	f := ucp.Fail("capabilities_incompatible", ucp.Unrecoverable, text)
-	f.ContinueURL = m.URL
-	return f
+// keys keeps the set's keys apart from those that the home store gets over UCP.
+func keys(home *storetools.Store) *idempotency.Book {
+	return business.Keys(home, "shopper "+home.Shop.ID)
 }
 
 // failed is the error for a call whose result is a [ucp.Failure].

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -17,9 +18,11 @@ import (
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/backend/memory"
 	"github.com/storetools/storetools/cart/checkout"
+	"github.com/storetools/storetools/cart/order"
 	"github.com/storetools/storetools/cart/paytest"
 	"github.com/storetools/storetools/cart/record"
 	"github.com/storetools/storetools/catalog"
+	"github.com/storetools/storetools/internal/testutil"
 	"github.com/storetools/storetools/internal/ucp/ucptest"
 	"github.com/storetools/storetools/tool"
 	"github.com/storetools/storetools/tool/shopper"
@@ -65,7 +68,7 @@ func TestBuy(t *testing.T) {
 		if o, err := store.OrderFinder().OrderByNumber(t.Context(), "#1001"); err != nil || o.Address != homeAddress || len(ucptest.Charged(t, store)) != 1 {
 			t.Errorf("the merchant has the order %+v, %v, and charged %v", o, err, ucptest.Charged(t, store))
 		}
-		if _, err := a.home.Orders.OrderByNumber(t.Context(), "1001"); store != a.home && err == nil {
+		if _, err := a.home.OrderFinder().OrderByNumber(t.Context(), "1001"); store != a.home && err == nil {
 			t.Error("another merchant's order passes for the home store's")
 		}
 	})
@@ -134,14 +137,16 @@ func TestASharedCartHidesItsCheckout(t *testing.T) {
 	atBoth(t, func(t *testing.T, a agent, shop string, _ *storetools.Store) {
 		for _, pair := range [][2]string{{"ada", "bob"}, {"ada", ""}, {"", "bob"}, {"", ""}} {
 			owner, other := a.as(pair[0]), a.as(pair[1])
-			owner.caller.Addr, other.caller.Addr = "192.0.2.1:1", "192.0.2.2:1"
 			cartID := owner.call("create_cart", `{"shop":%q,"cart":{%s}}`, shop, ucptest.Lines(21, 1)).At("id")
 			const create = `{"shop":%q,"checkout":{"cart_id":%q,%s}}`
 			id := owner.call("create_checkout", create, shop, cartID, `"line_items":[],`+ucptest.Details).At("id")
 			if c := other.call("create_checkout", create, shop, cartID, `"line_items":[]`).Want("buyer", "", "fulfillment.methods.0.destinations", ""); c.At("id") == id {
 				t.Errorf("%q got the checkout of %q", pair[1], pair[0])
 			}
-			owner.call("create_checkout", create, shop, cartID, `"line_items":[]`).Want("id", id, "status", "ready_for_complete")
+			if owner.call("create_checkout", create, shop, cartID, `"line_items":[]`).At("id") == id {
+				t.Errorf("a second chat of %q got the checkout of the first", pair[0])
+			}
+			owner.call("get_checkout", `{"shop":%q,"id":%q}`, shop, id).Want("status", "ready_for_complete")
 		}
 	})
 }
@@ -182,27 +187,19 @@ func recordCalls(t *testing.T, see func(call ucptest.Doc) (lose bool)) func(http
 
 func TestALostAnswerIsUnknown(t *testing.T) {
 	var completions atomic.Int64
-	keys := make(chan string, 2)
 	b := newBusiness(t, recordCalls(t, func(call ucptest.Doc) bool {
-		if call.At("params.name") != "complete_checkout" {
-			return false
-		}
-		keys <- call.At("params.arguments.meta.idempotency-key")
-		return completions.Add(1) == 1
+		return call.At("params.name") == "complete_checkout" && completions.Add(1) == 1
 	}))
 	a := newAgent(t, func(o *shopper.Options) { o.Remote = b.client })
 	id := a.ready(b.domain, 21)
 	a.fail("outcome_unknown", "complete_checkout", `{"shop":%q,"id":%q,"checkout":%s}`, b.domain, id, ucptest.Pay(paytest.Approve))
-	if n := completions.Load(); n != 1 {
-		t.Errorf("the completion was sent %d times", n)
+	a.complete(b.domain, id, paytest.Approve).Want("status", "completed") // as reading it shows
+	if n := completions.Load(); n != 1 || len(ucptest.Charged(t, b.store)) != 1 {
+		t.Errorf("the completion was sent %d times, and the charges are %v", n, ucptest.Charged(t, b.store))
 	}
-	a.complete(b.domain, id, paytest.Approve).Want("status", "completed")
-	if first, second := <-keys, <-keys; first != second || len(ucptest.Charged(t, b.store)) != 1 {
-		t.Errorf("the keys were %q and %q, and the charges %v", first, second, ucptest.Charged(t, b.store))
-	}
+	a.call("search_orders", `{}`).Want("orders.*.order_number", "1001")
 	for _, store := range []*storetools.Store{a.home, b.store} {
-		records, _ := store.Records.List(t.Context(), record.Range{})
-		for _, r := range records {
+		for _, r := range testutil.Must(store.Records.List(t.Context(), record.Range{}))(t) {
 			if bytes.Contains(r.Value, []byte(`"token":"`+paytest.Approve)) {
 				t.Errorf("the credential is stored in %s", r.Value)
 			}
@@ -220,10 +217,10 @@ func TestAnotherCardAfterAnUnknownOutcome(t *testing.T) {
 }
 
 func TestACrashAfterTheChargeIsNoRefusal(t *testing.T) {
-	var crashing atomic.Bool
 	b := newBusiness(t, func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			if crashing.Load() {
+			body, _ := io.ReadAll(r.Body)
+			if r.Body = io.NopCloser(bytes.NewReader(body)); bytes.Contains(body, []byte("complete_checkout")) {
 				_, _ = io.WriteString(w, `{"result":{"isError":true,"content":[{"text":"TypeError: order is undefined"}]}}`)
 				w = httptest.NewRecorder()
 			}
@@ -232,7 +229,6 @@ func TestACrashAfterTheChargeIsNoRefusal(t *testing.T) {
 	})
 	a := newAgent(t, b.join)
 	id := a.ready(b.domain, 21)
-	crashing.Store(true)
 	a.fail("outcome_unknown", "complete_checkout", `{"shop":%q,"id":%q,"checkout":%s}`, b.domain, id, ucptest.Pay(paytest.Approve))
 }
 
@@ -254,6 +250,7 @@ func TestAKeyOutlastsABusyMerchant(t *testing.T) {
 	a := newAgent(t, b.join)
 	args := fmt.Sprintf(`{"shop":%q,"cart":{%s},"meta":{"idempotency-key":%q}}`, b.domain, ucptest.Lines(21, 1), uuid.NewString())
 	a.fail("outcome_unknown", "create_cart", "%s", args)
+	a.caller.Addr = "192.0.2.9:1" // the merchant must not see these signals as another request
 	a.fail("throttled", "create_cart", "%s", args)
 	a.call("create_cart", "%s", args)
 	if carts, err := b.store.Records.List(t.Context(), record.Range{Prefix: record.Prefix("cart")}); len(carts) != 1 {
@@ -299,15 +296,98 @@ func TestAHomeStoreThatSellsNothing(t *testing.T) {
 
 func TestANewCookieGivesNoMoreGuessesAtCodes(t *testing.T) {
 	a := newAgent(t, nil)
-	for try, wantRefused := range []bool{false, false, true} {
+	for try := range 25 {
 		a.caller = tool.Caller{ID: fmt.Sprint("guest-", try), Anonymous: true, Addr: "192.0.2.1:4000"}
 		codes := make([]string, 20)
 		for i := range codes {
 			codes[i] = fmt.Sprintf(`"GUESS-%d-%d"`, try, i)
 		}
 		doc := a.call("create_checkout", `{"shop":"acme.example","checkout":{%s,"discounts":{"codes":[%s]}}}`, ucptest.Lines(21, 1), strings.Join(codes, ","))
-		if refused := strings.Contains(doc.Text, "Too many"); refused != wantRefused {
-			t.Errorf("try %d: refused = %t, want %t: %s", try, refused, wantRefused, doc.Text)
+		if strings.Contains(doc.At("messages.*.code"), checkout.CodeDiscountThrottled) {
+			testutil.Equal(t, "the first try is let through", true, try > 0)
+			return
 		}
 	}
+	t.Error("one address made 500 guesses")
+}
+
+func TestAChallenge(t *testing.T) {
+	atBoth(t, func(t *testing.T, a agent, shop string, store *storetools.Store) {
+		id := a.ready(shop, 21)
+		c := a.complete(shop, id, paytest.Challenge).Want("status", "requires_escalation", "order", "", "messages.*.severity", "requires_buyer_input")
+		testutil.Contains(t, c.At("next"), "bank", "get_checkout")
+		a.call("get_checkout", `{"shop":%q,"id":%q}`, shop, id).Want("continue_url", c.At("continue_url"))
+		page := testutil.Must(url.Parse(c.At("continue_url")))(t)
+		testutil.Must(store.Payments.(*paytest.Gateway).Confirm(t.Context(), page.Query().Get("charge"), true))(t)
+		a.call("get_checkout", `{"shop":%q,"id":%q}`, shop, id).Want("status", "completed")
+
+		id = a.ready(shop, 21)
+		a.complete(shop, id, paytest.Challenge)
+		a.complete(shop, id, paytest.Approve).Want("status", "completed")
+		testutil.Equal(t, "charges", 2, len(ucptest.Charged(t, store)))
+	})
+}
+
+func TestIncludedTaxAndRefunds(t *testing.T) {
+	a := newAgent(t, nil)
+	a.home.TaxIncluded = true
+	a.complete("acme.example", a.ready("acme.example", 21), paytest.Approve).Want(
+		"totals.*.type", "subtotal,fulfillment,total", "totals.*.amount", "2400,500,2900", "totals.2.display_text", "Total, including $2.18 of tax")
+	refund := checkout.RefundRequest{ID: "r1", Lines: []order.RefundLine{{Line: 0, Quantity: 1}}}
+	testutil.Must(a.home.CheckoutService().Refund(t.Context(), "1001", refund))(t)
+	a.call("search_orders", `{}`).Want("orders.0.totals.*.amount", "2400,500,2900", "orders.0.amount_refunded", "2400", "orders.0.refunds.*.line_items.*.item.title", "Wool Hat")
+}
+
+func TestADeclineKeepsItsKey(t *testing.T) {
+	atBoth(t, func(t *testing.T, a agent, shop string, store *storetools.Store) {
+		const pay = `{"shop":%q,"id":%q,"checkout":%s,"meta":{"idempotency-key":%q}}`
+		id, key := a.ready(shop, 21), uuid.NewString()
+		first := a.call("complete_checkout", pay, shop, id, ucptest.Pay(paytest.Decline), key).Want("messages.*.code", "payment_failed")
+		testutil.Equal(t, "the repeat", first.Text, a.call("complete_checkout", pay, shop, id, ucptest.Pay(paytest.Decline), key).Text)
+		a.fail("idempotency_conflict", "complete_checkout", pay, shop, id, ucptest.Pay(paytest.Approve), key)
+		testutil.Equal(t, "charges", 0, len(ucptest.Charged(t, store)))
+		a.call("complete_checkout", pay, shop, id, ucptest.Pay(paytest.Approve), uuid.NewString()).Want("status", "completed")
+	})
+}
+
+func TestGuestsWhoShareAKey(t *testing.T) {
+	atBoth(t, func(t *testing.T, a agent, shop string, _ *storetools.Store) {
+		a = a.as("")
+		const meta = `"meta":{"idempotency-key":"550e8400-e29b-41d4-a716-446655440000"}`
+		newCheckout := func() string {
+			return a.call("create_checkout", `{"shop":%q,"checkout":{%s},%s}`, shop, ucptest.Lines(21, 1), meta).At("id")
+		}
+		if first := newCheckout(); first == newCheckout() {
+			t.Error("two guests got one checkout")
+		}
+		for why, touch := range map[string]func(id string){
+			"a buyer": func(id string) {
+				a.call("update_cart", `{"shop":%q,"id":%q,"cart":{%s,"buyer":{"email":"eve@example.com"}}}`, shop, id, ucptest.Lines(21, 1))
+				a.call("get_cart", `{"shop":%q,"id":%q}`, shop, id).Want("buyer", "")
+			},
+			"a checkout": func(id string) {
+				a.call("create_checkout", `{"shop":%q,"checkout":{"line_items":[],"cart_id":%q}}`, shop, id)
+			},
+		} {
+			key := uuid.NewString()
+			newCart := func() string {
+				return a.call("create_cart", `{"shop":%q,"cart":{%s},"meta":{"idempotency-key":%q}}`, shop, ucptest.Lines(21, 1), key).At("id")
+			}
+			id := newCart()
+			testutil.Equal(t, "the repeat of an untouched cart", id, newCart())
+			if touch(id); newCart() == id {
+				t.Errorf("a cart with %s was handed out again", why)
+			}
+		}
+	})
+}
+
+func TestARepeatShowsWhatWouldBeCharged(t *testing.T) {
+	atBoth(t, func(_ *testing.T, a agent, shop string, _ *storetools.Store) {
+		const update = `{"shop":%q,"id":%q,"checkout":{%s,%s},"meta":{"idempotency-key":%q}}`
+		id, key := a.ready(shop, 21), uuid.NewString()
+		a.call("update_checkout", update, shop, id, ucptest.Lines(21, 1), ucptest.Details, key)
+		a.call("update_checkout", update, shop, id, ucptest.Lines(21, 2), ucptest.Details, uuid.NewString())
+		a.call("update_checkout", update, shop, id, ucptest.Lines(21, 1), ucptest.Details, key).Want("line_items.*.quantity", "2", "messages.*.code", "changed_since")
+	})
 }

@@ -14,6 +14,7 @@ import (
 )
 
 const searchDescription = "Search the products of all merchants by words, by a similar product or by a photo. Give query, like or both. " +
+	"The query can hold conditions, such as a price, size or color, and a product with lacks is only a near match. " +
 	"Each product comes with one featured variant and its seller; get_product has the other variants. " +
 	"What is sold out is left out unless filters.available is false. " +
 	"Prices are in minor units: 1999 USD is $19.99. Read messages for merchants and filters that were left out."
@@ -47,38 +48,39 @@ type run struct {
 func (s *set) searchCatalog(ctx context.Context, a searchArgs) (json.RawMessage, error) {
 	c := a.Catalog
 	if strings.TrimSpace(c.Query) == "" && len(c.Like) == 0 {
-		return nil, catalog.Errorf("missing", "Give catalog.query, catalog.like or both.")
+		return nil, catalog.Errorf(catalog.CodeMissing, "Give catalog.query, catalog.like or both.")
 	}
 	r := ucp.SearchRequest{Query: c.Query, Filters: c.Filters.Filters, Pagination: c.Pagination, Hints: c.Hints}
+	return s.search(ctx, r, c.Like, c.Filters.Shops, c.CatalogID)
+}
+
+func (s *set) search(ctx context.Context, r ucp.SearchRequest, refs []reference, shops []string, catalogID string) (json.RawMessage, error) {
 	r.Filters.Available = cmp.Or(r.Filters.Available, new(true))
 	observe(ctx, &r.Signals)
-	merchants, messages, err := s.among(ctx, c.Filters.Shops)
-	if err == nil && c.CatalogID != "" {
-		merchants, err = s.inCatalog(ctx, c.CatalogID, merchants, len(c.Filters.Shops) > 0)
+	merchants, messages, err := s.among(ctx, shops)
+	if err == nil && catalogID != "" {
+		merchants, err = s.inCatalog(ctx, catalogID, merchants, len(shops) > 0)
 	}
 	if err != nil {
 		return nil, err
 	}
-	start, err := readCursor(c.Pagination.Cursor, merchants)
+	start, err := readCursor(r.Pagination.Cursor, merchants)
 	if err != nil {
 		return nil, err
 	}
-	merchants = slices.DeleteFunc(merchants, func(m *merchant) bool { _, more := start[m.Domain]; return !more })
-	like, err := s.likeness(ctx, c.Like, r.Hints, merchants)
+	merchants = slices.DeleteFunc(merchants, func(m merchant) bool { _, more := start[m.seller().Domain]; return !more })
+	like, err := s.likeness(ctx, refs, r.Hints, merchants)
 	if err != nil {
 		return nil, err
 	}
 
-	runs, warnings := gather(ctx, s, merchants, func(ctx context.Context, m *merchant) (*run, error) {
-		if like != nil {
-			return like.search(ctx, m, r, start[m.Domain])
-		}
-		return m.search(ctx, r, start[m.Domain])
+	runs, warnings := gather(ctx, s, merchants, func(ctx context.Context, m merchant) (*run, error) {
+		return m.search(ctx, r, like, start[m.seller().Domain])
 	})
 	if err := like.unusable(); err != nil {
 		return nil, err
 	}
-	list := &ucp.Listing{UCP: ucp.Success(ucp.CapSearch), Messages: join(messages, warnings, business.UnknownFilters(r.Filters.Unknown))}
+	list := &ucp.Listing{UCP: ucp.Success(ucp.CapSearch), Messages: join(messages, like.unseen(merchants), warnings, business.UnknownFilters(r.Filters.Unknown))}
 	for _, run := range runs {
 		if run != nil {
 			list.Messages = join(list.Messages, run.messages)
@@ -88,7 +90,7 @@ func (s *set) searchCatalog(ctx context.Context, a searchArgs) (json.RawMessage,
 	list.Products, taken = mergeRuns(merchants, runs, r)
 	switch {
 	case len(list.Products) > 0:
-		list.Next = advice(ctx, chooseVariant, buyVariant)
+		list.Next = aboutProducts(ctx, list.Products, list.Messages, chooseVariant, s.buyVariant())
 	case len(warnings) > 0:
 		list.Next = advice(ctx, "Not every merchant answered, so there may be matches. Try again in a moment.")
 	case len(taken[0]) == 0 && r.Filters.InStock():
@@ -104,26 +106,26 @@ func (s *set) searchCatalog(ctx context.Context, a searchArgs) (json.RawMessage,
 
 // inCatalog returns the merchants of a named group, or those that it shares
 // with some that the caller named.
-func (s *set) inCatalog(ctx context.Context, id string, merchants []*merchant, named bool) ([]*merchant, error) {
+func (s *set) inCatalog(ctx context.Context, id string, merchants []merchant, named bool) ([]merchant, error) {
 	domains := s.Catalogs[id]
 	if len(domains) == 0 {
 		return nil, catalog.NotFoundf("There is no catalog %.100q. Leave catalog_id out to search every merchant.", id)
 	}
 	group, _, err := s.among(ctx, domains)
-	return slices.DeleteFunc(group, func(m *merchant) bool { return named && byDomain(merchants, m.Domain) == nil }), err
+	return slices.DeleteFunc(group, func(m merchant) bool { return named && byDomain(merchants, m.seller().Domain) == nil }), err
 }
 
-func readCursor(cursor string, merchants []*merchant) (map[string]position, error) {
+func readCursor(cursor string, merchants []merchant) (map[string]position, error) {
 	start := map[string]position{}
 	if cursor == "" {
 		for _, m := range merchants {
-			start[m.Domain] = position{}
+			start[m.seller().Domain] = position{}
 		}
 		return start, nil
 	}
 	data, err := base64.RawURLEncoding.DecodeString(cursor)
 	bad := err != nil || json.Unmarshal(data, &start) != nil ||
-		!slices.ContainsFunc(merchants, func(m *merchant) bool { _, more := start[m.Domain]; return more })
+		!slices.ContainsFunc(merchants, func(m merchant) bool { _, more := start[m.seller().Domain]; return more })
 	for _, at := range start {
 		bad = bad || at.Skip < 0 || at.Skip >= 1<<30
 	}
@@ -131,34 +133,4 @@ func readCursor(cursor string, merchants []*merchant) (map[string]position, erro
 		return nil, business.ErrCursor
 	}
 	return start, nil
-}
-
-func (m *merchant) search(ctx context.Context, r ucp.SearchRequest, at position) (*run, error) {
-	if m.local != nil {
-		list, err := m.local.Search(ctx, r, at.Skip, r.Pagination.Limit)
-		if err != nil {
-			return nil, err
-		}
-		return localRun(list.Products, list.Messages, at, list.Pagination.More), nil
-	}
-	// A remote cursor marks only whole pages, so a page that was partly used is
-	// fetched again.
-	r.Pagination.Cursor = at.Page
-	list, err := m.list(ctx, ucp.SearchCatalog, r, r.Filters)
-	if err != nil {
-		return nil, err
-	}
-	result := &run{products: list.Products[min(at.Skip, len(list.Products)):], messages: list.Messages, from: at}
-	if p := list.Pagination; p != nil && p.More && p.Cursor != "" && len(p.Cursor) <= 1000 {
-		result.next = &position{p.Cursor, max(0, at.Skip-len(list.Products))}
-	}
-	return result, nil
-}
-
-func localRun(products []ucp.Product, messages []ucp.Message, at position, more bool) *run {
-	r := &run{products: products, messages: messages, from: at}
-	if more {
-		r.next = &position{Skip: at.Skip + len(products)}
-	}
-	return r
 }

@@ -22,7 +22,8 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"net/http"
+	"errors"
+	"sync"
 	"time"
 
 	"github.com/storetools/storetools"
@@ -31,11 +32,26 @@ import (
 	"github.com/storetools/storetools/internal/ucp"
 	"github.com/storetools/storetools/tool"
 	"github.com/storetools/storetools/tool/internal/business"
+	"github.com/storetools/storetools/tool/internal/cards"
 	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 // Options configures [Tools]. A nil pointer and the zero value give the defaults.
 type Options struct {
+	// OneStore fits the set to the home store alone. Its tools take no shop and no
+	// signals, search_catalog can browse by filters and sort with no query, and the
+	// definitions are less than half the size. Tools that the store cannot serve are
+	// not listed. It cannot go with Merchants, Remote, Shops, Catalogs or Approvals.
+	OneStore bool
+
+	// Cards shows products and carts as cards, in chat products that support MCP
+	// Apps. Other clients see the same results as without it.
+	Cards bool
+
+	// PictureHosts are the hosts that the cards may load pictures from, besides the
+	// home store's own and those that its products are seen to use.
+	PictureHosts []string
+
 	// Merchants are further stores in this process. Each is known by the host of
 	// its Shop.URL, which must be its own.
 	Merchants []*storetools.Store
@@ -58,6 +74,10 @@ type Options struct {
 	// merchants in this process.
 	Accounts account.Finder
 
+	// RequireConfirmation refuses a saved instrument if the client cannot ask the
+	// shopper to confirm the total and the address. A client that can ask always does.
+	RequireConfirmation bool
+
 	// Approvals switches on the five approval tools.
 	Approvals *approval.Service
 }
@@ -73,7 +93,8 @@ type Remote interface {
 
 type set struct {
 	Options
-	home toolset.Stores
+	home   toolset.Stores
+	others func() ([]merchant, error)
 }
 
 // Tools returns the shopper tools. The source gives the home store: the first
@@ -81,25 +102,18 @@ type set struct {
 // placed at remote businesses. A home store with no Products sells nothing itself.
 func Tools(source storetools.Source, opts *Options) []*tool.Tool {
 	s := &set{Options: *cmp.Or(opts, &Options{}), home: toolset.From(source)}
+	s.others = sync.OnceValues(s.configure)
 	s.Timeout = cmp.Or(s.Timeout, 5*time.Second)
-	read := func(title string) []tool.Option {
-		return []tool.Option{tool.Title(title), tool.ReadOnly, tool.Not(tool.Destructive), tool.Idempotent}
+	var tools []*tool.Tool
+	aboutOrders := ordersDescription
+	if s.OneStore {
+		tools, aboutOrders = s.storeTools(), "Search the signed-in shopper's orders, newest first, with their items, totals, refunds and shipments."
+	} else {
+		tools = s.marketTools()
 	}
-	tools := []*tool.Tool{
-		tool.New(ucp.SearchCatalog, searchDescription, s.searchCatalog, read("Search for products")...),
-		tool.New(ucp.LookupCatalog, lookupDescription, s.lookupCatalog, read("Look up products")...),
-		tool.New(ucp.GetProduct, productDescription, s.getProduct, read("Get a product")...),
-		tool.New(ucp.CreateCart, createCartDescription, s.createCart, tool.Title("Create a cart")),
-		tool.New(ucp.GetCart, getCartDescription, s.get(ucp.GetCart), read("Get a cart")...),
-		tool.New(ucp.UpdateCart, updateCartDescription, s.updateCart, tool.Title("Replace a cart")),
-		tool.New(ucp.CreateCheckout, createCheckoutDescription, s.createCheckout, tool.Title("Start a checkout")),
-		tool.New(ucp.GetCheckout, getCheckoutDescription, s.get(ucp.GetCheckout), read("Get a checkout")...),
-		tool.New(ucp.UpdateCheckout, updateCheckoutDescription, s.updateCheckout, tool.Title("Replace a checkout")),
-		tool.New(ucp.CompleteCheckout, completeDescription, s.completeCheckout, tool.Title("Pay and place the order")),
-	}
-	personal := []*tool.Tool{tool.New("search_orders", ordersDescription, s.searchOrders, read("Search orders")...)}
+	personal := []*tool.Tool{tool.New("search_orders", aboutOrders, s.searchOrders, reads("Search orders")...)}
 	if s.Accounts != nil {
-		personal = append(personal, tool.New("get_account", accountDescription, s.getAccount, read("Get the account")...))
+		personal = append(personal, tool.New("get_account", accountDescription, s.getAccount, reads("Get the account")...))
 	}
 	if s.Approvals != nil {
 		personal = append(personal,
@@ -110,14 +124,51 @@ func Tools(source storetools.Source, opts *Options) []*tool.Tool {
 			tool.New("complete_approval", completeApprovalDescription, s.completeApproval, tool.Title("Report a purchase")),
 		)
 	}
-	return tool.Defaults(append(tools, tool.Defaults(personal, tool.Require(signedIn))...),
-		tool.Not(tool.ReadOnly), tool.Destructive, tool.Not(tool.Idempotent), tool.OpenWorld, tool.Untrusted,
+	tools = append(tools, tool.Defaults(personal, tool.SignIn())...)
+	if s.Cards && s.OneStore {
+		tools = cards.Add(cards.OneStore, tools, s.home, s.PictureHosts)
+	} else if s.Cards {
+		tools = cards.Add(cards.Shopper, tools, s.home, s.PictureHosts)
+	}
+	openWorld := tool.Option(tool.OpenWorld)
+	if s.OneStore {
+		openWorld = tool.Not(tool.OpenWorld)
+	}
+	return tool.Defaults(tools, tool.Not(tool.ReadOnly), tool.Destructive, tool.Not(tool.Idempotent), openWorld, tool.Untrusted,
+		toolset.Checked(source), tool.Validate(s.check), tool.Secret(s.secret),
 		tool.ErrorDocument(func(_ context.Context, e *tool.Error) any { return business.Explain(e) }))
 }
 
-func signedIn(ctx context.Context) error {
-	if !tool.CallerFrom(ctx).SignedIn() {
-		return &tool.Error{Code: -32000, Status: http.StatusUnauthorized, Message: "The shopper must sign in to use this tool."}
+// marketTools returns the tools for the catalog, carts and checkouts of many merchants.
+func (s *set) marketTools() []*tool.Tool {
+	return []*tool.Tool{
+		tool.New(ucp.SearchCatalog, searchDescription, s.searchCatalog, reads("Search for products")...),
+		tool.New(ucp.LookupCatalog, lookupDescription, s.lookupCatalog, reads("Look up products")...),
+		tool.New(ucp.GetProduct, productDescription, s.getProduct, reads("Get a product")...),
+		tool.New(ucp.CreateCart, createCartDescription, s.createCart, tool.Title("Create a cart")),
+		tool.New(ucp.GetCart, getCartDescription, s.get(ucp.GetCart), reads("Get a cart")...),
+		tool.New(ucp.UpdateCart, updateCartDescription, s.updateCart, tool.Title("Replace a cart")),
+		tool.New(ucp.CreateCheckout, createCheckoutDescription, s.createCheckout, tool.Title("Start a checkout")),
+		tool.New(ucp.GetCheckout, getCheckoutDescription, s.get(ucp.GetCheckout), reads("Get a checkout")...),
+		tool.New(ucp.UpdateCheckout, updateCheckoutDescription, s.updateCheckout, tool.Title("Replace a checkout")),
+		tool.New(ucp.CompleteCheckout, completeDescription, s.completeCheckout, tool.Title("Pay and place the order")),
 	}
-	return nil
+}
+
+func reads(title string) []tool.Option {
+	return []tool.Option{tool.Title(title), tool.ReadOnly, tool.Not(tool.Destructive), tool.Idempotent}
+}
+
+// check reports options that cannot work.
+func (s *set) check() error {
+	if s.OneStore && (len(s.Merchants)+len(s.Shops)+len(s.Catalogs) > 0 || s.Remote != nil || s.Approvals != nil) {
+		return errors.New("shopper: Options.OneStore cannot go with Merchants, Remote, Shops, Catalogs or Approvals")
+	}
+	for _, store := range s.Merchants {
+		if err := store.Check(); err != nil {
+			return err
+		}
+	}
+	_, err := s.configure()
+	return err
 }

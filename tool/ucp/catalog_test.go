@@ -18,14 +18,15 @@ func TestSearch(t *testing.T) {
 		{"an unknown filter is reported", `{"query":"mug","filters":{"ships_to":{"country":"US"}}}`, "messages.0.code", "filter_not_applied"},
 		{"a price in another currency is not compared", `{"query":"mug","context":{"currency":"JPY"},"filters":{"price":{"max":5}}}`, "messages.*.code", "filter_not_applied,shortened"},
 		{"no match", `{"query":"submarine"}`, "products", "[]"},
+		{"nothing to go on", `{"query":" ","pagination":{"limit":4}}`, "messages.*.code", "missing"},
 		{"a bad cursor", `{"query":"hat","pagination":{"cursor":"-1"}}`, "messages.*.code", "invalid"},
 	} {
 		if got := s.call("search_catalog", `"catalog":%s`, test.catalog); got.At(test.path) != test.want {
 			t.Errorf("%s: got %q, want %q in %s", test.why, got.At(test.path), test.want, got.Text)
 		}
 	}
-	first := s.call("search_catalog", `"catalog":{"pagination":{"limit":4}}`).Want("pagination.has_next_page", "true")
-	s.call("search_catalog", `"catalog":{"pagination":{"limit":4,"cursor":%q}}`, first.At("pagination.cursor")).
+	first := s.call("search_catalog", `"catalog":{"filters":{"available":false},"pagination":{"limit":4}}`).Want("pagination.has_next_page", "true")
+	s.call("search_catalog", `"catalog":{"filters":{"available":false},"pagination":{"limit":4,"cursor":%q}}`, first.At("pagination.cursor")).
 		Want("products.*.handle", "чайник,iron-pan", "pagination", `{"has_next_page":false}`)
 }
 

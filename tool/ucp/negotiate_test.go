@@ -85,6 +85,8 @@ func TestDiscoveryErrors(t *testing.T) {
 		{why: "not JSON", profile: serve(200, "<html>"), status: 422, code: "profile_malformed"},
 		{why: "no version", profile: serve(200, "{}"), status: 422, code: "profile_malformed"},
 		{why: "too large", profile: serve(200, strings.Repeat(" ", 1<<20)), status: 422, code: "profile_malformed"},
+		{why: "an older version, whose capabilities are a list", profile: serve(200, `{"ucp":{"capabilities":[{"name":"x"}],"version":"2026-01-11"}}`), status: 422, code: "version_unsupported"},
+		{why: "our version in another shape", profile: serve(200, `{"ucp":{"capabilities":[],"version":"2026-08-25"}}`), status: 422, code: "profile_malformed"},
 		{why: "another version", profile: serve(200, `{"ucp":{"version":"2026-01-11"}}`), status: 422, code: "version_unsupported"},
 	} {
 		if test.profile != nil {

@@ -2,10 +2,10 @@ package ucp
 
 import (
 	"context"
-	"encoding/json"
 	"strconv"
+	"strings"
 
-	"github.com/storetools/storetools/cart/idempotency"
+	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/ucp"
 	"github.com/storetools/storetools/tool/internal/business"
 )
@@ -83,6 +83,9 @@ type (
 )
 
 func searchCatalog(ctx context.Context, b *business.Business, a searchArgs) (any, error) {
+	if strings.TrimSpace(a.Catalog.Query) == "" && a.Catalog.Filters.IsZero() {
+		return nil, catalog.Errorf(catalog.CodeMissing, "Give catalog.query, catalog.filters or both.")
+	}
 	var offset int
 	if cursor := a.Catalog.Pagination.Cursor; cursor != "" {
 		n, err := strconv.ParseUint(cursor, 10, 30)
@@ -119,37 +122,46 @@ func askBusiness(ctx context.Context, b *business.Business, a askArgs) (any, err
 
 func read(operation string) func(context.Context, *business.Business, readArgs) (any, error) {
 	return func(ctx context.Context, b *business.Business, a readArgs) (any, error) {
-		return b.Call(ctx, operation, ucp.Request{ID: a.ID})
+		return run(ctx, b, operation, a.agent(), "", ucp.Request{ID: a.ID})
 	}
 }
 
 func cancel(operation string) func(context.Context, *business.Business, cancelArgs) (any, error) {
 	return func(ctx context.Context, b *business.Business, a cancelArgs) (any, error) {
-		return write(ctx, b, operation, a.agent(), a.Meta.Key, ucp.Request{ID: a.ID})
+		return run(ctx, b, operation, a.agent(), a.Meta.Key, ucp.Request{ID: a.ID})
 	}
 }
 
 func createCart(ctx context.Context, b *business.Business, a createCartArgs) (any, error) {
-	return write(ctx, b, ucp.CreateCart, a.agent(), a.Meta.Key, ucp.Request{Cart: &a.Cart})
+	return run(ctx, b, ucp.CreateCart, a.agent(), a.Meta.Key, ucp.Request{Cart: &a.Cart})
 }
 
 func updateCart(ctx context.Context, b *business.Business, a updateCartArgs) (any, error) {
-	return write(ctx, b, ucp.UpdateCart, a.agent(), a.Meta.Key, ucp.Request{ID: a.ID, Cart: &a.Cart})
+	return run(ctx, b, ucp.UpdateCart, a.agent(), a.Meta.Key, ucp.Request{ID: a.ID, Cart: &a.Cart})
 }
 
 func createCheckout(ctx context.Context, b *business.Business, a createCheckoutArgs) (any, error) {
-	return write(ctx, b, ucp.CreateCheckout, a.agent(), a.Meta.Key, ucp.Request{Checkout: &a.Checkout.CheckoutRequest, CartID: a.Checkout.CartID})
+	return run(ctx, b, ucp.CreateCheckout, a.agent(), a.Meta.Key, ucp.Request{Checkout: &a.Checkout.CheckoutRequest, CartID: a.Checkout.CartID})
 }
 
 func updateCheckout(ctx context.Context, b *business.Business, a updateCheckoutArgs) (any, error) {
-	return write(ctx, b, ucp.UpdateCheckout, a.agent(), a.Meta.Key, ucp.Request{ID: a.ID, Checkout: &a.Checkout})
+	return run(ctx, b, ucp.UpdateCheckout, a.agent(), a.Meta.Key, ucp.Request{ID: a.ID, Checkout: &a.Checkout})
 }
 
 func completeCheckout(ctx context.Context, b *business.Business, a completeArgs) (any, error) {
-	return write(ctx, b, ucp.CompleteCheckout, a.agent(), a.Meta.Key, ucp.Request{ID: a.ID, Pay: &a.Checkout})
+	return run(ctx, b, ucp.CompleteCheckout, a.agent(), a.Meta.Key, ucp.Request{ID: a.ID, Pay: &a.Checkout})
 }
 
-func write(ctx context.Context, b *business.Business, operation, agent, key string, r ucp.Request) (any, error) {
-	w := business.Write{Log: idempotency.NewBook(b.Store.Records, b.Store.Shop.ID), Party: agent, Operation: operation, Key: key, Args: r, Resource: r.ID}
-	return w.Do(ctx, func(ctx context.Context, _ string) (json.RawMessage, error) { return b.Call(ctx, operation, r) })
+// run runs a cart or checkout operation, unless its key shows it to be a repeat.
+func run(ctx context.Context, b *business.Business, operation, agent, key string, r ucp.Request) (any, error) {
+	doc, err := business.Write{
+		Store: b.Store, Keys: business.Keys(b.Store, b.Store.Shop.ID), Party: agent, Operation: operation, Request: r, Key: key, Args: r,
+		Call: func(ctx context.Context, operation string, r ucp.Request, _ string) (*ucp.Resource, error) {
+			return b.Call(ctx, operation, r)
+		},
+	}.Do(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return doc.Encode()
 }

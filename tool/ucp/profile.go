@@ -18,12 +18,14 @@ import (
 type Profile struct {
 	stores   toolset.Stores
 	endpoint string
+	logger   *slog.Logger
 }
 
 // NewProfile returns the profile of the business that [Tools] makes of the same
 // source and options.
 func NewProfile(source storetools.Source, opts *Options) *Profile {
-	return &Profile{toolset.From(source), cmp.Or(cmp.Or(opts, &Options{}).Endpoint, "/ucp/mcp")}
+	opts = cmp.Or(opts, &Options{})
+	return &Profile{toolset.From(source), cmp.Or(opts.Endpoint, "/ucp/mcp"), opts.Logger}
 }
 
 func (p *Profile) document(ctx context.Context) (*ucp.Profile, error) {
@@ -50,7 +52,7 @@ func (p *Profile) Profile(ctx context.Context) (json.RawMessage, error) {
 func (p *Profile) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	doc, err := p.document(r.Context())
 	if err != nil {
-		slog.ErrorContext(r.Context(), "ucp: picking the store of a profile", "error", err)
+		cmp.Or(p.logger, slog.Default()).ErrorContext(r.Context(), "ucp: picking the store of a profile", "error", err)
 		http.Error(w, "the profile is not available", http.StatusServiceUnavailable)
 		return
 	}

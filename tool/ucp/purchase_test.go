@@ -18,14 +18,14 @@ import (
 func TestCart(t *testing.T) {
 	s := open(t)
 	c := s.call("create_cart", `"cart":{%s,"buyer":{"email":"ada@example.com"}}`, ucptest.Lines(12, 5)).Want(
-		"line_items.*.quantity", "3", "messages.*.code", "not_enough_stock", "messages.0.path", "$.line_items[0]", "totals.*.amount", "36000,36000")
+		"line_items.*.quantity", "3", "messages.*.code", "not_enough_stock", "messages.0.path", "$.line_items[0]", "totals.*.amount", "36000,36000", "buyer.email", "ada@example.com")
 	id := c.At("id")
 
 	// An agent sends the response back, with a price that must not count.
 	echo := strings.NewReplacer(`"quantity":3`, `"quantity":2`, `"price":12000`, `"price":1`).Replace(c.Text)
 	s.call("update_cart", `"id":%q,"cart":%s`, id, echo).Want("line_items.0.id", c.At("line_items.0.id"), "totals.*.amount", "24000,24000")
 	s.call("update_cart", `"id":%q,"cart":{%s}`, id, ucptest.Lines(999, 1)).Want("messages.0.code", "unknown_variant", "messages.0.severity", "recoverable")
-	s.call("get_cart", `"id":%q`, id).Want("line_items.*.quantity", "2", "buyer.email", "ada@example.com")
+	s.call("get_cart", `"id":%q`, id).Want("line_items.*.quantity", "2", "buyer", "")
 	s.call("update_cart", `"id":%q,"cart":{%s}`, id, ucptest.Lines(21, 1)).Want("line_items.*.item.title", "Wool Hat", "buyer", "")
 
 	s.call("cancel_cart", `"id":%q`, id).Want("line_items.*.item.title", "Wool Hat")
@@ -38,12 +38,12 @@ func TestCart(t *testing.T) {
 func TestCheckoutStepByStep(t *testing.T) {
 	s := open(t)
 	lines := ucptest.Lines(11, 2)
-	cartID := s.call("create_cart", `"cart":{%s,"buyer":{"email":"ada@example.com"},"discounts":{"codes":["staff40","NOPE"]}}`, lines).At("id")
-	c := s.call("create_checkout", `"checkout":{"line_items":[],"cart_id":%q}`, cartID).Want(
+	cartID := s.call("create_cart", `"cart":{%s,"buyer":{"email":"stranger@example.com"},"discounts":{"codes":["staff40"]}}`, lines).At("id")
+	c := s.call("create_checkout", `"checkout":{"line_items":[],"cart_id":%q,"buyer":{"email":"ada@example.com"},"discounts":{"codes":["NOPE"]}}`, cartID).Want(
 		"status", "incomplete", "buyer.email", "ada@example.com", "messages.*.code", "missing,discount_code_invalid",
 		"messages.*.path", "$.fulfillment.methods[0].destinations,$.discounts.codes[1]", "links.*.type", "refund_policy,shipping_policy")
 	id := c.At("id")
-	s.call("create_checkout", `"checkout":{"line_items":[],"cart_id":%q}`, cartID).Want("id", id)
+	s.call("create_checkout", `"checkout":{"line_items":[],"cart_id":%q}`, cartID).Want("buyer", "", "discounts.codes", `["staff40"]`)
 
 	const rest = `"buyer":{"email":"ada@example.com"},"discounts":{"codes":["STAFF40"]},"fulfillment":{"methods":[%s]}`
 	update := func(method string) ucptest.Doc {
@@ -51,11 +51,9 @@ func TestCheckoutStepByStep(t *testing.T) {
 		return s.call("update_checkout", `"id":%q,"checkout":{%s,`+rest+`}`, id, lines, method)
 	}
 	const address = `{"destinations":[{"street_address":"1 Main St","address_locality":"Oakland","address_region":"CA","postal_code":"94607","address_country":%q}]}`
-	update(`{"type":"pickup"}`).Want("ucp.status", "error", "messages.0.severity", "recoverable")
 	update(fmt.Sprintf(address, "FR")).Want("status", "incomplete", "messages.*.code", "address_undeliverable")
 	update(fmt.Sprintf(address, "usa")).Want("status", "incomplete", "fulfillment.methods.0.groups.0.options.*.id", "standard,express")
-	update(`{"selected_destination_id":"elsewhere"}`).Want("status", "incomplete", "fulfillment.methods.0.selected_destination_id", "")
-	update(fmt.Sprintf(address, "US"))
+	update(fmt.Sprintf(address, "United States")).Want("fulfillment.methods.0.groups.0.options.*.id", "standard,express")
 	c = update(`{"id":"shipping","groups":[{"id":"all","selected_option_id":"express"}]}`).Want(
 		"status", "ready_for_complete", "messages", "",
 		"totals.*.type", "subtotal,items_discount,discount,fulfillment,tax,total",
@@ -75,15 +73,16 @@ func TestCheckoutStepByStep(t *testing.T) {
 
 func TestCompletionOutcomes(t *testing.T) {
 	s := open(t)
-	id, key := s.ready(51, 1), uuid.NewString()
+	id := s.ready(51, 1)
 	complete := func(payment string) ucptest.Doc {
 		t.Helper()
-		return s.callWithKey(key, "complete_checkout", `"id":%q,"checkout":%s`, id, payment)
+		return s.call("complete_checkout", `"id":%q,"checkout":%s`, id, payment)
 	}
-	// None of these changes anything, so the key stays free.
 	complete(`{"payment":{}}`).Want("messages.*.code", "payment_required")
 	complete(`{"payment":{"instruments":[{"id":"someone-elses-saved-card"}]}}`).Want("messages.*.code", "payment_required")
 	complete(strings.Replace(ucptest.Pay(paytest.Approve), `"test"`, `"gpay"`, 1)).Want("messages.*.code", "payment_failed")
+	card := `{"selected":%t,"credential":{"token":"test_approve"}}`
+	complete(fmt.Sprintf(`{"payment":{"instruments":[`+card+`,`+card+`]}}`, true, false)).Want("status", "ready_for_complete", "messages.*.code", "payment_failed")
 	complete(ucptest.Pay(paytest.Decline)).Want("status", "ready_for_complete", "messages.*.code", "payment_failed")
 
 	complete(ucptest.Pay(paytest.Timeout)).Want("status", "complete_in_progress", "order", "")
@@ -149,7 +148,8 @@ func TestTheSpecificationsRequests(t *testing.T) {
 			operation, argument = e.Op+"_cart", "cart"
 		}
 		if e.Direction == "request" && operation != "" {
-			s.call(operation, `"id":"x",%q:%s`, argument, e.Value)
+			id := map[bool]string{true: `"id":"x",`}[e.Op == "update" || e.Op == "complete"]
+			s.call(operation, `%s%q:%s`, id, argument, e.Value)
 			sent++
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"log/slog"
 	"slices"
 
 	"github.com/storetools/storetools"
@@ -41,6 +42,15 @@ type Options struct {
 	// is public, so this limits what is fetched, and authenticates nobody.
 	OnlyKnownAgents bool
 
+	// ProfileOf, if set, returns the URL of the profile that the app knows the
+	// caller to have, as from their credentials, or "" if it knows none. A caller
+	// with a profile can name no other, and one without can name none of Agents.
+	ProfileOf func(ctx context.Context) (url string, err error)
+
+	// Logger is told when the source fails to pick a store for a request of the
+	// profile. Nil means [slog.Default]. All else goes to the store's logger.
+	Logger *slog.Logger
+
 	// AllowLoopback lets an agent's profile be on this machine, also over plain
 	// HTTP. It is for tests.
 	AllowLoopback bool
@@ -53,7 +63,7 @@ func Tools(source storetools.Source, opts *Options) []*tool.Tool {
 	s.agents = ucp.NewDirectory(s.opts.AllowLoopback)
 	return tool.Defaults([]*tool.Tool{
 		define(s, ucp.SearchCatalog, "Search the catalog",
-			"Search the store's products by words, by filters or both. Each product comes with one featured variant, and get_product has the rest. Prices are in minor units.",
+			"Search the store's products by words, by filters or both. The words can hold conditions, such as a price, size or color, and a product with lacks is only a near match. Each product comes with one featured variant, and get_product has the rest. Prices are in minor units.",
 			searchCatalog, tool.ReadOnly),
 		define(s, ucp.LookupCatalog, "Look up products",
 			"Find up to 50 products by product id, variant id, GTIN or page URL. Each variant's inputs say which ids led to it.",
@@ -73,19 +83,19 @@ func Tools(source storetools.Source, opts *Options) []*tool.Tool {
 			"Start a checkout from line items, or from a cart by its cart_id. Its status and messages say what it still needs.",
 			createCheckout, tool.Not(tool.Idempotent)),
 		define(s, ucp.GetCheckout, "Get a checkout",
-			"Read a checkout at today's prices. Use it to learn the outcome of one that is complete_in_progress.",
+			"Read a checkout at today's prices. Use it to learn the outcome of a payment that is in progress, or that the buyer had to confirm at continue_url.",
 			read(ucp.GetCheckout), tool.ReadOnly),
 		define(s, ucp.UpdateCheckout, "Replace a checkout",
 			"Replace a checkout's lines, buyer, delivery and discount codes. Whatever is left out is removed, so send everything that should stay.",
 			updateCheckout, tool.Destructive),
 		define(s, ucp.CompleteCheckout, "Pay and place the order",
-			"Pay for a checkout that is ready_for_complete, once the buyer has agreed to its total. The order is placed only if the result's status is completed. A total that has changed since it was last read is not charged.",
+			"Pay for a checkout that is ready_for_complete, once the buyer has agreed to its total. The order is placed only if the result's status is completed. A total that has changed since it was last read is not charged. Send one instrument, and a new idempotency key for each new try.",
 			completeCheckout, tool.Destructive),
 		define(s, ucp.CancelCheckout, "Cancel a checkout", "End a checkout that has not been paid for.", cancel(ucp.CancelCheckout), tool.Destructive),
 		define(s, ucp.AskBusiness, "Ask the store",
 			"Ask about the store's policies and services, such as returns and shipping. The answer comes from what the store has published.",
 			askBusiness, tool.ReadOnly),
-	}, tool.Not(tool.ReadOnly), tool.Not(tool.Destructive), tool.Idempotent, tool.Not(tool.OpenWorld), tool.Untrusted, tool.ErrorDocument(s.failure))
+	}, tool.Not(tool.ReadOnly), tool.Not(tool.Destructive), tool.Idempotent, tool.Not(tool.OpenWorld), tool.Untrusted, toolset.Checked(source), tool.ErrorDocument(s.failure))
 }
 
 type server struct {
@@ -95,7 +105,7 @@ type server struct {
 }
 
 // define makes the tool of an operation, which negotiates before it runs.
-func define[A interface{ agent() string }](s *server, operation, title, description string, run func(context.Context, *business.Business, A) (any, error), opts ...tool.Option) *tool.Tool {
+func define[A interface{ agent() string }](s *server, operation, title, description string, do func(context.Context, *business.Business, A) (any, error), opts ...tool.Option) *tool.Tool {
 	capability := ucp.CapabilityOf(operation)
 	offered := s.stores.Needs(func(store *storetools.Store) bool { return slices.Contains(business.Offers(store), capability) })
 	return tool.New(operation, description, toolset.Bind(s.stores, func(ctx context.Context, store *storetools.Store, args A) (any, error) {
@@ -105,12 +115,12 @@ func define[A interface{ agent() string }](s *server, operation, title, descript
 		}
 		var failure *ucp.Failure
 		if b.Has(capability) {
-			doc, err := run(ctx, b, args)
+			doc, err := do(ctx, b, args)
 			if failure = business.Refusal(err); failure == nil {
 				return doc, protocolError(err, store)
 			}
 		} else {
-			failure = ucp.Fail("capabilities_incompatible", ucp.Unrecoverable, "The agent's profile does not list "+capability+" at version "+ucp.Version+".")
+			failure = ucp.Fail(ucp.Incompatible, ucp.Unrecoverable, "The agent's profile does not list "+capability+" at version "+ucp.Version+".")
 		}
 		failure.ContinueURL = store.Shop.URL
 		return failure, nil

@@ -5,6 +5,7 @@ package ucptest
 import (
 	"encoding/json"
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -34,7 +35,10 @@ func Store(t testing.TB, shop catalog.Shop) *storetools.Store {
 	if err != nil {
 		t.Fatal(err)
 	}
-	store.Payments = paytest.NewGateway(store.Records)
+	gateway := paytest.NewGateway(store.Records)
+	store.Payments, store.Challenges, store.Refunds = gateway, gateway, gateway
+	store.Logger = slog.New(slog.DiscardHandler)
+	gateway.Logger = store.Logger
 	store.Shipping = checkout.Rates{
 		{ID: "standard", Title: "Standard", Price: 500, Countries: []string{"US"}},
 		{ID: "express", Title: "Express", Description: "Next day", Price: 1500, Countries: []string{"US"}},

@@ -13,6 +13,7 @@ import (
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/ucp"
+	"github.com/storetools/storetools/tool"
 	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
@@ -20,7 +21,6 @@ import (
 type Business struct {
 	Store  *storetools.Store
 	Active []string // the capabilities that both sides have
-	Agent  string   // the URL of the caller's profile, if it came over UCP
 }
 
 // Offers returns the capabilities that a store has.
@@ -31,8 +31,8 @@ func Offers(s *storetools.Store) []string {
 			offered = append(offered, names...)
 		}
 	}
-	sells := s.Products != nil && s.CheckoutService() != nil
-	add(s.Products != nil, ucp.CapSearch, ucp.CapLookup)
+	sells := s.Can(storetools.Checkout)
+	add(s.Can(storetools.Browsing), ucp.CapSearch, ucp.CapLookup)
 	add(s.Can(storetools.Carts), ucp.CapCart)
 	add(sells, ucp.CapCheckout)
 	add(sells && s.Shipping != nil, ucp.CapFulfillment)
@@ -46,7 +46,7 @@ func (b *Business) Has(capability string) bool { return slices.Contains(b.Active
 
 // Handlers returns the ways in which a store can be paid.
 func Handlers(s *storetools.Store) ucp.Registry {
-	if s.Payments == nil || s.CheckoutService() == nil {
+	if s.Payments == nil || !s.Can(storetools.Checkout) {
 		return ucp.Registry{}
 	}
 	h := s.Payments.Handler()
@@ -77,10 +77,18 @@ func SameSite(a, b string) bool {
 	return strings.TrimPrefix(a, "www.") == strings.TrimPrefix(b, "www.")
 }
 
+// Shopper returns the id of the caller if they are signed in, and otherwise "".
+func Shopper(ctx context.Context) string {
+	if caller := tool.CallerFrom(ctx); caller.SignedIn() {
+		return caller.ID
+	}
+	return ""
+}
+
 // WithHints returns a context whose buyer is as a request says.
 func WithHints(ctx context.Context, h ucp.Hints) context.Context {
 	return toolset.WithHints(ctx, catalog.Buyer{
-		Country: h.Context.Country, Region: h.Context.Region, Language: h.Context.Language,
+		Country: ucp.CountryCode(h.Context.Country), Region: h.Context.Region, Language: h.Context.Language, Currency: h.Context.Currency,
 		IP: h.Signals.BuyerIP, UserAgent: h.Signals.UserAgent,
 	})
 }
@@ -94,7 +102,7 @@ func (b *Business) Ask(ctx context.Context, q ucp.Question) (*ucp.Answer, error)
 	doc := &ucp.Answer{UCP: ucp.Success(ucp.CapAsk), Answer: ucp.Text{Plain: text}}
 	if text == "" {
 		doc.Answer.Plain = "The store has published no answer to this question."
-		doc.Messages = []ucp.Message{ucp.Info("not_found", "Nothing in the store's pages covers this.")}
+		doc.Messages = []ucp.Message{ucp.Info(catalog.CodeNotFound, "Nothing in the store's pages covers this.")}
 	}
 	for _, l := range links {
 		doc.Links = append(doc.Links, ucp.Link{Type: "source", URL: l.URL, Title: l.Title})

@@ -1,98 +1,117 @@
 package business
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/cart"
 	"github.com/storetools/storetools/cart/record"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/ucp"
-	"github.com/storetools/storetools/tool"
 	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
-// extras is what a UCP cart holds besides its lines, for its checkout to take over.
+// extras is what the protocol adds to a cart.
 type extras struct {
-	Buyer    ucp.Buyer   `json:"buyer,omitzero"`
-	Shopper  string      `json:"shopper,omitempty"` // if set, Buyer is for them alone
 	Context  ucp.Context `json:"context,omitzero"`
-	Codes    []string    `json:"codes,omitempty"`
 	Canceled bool        `json:"canceled,omitempty"`
-}
 
-func (x extras) empty() bool {
-	return x.Buyer == ucp.Buyer{} && x.Context == ucp.Context{} && len(x.Codes) == 0 && !x.Canceled
+	// Older records hold what is now in [cart.Details]. They count until the cart
+	// is next replaced.
+	Buyer   ucp.Buyer `json:"buyer,omitzero"`
+	Shopper string    `json:"shopper,omitempty"`
+	Codes   []string  `json:"codes,omitempty"`
 }
 
 func (b *Business) extrasKey(cartID string) string {
 	return record.Key("ucp-cart", b.Store.Shop.ID, cartID)
 }
 
-func (b *Business) loadExtras(ctx context.Context, cartID string) (x extras, err error) {
-	if b.Store.Records != nil {
-		x, _, err = record.Load[extras](ctx, b.Store.Records, b.extrasKey(cartID))
+func (b *Business) loadExtras(ctx context.Context, cartID string) (x extras, found bool, err error) {
+	if b.Store.Records != nil && cartID != "" {
+		x, found, err = record.Load[extras](ctx, b.Store.Records, b.extrasKey(cartID))
 	}
-	if x.Shopper != "" && x.Shopper != tool.CallerFrom(ctx).ID {
-		x.Buyer = ucp.Buyer{}
-	}
-	return x, err
+	x.Context = x.Context.Market()
+	return x, found, err
 }
 
-func (b *Business) saveExtras(ctx context.Context, cartID string, had, x extras) error {
-	if b.Store.Records == nil || had.empty() && x.empty() {
+func (b *Business) saveExtras(ctx context.Context, cartID string, x extras) error {
+	if b.Store.Records == nil {
 		return nil
 	}
-	return b.Store.Records.Update(ctx, func(tx record.Tx) error { return record.Save(tx, b.extrasKey(cartID), x, cart.IdleLimit) })
+	return Records(b.Store).Update(ctx, func(tx record.Tx) error { return record.Save(tx, b.extrasKey(cartID), x, cart.IdleLimit) })
 }
 
-// readCart finds no canceled cart, unless the shopper has filled it again on
-// the store's own pages.
-func (b *Business) readCart(ctx context.Context, id string) (*cart.Cart, extras, error) {
-	x, err := b.loadExtras(ctx, id)
+// readCart returns a cart with only the buyer that the caller may see. It finds
+// no canceled cart, unless the shopper has filled it again on the store's own pages.
+func (b *Business) readCart(ctx context.Context, id string) (*cart.Cart, ucp.Context, error) {
+	x, _, err := b.loadExtras(ctx, id)
 	if err != nil {
-		return nil, x, err
+		return nil, x.Context, err
 	}
 	c, err := b.Store.CartService().Cart(WithHints(ctx, ucp.Hints{Context: x.Context}), id)
-	if err == nil && x.Canceled && len(c.Lines) == 0 {
-		err = catalog.NotFoundf("The cart was canceled.")
+	if err != nil {
+		return nil, x.Context, err
 	}
-	return c, x, err
+	if x.Canceled && len(c.Lines) == 0 {
+		return nil, x.Context, catalog.NotFoundf("The cart was canceled.")
+	}
+	if len(c.Codes) == 0 {
+		c.Codes = x.Codes
+	}
+	c.Buyer = cmp.Or(c.Buyer, cartBuyer(x.Buyer, x.Shopper)).For(Shopper(ctx))
+	return c, x.Context, nil
+}
+
+func cartBuyer(b ucp.Buyer, shopper string) cart.Buyer {
+	if b == (ucp.Buyer{}) {
+		return cart.Buyer{}
+	}
+	return cart.Buyer{FirstName: b.FirstName, LastName: b.LastName, Email: b.Email, Phone: b.Phone, Shopper: shopper}
+}
+
+func contact(b cart.Buyer) ucp.Buyer {
+	return ucp.Buyer{FirstName: b.FirstName, LastName: b.LastName, Email: b.Email, Phone: b.Phone}
 }
 
 func (b *Business) getCart(ctx context.Context, id string) (*ucp.Resource, error) {
-	c, x, err := b.readCart(ctx, id)
+	c, where, err := b.readCart(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	return b.cart(c, x), nil
+	return b.cart(c, contact(c.Buyer), where), nil
 }
 
 // putCart replaces a cart's contents, or makes a cart if id is empty.
 func (b *Business) putCart(ctx context.Context, id string, r *ucp.CartRequest) (*ucp.Resource, error) {
-	var had extras
-	var err error
-	if id != "" {
-		if had, err = b.loadExtras(ctx, id); had.Canceled {
-			_, _, err = b.readCart(ctx, id)
-		}
+	if err := checkUnits(r.LineItems); err != nil {
+		return nil, err
+	}
+	had, found, err := b.loadExtras(ctx, id)
+	if had.Canceled {
+		_, _, err = b.readCart(ctx, id)
 	}
 	if err != nil {
 		return nil, err
 	}
-	c, err := b.Store.CartService().Edit(ctx, id, cart.Replace(entries(r.LineItems)...))
+	edit := cart.Replace(entries(r.LineItems)...).WithBuyer(cartBuyer(r.Buyer, Shopper(ctx))).WithCodes(r.Discounts.Codes...)
+	c, err := b.Store.CartService().Edit(ctx, id, edit)
 	switch {
 	case err != nil:
 		return nil, err
 	case c.ID == "" && len(r.LineItems) == 0:
-		return nil, catalog.Errorf("missing", "A new cart needs at least one item.")
+		return nil, catalog.Errorf(catalog.CodeMissing, "A new cart needs at least one item.")
 	case c.ID == "":
 		return nil, c.SoldOutError()
 	}
-	x := extras{Buyer: r.Buyer, Shopper: tool.CallerFrom(ctx).ID, Context: r.Context, Codes: r.Discounts.Codes}
-	return b.cart(c, x), b.saveExtras(ctx, c.ID, had, x)
+	if where := r.Context.Market(); found || where != (ucp.Context{}) {
+		err = b.saveExtras(ctx, c.ID, extras{Context: where})
+	}
+	return b.cart(c, r.Buyer, r.Context), err
 }
 
 // cancelCart returns the cart as it was.
@@ -101,30 +120,48 @@ func (b *Business) cancelCart(ctx context.Context, id string) (*ucp.Resource, er
 	if err != nil {
 		return nil, err
 	}
-	if _, err := b.Store.CartService().Edit(ctx, id, cart.Clear()); err != nil {
+	if _, err := b.Store.CartService().Edit(ctx, id, cart.Clear().WithBuyer(cart.Buyer{}).WithCodes()); err != nil {
 		return nil, err
 	}
 	doc.ContinueURL, doc.ExpiresAt = "", ""
-	return doc, b.saveExtras(ctx, id, extras{}, extras{Canceled: true})
+	return doc, b.saveExtras(ctx, id, extras{Canceled: true})
+}
+
+// checkUnits refuses a quantity that is said to count anything but whole items.
+func checkUnits(lines []ucp.LineRequest) error {
+	for i, l := range lines {
+		if !l.Item.Unit.Each() {
+			return catalog.Errorf(catalog.CodeInvalid, "line_items[%d] is in the unit %.40q at scale %d, and the store sells only whole items. Give their number, with no quantity_unit.", i, l.Item.Unit.Code, l.Item.Unit.Scale)
+		}
+	}
+	return nil
 }
 
 func entries(lines []ucp.LineRequest) []cart.Entry {
 	list := make([]cart.Entry, len(lines))
 	for i, l := range lines {
-		list[i] = cart.Entry{LineID: l.ID, VariantID: strings.TrimSpace(l.Item.ID), Quantity: l.Quantity}
+		list[i] = cart.Entry{LineID: l.ID, VariantID: strings.TrimSpace(l.Item.ID), Quantity: l.Quantity, Attributes: cart.NewAttributes(l.Attributes)}
 	}
 	return list
 }
 
-func (b *Business) cart(c *cart.Cart, x extras) *ucp.Resource {
+func (b *Business) cart(c *cart.Cart, buyer ucp.Buyer, where ucp.Context) *ucp.Resource {
 	doc := &ucp.Resource{
-		UCP: ucp.Success(ucp.CapCart), ID: c.ID, Currency: c.Total.Currency, Buyer: unlessZero(x.Buyer), Context: unlessZero(x.Context),
+		UCP: ucp.Success(ucp.CapCart), ID: c.ID, Currency: c.Total.Currency, Buyer: unlessZero(buyer), Context: unlessZero(where), Note: c.Note,
 		LineItems: make([]ucp.Line, len(c.Lines)), Links: []ucp.Link{}, ContinueURL: c.CheckoutURL, ExpiresAt: ucp.Time(c.Expires),
 	}
 	for i := range c.Lines {
 		l := &c.Lines[i]
 		item := ucp.Item{ID: l.VariantID, Title: l.Item.Name(), Price: l.Item.Variant.Price.Amount, ImageURL: b.lineImage(l.Item.Image().URL, len(c.Lines))}
+		var planName string
+		if l.PlanID != "" {
+			item.ID, planName = catalog.PlanVariantID(l.VariantID, l.PlanID), "A selling plan"
+			if plan := l.Item.Variant.Plan(l.PlanID); plan != nil {
+				planName, item.Price = plan.Name, plan.Price.Amount
+			}
+		}
 		doc.LineItems[i] = line(l.LineID, item, l.Quantity, l.Total.Amount)
+		doc.LineItems[i].Attributes, doc.LineItems[i].Plan = l.Attributes.Map(), planName
 	}
 	doc.Totals = bill(c.Subtotal.Amount, c.Total.Amount, "discount")
 	for _, m := range c.Messages {
@@ -137,11 +174,13 @@ func (b *Business) cart(c *cart.Cart, x extras) *ucp.Resource {
 		}
 		doc.Messages = append(doc.Messages, message)
 	}
-	if len(x.Codes) > 0 && b.Has(ucp.CapDiscount) {
-		doc.Discounts = &ucp.Discounts{Codes: x.Codes}
-		doc.Messages = append(doc.Messages, ucp.Info("discount_deferred", "Discount codes are checked and applied at checkout."))
-	} else if len(x.Codes) > 0 {
-		doc.Messages = append(doc.Messages, noCodes)
+	if len(c.Codes) > 0 {
+		doc.Discounts = &ucp.Discounts{Codes: c.Codes}
+		if b.Has(ucp.CapDiscount) || !b.Store.Can(storetools.Checkout) {
+			doc.Add(ucp.Info("discount_deferred", "Discount codes are checked and applied at checkout."))
+		} else {
+			doc.Add(noCodes)
+		}
 	}
 	return doc
 }

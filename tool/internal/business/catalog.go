@@ -51,7 +51,7 @@ func (b *Business) Search(ctx context.Context, r ucp.SearchRequest, offset, limi
 	if err != nil {
 		return nil, err
 	}
-	page, err := b.Store.Catalog().ListProducts(ctx, catalog.Query{Text: r.Query, Filter: *filter, Offset: offset, Limit: limit})
+	page, err := b.Store.Catalog().ListProducts(ctx, catalog.Query{Text: r.Query, Filter: *filter, Sort: r.Sort, Offset: offset, Limit: limit})
 	if err != nil {
 		return nil, err
 	}

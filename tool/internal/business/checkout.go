@@ -3,84 +3,79 @@ package business
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/storetools/storetools/cart/checkout"
 	"github.com/storetools/storetools/cart/order"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/ucp"
-	"github.com/storetools/storetools/tool"
 )
 
-func (b *Business) checkouts(ctx context.Context) *checkout.Service {
-	// Anyone can get another cookie, so a guest's must not bring its own allowance of guesses.
-	var shopper string
-	if caller := tool.CallerFrom(ctx); caller.SignedIn() {
-		shopper = caller.ID
-	}
-	s := b.Store.CheckoutService().ForAgent(shopper)
+// Checkouts returns the store's checkouts as the caller can use them.
+func (b *Business) Checkouts(ctx context.Context) *checkout.Service {
+	s := b.Store.CheckoutService().ForAgent(Shopper(ctx))
 	if !b.Has(ucp.CapFulfillment) {
 		s.Shipping = nil // the caller could not select an option
 	}
 	return s
 }
 
-// visitor says whose checkout of a cart a call gets. The protocol has a repeat
-// return the same one to guests too, and all that tells those apart is their
-// agent and their address on the network.
-func (b *Business) visitor(ctx context.Context) string {
-	return cmp.Or(tool.CallerFrom(ctx).ID, fmt.Sprintf("guest %q %q", b.Agent, catalog.BuyerFrom(ctx).IP))
-}
-
+// createCheckout always makes a new checkout. The protocol would return the
+// cart's open one, but a cart's id gets passed around, and whoever then changed
+// that checkout would change what someone else is about to pay.
 func (b *Business) createCheckout(ctx context.Context, r *ucp.CheckoutRequest, cartID string) (*checkout.Checkout, error) {
-	if err := b.checkMethods(r); err != nil {
+	if err := b.check(r); err != nil {
 		return nil, err
 	}
 	if cartID == "" {
 		var d checkout.Details
 		b.replace(&d, r)
-		return b.checkouts(ctx).Create(ctx, d)
+		return b.Checkouts(ctx).Create(ctx, d)
 	}
-	_, x, err := b.readCart(ctx, cartID)
+	c, where, err := b.readCart(ctx, cartID)
 	if err != nil {
 		return nil, err
 	}
-	// The cart's own contents win, and its open checkout loses nothing.
-	return b.checkouts(ctx).FromCart(WithHints(ctx, ucp.Hints{Context: x.Context}), cartID, b.visitor(ctx), func(d *checkout.Details) {
-		had := *d
+	return b.Checkouts(ctx).FromCart(WithHints(ctx, ucp.Hints{Context: where}), cartID, "", func(d *checkout.Details) {
+		lines := d.Entries
 		b.replace(d, r)
-		d.Entries = had.Entries
-		if x.Buyer != (ucp.Buyer{}) {
-			d.Buyer = cmp.Or(had.Buyer, order.Contact(x.Buyer))
+		d.Entries = lines
+		if r.Buyer.Email == "" {
+			own := contact(c.Buyer)
+			d.Buyer = order.Contact{FirstName: cmp.Or(r.Buyer.FirstName, own.FirstName), LastName: cmp.Or(r.Buyer.LastName, own.LastName), Email: own.Email, Phone: cmp.Or(r.Buyer.Phone, own.Phone)}
 		}
-		d.Buyer = cmp.Or(d.Buyer, had.Buyer)
-		d.Buyer.Email = cmp.Or(d.Buyer.Email, r.Buyer.Email)
-		if len(r.Fulfillment.Methods) == 0 {
-			d.Destinations, d.DestinationID, d.OptionID = had.Destinations, had.DestinationID, had.OptionID
-		}
-		if r.Discounts.Codes == nil {
-			if d.Codes = had.Codes; len(d.Codes) == 0 && b.Has(ucp.CapDiscount) {
-				d.Codes = x.Codes
-			}
+		if b.Has(ucp.CapDiscount) {
+			d.Codes = AllCodes(c.Codes, r.Discounts.Codes)
 		}
 	})
 }
 
-func (b *Business) updateCheckout(ctx context.Context, id string, r *ucp.CheckoutRequest) (*checkout.Checkout, error) {
-	if err := b.checkMethods(r); err != nil {
-		return nil, err
-	}
-	return b.checkouts(ctx).Update(ctx, id, func(d *checkout.Details) { b.replace(d, r) })
+// AllCodes returns a cart's discount codes, and then the others that were given.
+func AllCodes(ofCart, given []string) []string {
+	return append(slices.Clip(ofCart), slices.DeleteFunc(slices.Clone(given), func(code string) bool {
+		return slices.ContainsFunc(ofCart, func(had string) bool { return strings.EqualFold(had, strings.TrimSpace(code)) })
+	})...)
 }
 
-// checkMethods refuses a delivery that could only be made by changing it.
-func (b *Business) checkMethods(r *ucp.CheckoutRequest) error {
+func (b *Business) updateCheckout(ctx context.Context, id string, r *ucp.CheckoutRequest) (*checkout.Checkout, error) {
+	if err := b.check(r); err != nil {
+		return nil, err
+	}
+	return b.Checkouts(ctx).Update(ctx, id, func(d *checkout.Details) { b.replace(d, r) })
+}
+
+// check refuses a request that could only be met by changing what it means.
+func (b *Business) check(r *ucp.CheckoutRequest) error {
+	if err := checkUnits(r.LineItems); err != nil {
+		return err
+	}
 	methods := r.Fulfillment.Methods
 	if len(methods) == 0 || !b.Has(ucp.CapFulfillment) {
 		return nil
 	}
 	if m := methods[0]; len(methods) > 1 || len(m.Groups) > 1 || m.Type != "" && m.Type != "shipping" {
-		return catalog.Errorf("invalid", `The store ships all lines together to one address. Send one method, of type "shipping", with one group at most.`)
+		return catalog.Errorf(catalog.CodeInvalid, `The store ships all lines together to one address. Send one method, of type "shipping", with one group at most.`)
 	}
 	return nil
 }
@@ -109,15 +104,24 @@ func (b *Business) replace(d *checkout.Details, r *ucp.CheckoutRequest) {
 		d.Destinations, d.DestinationID = nil, ""
 	}
 	for _, to := range m.Destinations {
+		to.Country = ucp.CountryCode(to.Country)
 		d.Destinations = append(d.Destinations, checkout.Destination{ID: to.ID, Address: order.Address(to.Address)})
 	}
 	d.DestinationID = cmp.Or(m.DestinationID, d.DestinationID)
 }
 
 func (b *Business) completeCheckout(ctx context.Context, id string, r *ucp.Completion) (*checkout.Checkout, error) {
-	var p checkout.Payment
-	if in := r.Selected(); in != nil {
+	p, instruments := checkout.Payment{Quote: r.Quote}, r.Payment.Instruments
+	if len(instruments) == 1 && (instruments[0].Selected == nil || *instruments[0].Selected) {
+		in := instruments[0]
+		in.Billing.Country = ucp.CountryCode(in.Billing.Country)
 		p.Instrument = checkout.Instrument{ID: in.ID, HandlerID: in.HandlerID, Type: in.Type, Credential: in.Credential, Billing: order.Address(in.Billing), Saved: in.Saved}
 	}
-	return b.checkouts(ctx).Complete(ctx, id, p)
+	c, err := b.Checkouts(ctx).Complete(ctx, id, p)
+	for i := 0; err == nil && len(instruments) > 1 && i < len(c.Messages); i++ {
+		if m := &c.Messages[i]; m.Code == checkout.CodePaymentRequired {
+			m.Code, m.Text = ucp.PaymentFailed, "The store takes one payment instrument, and was sent several. Nothing was charged."
+		}
+	}
+	return c, err
 }

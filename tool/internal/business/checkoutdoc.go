@@ -9,7 +9,6 @@ import (
 
 	"github.com/storetools/storetools/cart/checkout"
 	"github.com/storetools/storetools/cart/order"
-	"github.com/storetools/storetools/cart/paytest"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/ucp"
 	"github.com/storetools/storetools/tool/internal/toolset"
@@ -18,13 +17,14 @@ import (
 func (b *Business) checkout(ctx context.Context, c *checkout.Checkout) *ucp.Resource {
 	doc := &ucp.Resource{
 		ID: c.ID, Status: string(c.Status), Currency: c.Totals.Currency, Buyer: unlessZero(ucp.Buyer(c.Buyer)),
-		LineItems: make([]ucp.Line, len(c.Lines)), Links: b.policies(ctx), ContinueURL: c.ContinueURL,
+		LineItems: make([]ucp.Line, len(c.Lines)), Links: b.policies(ctx), ContinueURL: c.ContinueURL, Note: c.Note,
 	}
 	var itemsDiscount int64
 	for i := range c.Lines {
 		l := &c.Lines[i]
 		item := ucp.Item{ID: l.VariantID, Title: l.Title, Price: l.Price.Amount, ImageURL: b.lineImage(l.ImageURL, len(c.Lines))}
 		doc.LineItems[i] = line(l.ID, item, l.Quantity, l.Total())
+		doc.LineItems[i].Attributes = l.Attributes
 		itemsDiscount += l.Discount
 	}
 	shipped := slices.ContainsFunc(c.Options, func(o checkout.ShippingOption) bool { return o.ID == c.OptionID })
@@ -34,7 +34,7 @@ func (b *Business) checkout(ctx context.Context, c *checkout.Checkout) *ucp.Reso
 	}
 	if o := c.Order; o != nil {
 		doc.Order = &ucp.Confirmation{ID: o.Number, Label: "#" + o.Number, URL: o.URL}
-		if _, test := b.Store.Payments.(*paytest.Gateway); test {
+		if pay := b.Store.Payments; pay != nil && pay.Handler().Test {
 			doc.Messages = append(doc.Messages, ucp.Warning("test_payment", "This is a test order. No money was taken."))
 		}
 	} else {
@@ -65,8 +65,11 @@ func Totals(t order.Totals, itemsDiscount int64, shipped bool) []ucp.Total {
 	add(itemsDiscount > 0, "items_discount", -itemsDiscount)
 	add(t.Discount > itemsDiscount, "discount", itemsDiscount-t.Discount)
 	add(shipped || t.Shipping > 0, "fulfillment", t.Shipping)
-	add(t.Tax > 0, "tax", t.Tax)
+	add(t.Tax > 0 && !t.TaxIncluded, "tax", t.Tax)
 	add(true, "total", t.Total)
+	if t.Tax > 0 && t.TaxIncluded { // as a row of its own, it would be counted twice
+		rows[len(rows)-1].Text = fmt.Sprintf("Total, including %s of tax", t.Money(t.Tax))
+	}
 	return rows
 }
 
@@ -116,16 +119,28 @@ func discounts(c *checkout.Checkout) *ucp.Discounts {
 var paths = map[checkout.Part]string{
 	checkout.PartLine:        "$.line_items",
 	checkout.PartEmail:       "$.buyer.email",
+	checkout.PartBuyer:       "$.buyer",
+	checkout.PartNote:        "$.note",
 	checkout.PartDestination: "$.fulfillment.methods[0].destinations",
 	checkout.PartOption:      "$.fulfillment.methods[0].groups[0].selected_option_id",
 	checkout.PartCode:        "$.discounts.codes",
 	checkout.PartPayment:     "$.payment",
 }
 
+// members are the protocol's names for the fields of a buyer or a destination.
+var members = map[checkout.Field]string{
+	checkout.FieldFirstName: "first_name", checkout.FieldLastName: "last_name", checkout.FieldPhone: "phone_number",
+	checkout.FieldStreet: "street_address", checkout.FieldExtended: "extended_address", checkout.FieldCity: "address_locality",
+	checkout.FieldRegion: "address_region", checkout.FieldPostalCode: "postal_code", checkout.FieldCountry: "address_country",
+}
+
 func message(m checkout.Message) ucp.Message {
 	doc := ucp.Message{Type: m.Type, Code: m.Code, Path: paths[m.Part], Content: m.Text}
 	if doc.Path != "" && m.Index >= 0 {
 		doc.Path += fmt.Sprintf("[%d]", m.Index)
+	}
+	if name := members[m.Field]; name != "" && (m.Part == checkout.PartBuyer || m.Index >= 0) {
+		doc.Path += "." + name
 	}
 	if m.Escalate {
 		doc.Severity, doc.Path = ucp.NeedsBuyer, ""

@@ -1,6 +1,7 @@
 package business
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/storetools/storetools/cart"
@@ -17,9 +18,9 @@ func Refusal(err error) *ucp.Failure {
 	}
 	if e, ok := errors.AsType[*catalog.Error](err); ok {
 		switch e.Code {
-		case "not_found", "out_of_stock":
+		case catalog.CodeNotFound, catalog.CodeOutOfStock:
 			return ucp.Fail(e.Code, ucp.Unrecoverable, e.Message)
-		case "missing", "invalid":
+		case catalog.CodeMissing, catalog.CodeInvalid:
 			return ucp.Fail(e.Code, ucp.Recoverable, e.Message)
 		}
 	}
@@ -31,17 +32,14 @@ func Explain(e *tool.Error) *ucp.Failure {
 	if f := Refusal(e); f != nil {
 		return f
 	}
-	f := ucp.Fail("failed", ucp.Recoverable, e.Message)
-	if cause, ok := errors.AsType[*catalog.Error](e); ok {
-		f.Messages[0].Code = cause.Code
-	}
+	f := ucp.Fail(cmp.Or(catalog.CodeOf(e), "failed"), ucp.Recoverable, e.Message)
 	if len(e.Problems) > 0 {
 		f.Messages = nil
 	}
 	for _, p := range e.Problems {
-		m := ucp.Message{Type: "error", Code: "invalid", Content: p.Message, Severity: ucp.Recoverable}
+		m := ucp.Error(catalog.CodeInvalid, ucp.Recoverable, p.Message)
 		if p.Missing {
-			m.Code = "missing"
+			m.Code = catalog.CodeMissing
 		}
 		f.Messages = append(f.Messages, m)
 	}

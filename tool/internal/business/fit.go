@@ -3,10 +3,13 @@ package business
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/storetools/storetools/catalog"
+	"github.com/storetools/storetools/internal/jsonenc"
 	"github.com/storetools/storetools/internal/plaintext"
 	"github.com/storetools/storetools/internal/ucp"
 	"github.com/storetools/storetools/tool"
@@ -18,14 +21,52 @@ const (
 	maxValues   = 100 // of one option
 )
 
-// shorten cuts a product down to what a list shows. Only a lookup needs more
-// than the featured variant.
-func shorten(p *ucp.Product) {
-	trim(p, 200, 1, 15)
-	p.Tags = nil
-	if len(p.Variants) > 1 && p.Variants[0].Inputs == nil {
-		p.Variants = p.Variants[:1]
-	}
+// A brevity is a way to make a list shorter, with the message that owns up to it.
+type brevity struct {
+	apply func(*ucp.Product)
+	note  string
+}
+
+// brevities are applied in order, each after those before it.
+var brevities = []brevity{
+	{func(p *ucp.Product) {
+		trim(p, 200, 1, 15)
+		p.Tags = nil
+		// Only a lookup needs more than the featured variant, and a notice needs its own.
+		if rest := p.Variants[1:]; p.Variants[0].Inputs == nil {
+			p.Variants = append(p.Variants[:1], slices.DeleteFunc(rest, func(v ucp.Variant) bool { return v.Notices == nil })...)
+		}
+	}, "Each product is shortened to its featured variant and the start of its text and options. get_product has the rest."},
+	{func(p *ucp.Product) {
+		p.Description.Plain = toolset.Clip(p.Description.Plain, 60)
+		p.Handle, p.Categories, p.Media, p.Options, p.Metadata = "", nil, nil, nil, nil
+		for i := range p.Variants {
+			v := &p.Variants[i]
+			v.Description.Plain, v.URL, v.Media, v.Options, v.Plans, v.Metadata = "", "", nil, nil, nil, nil
+		}
+	}, "This list is long, so its products lack their options, pictures and most text. get_product has them."},
+	{func(p *ucp.Product) {
+		p.Description.Plain, p.Rating = "", nil
+		for i := range p.Variants {
+			v := &p.Variants[i]
+			v.SKU, v.Barcodes, v.Seller = "", nil, &ucp.Seller{Domain: v.Seller.Domain}
+			if v.Availability != nil && v.Availability.Available != nil {
+				v.Availability = &ucp.Availability{Available: v.Availability.Available}
+			}
+		}
+	}, "This list is long, so its products have little but their names and prices. get_product has the rest."},
+	{func(p *ucp.Product) { // only for a lookup, which has no next page
+		p.Title, p.URL = toolset.Clip(p.Title, 60), ""
+		for i := range p.Variants {
+			v := &p.Variants[i]
+			v.Title = toolset.Clip(v.Title, 30)
+			for j := range v.Inputs {
+				if v.Inputs[j].ID == p.ID || v.Inputs[j].ID == v.ID { // the id itself shows the kind of match
+					v.Inputs[j].Match = ""
+				}
+			}
+		}
+	}, "This list is long, so its products have only the start of their names, and their prices. get_product has the rest."},
 }
 
 // trim bounds the parts of a product that a merchant can make as long as it
@@ -42,6 +83,7 @@ func trim(p *ucp.Product, text, media, values int) (cut bool) {
 	for i := range p.Variants {
 		v := &p.Variants[i]
 		v.Description, v.Media = plain(v.Description, 120), firstMedia(v.Media, 1)
+		v.Plans = toolset.First(v.Plans, values)
 	}
 	return cut
 }
@@ -68,56 +110,62 @@ func plain(t ucp.Text, n int) ucp.Text {
 // fitListing encodes a list within the size of a result. A long one loses
 // detail first, and then products: finish is told how many are kept, and
 // completes the document to say how to get the others.
-func fitListing(ctx context.Context, list *ucp.Listing, finish func(doc *ucp.Listing, kept int)) (json.RawMessage, error) {
-	n := len(list.Products)
-	note := "Each product is shortened to its featured variant and the start of its text and options. get_product has the rest."
-	for i := range list.Products {
-		shorten(&list.Products[i])
-	}
-	if n > 15 {
-		note = "This list is long, so its products lack their options, pictures and most text. get_product has them."
-		for i := range list.Products {
-			bare(&list.Products[i])
-		}
-	}
-	list.Messages = toolset.First(list.Messages, 20)
-	if n > 0 {
-		list.Messages = append(slices.Clip(list.Messages), ucp.Info("shortened", "%s", tool.Mention(ctx, note)))
-	}
-	return toolset.Fit(n, func(kept int) any {
+func fitListing(ctx context.Context, list *ucp.Listing, ways []brevity, finish func(doc *ucp.Listing, kept int)) (json.RawMessage, error) {
+	n, note := len(list.Products), ""
+	document := func(kept int) any {
 		doc := *list
-		doc.Products, doc.Messages = toolset.First(list.Products, kept), slices.Clip(list.Messages)
+		doc.Products, doc.Messages = toolset.First(list.Products, kept), firstMessages(list.Messages)
+		for i := range doc.Products {
+			doc.Messages = append(doc.Messages, doc.Products[i].Attached(fmt.Sprintf("$.products[%d]", i))...)
+		}
+		if n > 0 {
+			doc.Messages = append(doc.Messages, ucp.Info("shortened", "%s", tool.Mention(ctx, note)))
+		}
 		finish(&doc, kept)
 		return &doc
+	}
+	for i, b := range ways {
+		for j := range list.Products {
+			b.apply(&list.Products[j])
+		}
+		if note = b.note; i == 0 && n > 15 {
+			continue // whether or not it fits, it would be too much to read
+		}
+		if whole, err := jsonenc.Append(nil, document(n)); err != nil || utf8.RuneCount(whole) <= toolset.MaxResult {
+			return whole, err
+		}
+	}
+	return toolset.Fit(n, document)
+}
+
+// firstMessages returns every disclosure, and the first twenty other messages.
+func firstMessages(all []ucp.Message) []ucp.Message {
+	others := 0
+	return slices.DeleteFunc(slices.Clone(all), func(m ucp.Message) bool {
+		if !m.IsDisclosure() {
+			others++
+		}
+		return !m.IsDisclosure() && others > 20
 	})
 }
 
-func bare(p *ucp.Product) {
-	p.Description.Plain = toolset.Clip(p.Description.Plain, 60)
-	p.Handle, p.Categories, p.Media, p.Options = "", nil, nil, nil
-	for i := range p.Variants {
-		v := &p.Variants[i]
-		v.Description.Plain, v.URL, v.Media, v.Options = "", "", nil, nil
-	}
-}
-
 // ErrCursor refuses a cursor that no page gave.
-var ErrCursor = catalog.Errorf("invalid", "pagination.cursor is not from a page of this search. Copy it whole, or leave it out.")
+var ErrCursor = catalog.Errorf(catalog.CodeInvalid, "pagination.cursor is not from a page of this search. Copy it whole, or leave it out.")
 
 // FitSearch encodes a page of a search. cursor gives the place after so many of
 // its products.
 func FitSearch(ctx context.Context, list *ucp.Listing, more bool, cursor func(kept int) string) (json.RawMessage, error) {
-	return fitListing(ctx, list, func(doc *ucp.Listing, kept int) {
+	return fitListing(ctx, list, brevities[:len(brevities)-1], func(doc *ucp.Listing, kept int) {
 		if kept == 0 && len(list.Products) > 0 {
 			kept = 1 // or else no page would ever get past it
-			doc.Messages = append(doc.Messages, ucp.Warning("truncated", "The product %.200q is too large to list.", list.Products[0].ID))
+			doc.Messages = append(doc.Messages, ucp.Warning(ucp.Truncated, "The product %.200q is too large to list.", list.Products[0].ID))
 		}
 		doc.Pagination = &ucp.Pagination{More: more || kept < len(list.Products)}
 		if doc.Pagination.More {
 			doc.Pagination.Cursor = cursor(kept)
 		}
 		if kept < len(list.Products) {
-			doc.Messages = append(doc.Messages, ucp.Info("truncated", "Only %d products fit in this result. Pass pagination.cursor for the rest.", len(doc.Products)))
+			doc.Messages = append(doc.Messages, ucp.Info(ucp.Truncated, "Only %d products fit in this result. Pass pagination.cursor for the rest.", len(doc.Products)))
 		}
 	})
 }
@@ -132,19 +180,19 @@ func FitLookup(ctx context.Context, list *ucp.Listing, ids []string) (json.RawMe
 			}
 		}
 	}
-	return fitListing(ctx, list, func(doc *ucp.Listing, kept int) {
+	return fitListing(ctx, list, brevities, func(doc *ucp.Listing, kept int) {
 		var left []string
 		for i, id := range ids {
 			switch at, found := last[id]; {
 			case slices.Contains(ids[:i], id):
 			case !found:
-				doc.Messages = append(doc.Messages, ucp.Info("not_found", "%s", toolset.Clip(id, 200)))
+				doc.Messages = append(doc.Messages, ucp.Info(catalog.CodeNotFound, "%s", toolset.Clip(id, 200)))
 			case at >= kept:
 				left = append(left, toolset.Clip(id, 200))
 			}
 		}
 		if len(left) > 0 {
-			doc.Messages = append(doc.Messages, ucp.Info("truncated", "These were found, and did not fit in this result. Look them up again: %s", strings.Join(left, " ")))
+			doc.Messages = append(doc.Messages, ucp.Info(ucp.Truncated, "These were found, and did not fit in this result. Look them up again: %s", strings.Join(left, " ")))
 		}
 	})
 }
@@ -152,13 +200,15 @@ func FitLookup(ctx context.Context, list *ucp.Listing, ids []string) (json.RawMe
 // FitDetail encodes a product with as many of its variants as fit.
 func FitDetail(d *ucp.Detail) (json.RawMessage, error) {
 	if trim(&d.Product, 4000, 8, maxValues) {
-		d.Messages = append(d.Messages, ucp.Info("truncated", "An option has more than the %d values shown. Any of them can be given in selected.", maxValues))
+		d.Messages = append(d.Messages, ucp.Info(ucp.Truncated, "An option has more than the %d values shown. Any of them can be given in selected.", maxValues))
 	}
 	all := d.Product.Variants
 	return toolset.Fit(min(len(all), maxVariants), func(kept int) any {
 		doc := *d
-		if doc.Product.Variants = toolset.First(all, max(kept, 1)); len(doc.Product.Variants) < len(all) {
-			doc.Messages = append(slices.Clip(d.Messages), ucp.Info("truncated", "Only the first %d variants fit in this result. Give options in selected to reach the others.", max(kept, 1)))
+		doc.Product.Variants = toolset.First(all, max(kept, 1))
+		doc.Messages = append(firstMessages(d.Messages), doc.Product.Attached("$.product")...)
+		if len(doc.Product.Variants) < len(all) {
+			doc.Messages = append(doc.Messages, ucp.Info(ucp.Truncated, "Only the first %d variants fit in this result. Give options in selected to reach the others.", max(kept, 1)))
 		}
 		return &doc
 	})

@@ -1,6 +1,7 @@
 package business
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -90,8 +91,11 @@ func merge(list []ucp.Product, p ucp.Product) []ucp.Product {
 func (b *Business) find(ctx context.Context, ref string) (*catalog.Product, *catalog.Variant, error) {
 	products, shop := b.Store.Catalog(), &b.Store.Shop
 	p, v, err := catalog.Find(ctx, products, shop, ref)
-	if host := Host(ref); err == nil && host != "" && !SameSite(host, Host(shop.URL)) && !SameSite(host, Host(p.URL)) {
-		return nil, nil, catalog.NotFoundf("That page is not one of this store's.")
+	if host := Host(ref); err == nil && host != "" {
+		links := []string{shop.URL, shop.ProductURL(p), shop.VariantURL(p, cmp.Or(v, p.DefaultVariant()))}
+		if !slices.ContainsFunc(links, func(link string) bool { return SameSite(host, Host(link)) }) {
+			return nil, nil, catalog.NotFoundf("That page is not one of this store's.")
+		}
 	}
 	if !errors.Is(err, catalog.ErrNotFound) || !isGTIN(ref) {
 		return p, v, err

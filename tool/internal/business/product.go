@@ -13,7 +13,7 @@ import (
 // product returns the document of p with these of its variants.
 func (b *Business) product(p *catalog.Product, variants ...*catalog.Variant) ucp.Product {
 	shop := &b.Store.Shop
-	doc := ucp.Product{ID: p.ID, Handle: p.Handle, Title: p.Title, Description: ucp.Text{Plain: p.Description}, URL: shop.ProductURL(p), Tags: p.Tags}
+	doc := ucp.Product{ID: p.ID, Handle: p.Handle, Title: p.Title, Description: ucp.Text{Plain: p.Description}, URL: shop.ProductURL(p), Tags: p.Tags, PlanRequired: p.PlanRequired, Metadata: p.Fields}
 	doc.PriceRange.Min, doc.PriceRange.Max = p.PriceRange()
 	if p.Type != "" {
 		doc.Categories = append(doc.Categories, ucp.Category{Value: p.Type, Taxonomy: "merchant"})
@@ -45,6 +45,12 @@ func (b *Business) variant(p *catalog.Product, v *catalog.Variant, seller *ucp.S
 		Availability: &ucp.Availability{Available: new(v.Available()), Status: "in_stock"},
 		Options:      choices(v.Choices),
 		Seller:       seller,
+		Metadata:     v.Fields,
+	}
+	if b.Store.Carts != nil { // only a platform's carts can hold a plan
+		for _, plan := range v.Plans {
+			doc.Plans = append(doc.Plans, ucp.Plan{ID: catalog.PlanVariantID(v.ID, plan.ID), Name: plan.Name, Price: plan.Price})
+		}
 	}
 	if !v.Available() {
 		doc.Availability.Status = "out_of_stock"

@@ -1,55 +1,146 @@
 package business
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
+	"slices"
 
-	"github.com/segmentio/encoding/json"
-
-	"github.com/storetools/storetools/cart/checkout"
+	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/cart/idempotency"
+	"github.com/storetools/storetools/cart/record"
+	"github.com/storetools/storetools/catalog"
+	"github.com/storetools/storetools/internal/quota"
 	"github.com/storetools/storetools/internal/ucp"
 	"github.com/storetools/storetools/tool"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
-func (g Gist) outcome(operation string) idempotency.Outcome {
-	switch completing := operation == ucp.CompleteCheckout; {
-	case completing && g.Status == checkout.InProgress:
-		return idempotency.Unknown
-	case g.Failed() && (g.Says("merchant_unavailable") || g.Says("throttled")):
-		// This says nothing of an earlier try, whose key the next one must carry.
-		return idempotency.Unknown
-	case g.Failed(), g.Says(checkout.CodeClosed), completing && g.Status != checkout.Completed:
-		return idempotency.Unchanged
-	}
-	return idempotency.Done
+// A response larger than maxStored is kept as a stub with the status tooLarge,
+// and a repeat reads the resource again.
+const (
+	maxStored = 32 << 10
+	tooLarge  = "too_large"
+)
+
+// Records returns a store's records, counting what guests add to them.
+func Records(s *storetools.Store) record.DB {
+	return quota.Meter(s.Records, s.Shop.ID, s.MaxGuestBytes)
+}
+
+// Keys returns the idempotency keys that a store keeps under a name.
+func Keys(s *storetools.Store, name string) *idempotency.Book {
+	return idempotency.NewBook(Records(s), name).WithLogger(s.Log())
 }
 
 // A Write is a cart or checkout operation that may be a repeat.
 type Write struct {
-	Log       *idempotency.Book
+	Store     *storetools.Store // that remembers it
+	Keys      *idempotency.Book
 	Party     string // the agent or the merchant at the other end
 	Operation string
+	Request   ucp.Request
 	Key       string
-	Args      any
-	Resource  string // the id that it acts on, if any
+	Args      any // what a repeat must have the same
+
+	// Call runs an operation. The token is the same for each try of one write, and
+	// empty for a call that will not be repeated.
+	Call func(ctx context.Context, operation string, r ucp.Request, token string) (*ucp.Resource, error)
 }
 
-// Do runs the write through call, unless it is a repeat. A key belongs to the
-// caller; guests have no name, so theirs belongs to the party and the resource.
-func (w Write) Do(ctx context.Context, call func(ctx context.Context, token string) (json.RawMessage, error)) (json.RawMessage, error) {
+// Do runs the write, unless it is a repeat. A key belongs to the caller. Guests
+// have no name, so theirs belongs to the party and to the id that it acts on. A
+// new checkout has no id yet and holds an address, so a guest's takes no key.
+func (w Write) Do(ctx context.Context) (*ucp.Resource, error) {
+	if err := w.touchCart(ctx); err != nil {
+		return nil, err
+	}
+	guest := Shopper(ctx) == ""
+	if w.Key == "" || w.Keys == nil || guest && w.Operation == ucp.CreateCheckout {
+		return w.Call(ctx, w.Operation, w.Request, "")
+	}
 	c := idempotency.Call{Scope: []string{w.Operation, tool.CallerFrom(ctx).ID}, Key: w.Key, Args: w.Args}
 	if tool.CallerFrom(ctx).ID == "" {
-		c.Scope = append(c.Scope, w.Party, w.Resource)
+		c.Scope = append(c.Scope, w.Party, w.Request.ID)
 	}
-	return idempotency.Do(ctx, w.Log, c, func(ctx context.Context, token string) (json.RawMessage, idempotency.Outcome, error) {
-		doc, err := call(ctx, token)
-		if err != nil || w.Key == "" {
-			return doc, idempotency.Unknown, err
-		}
-		g, err := ReadGist(doc)
-		if err != nil {
+	guestCart := guest && w.Operation == ucp.CreateCart
+	var doc *ucp.Resource
+	stored, err := idempotency.Do(ctx, w.Keys, c, func(ctx context.Context, token string) (_ json.RawMessage, _ idempotency.Outcome, err error) {
+		if doc, err = w.Call(ctx, w.Operation, w.Request, token); err != nil {
 			return nil, idempotency.Unknown, err
 		}
-		return doc, g.outcome(w.Operation), nil
+		if guestCart && !doc.Failed() {
+			if err := w.setTouched(ctx, doc.ID, false); err != nil {
+				return nil, idempotency.Unknown, err
+			}
+		}
+		return w.answer(doc)
 	})
+	if err != nil || doc != nil {
+		return doc, err
+	}
+	first, err := ucp.ParseResource(stored)
+	switch {
+	case err != nil || first.Failed():
+		return first, err
+	case guestCart:
+		return w.repeatGuestCart(ctx, first)
+	}
+	return w.repeat(ctx, first)
+}
+
+// answer returns what to keep for a repeat. A refusal that leaves no resource
+// frees its key, unless it may be the answer to a payment.
+func (w Write) answer(doc *ucp.Resource) (json.RawMessage, idempotency.Outcome, error) {
+	if doc.Failed() && (w.Operation != ucp.CompleteCheckout || doc.Says(catalog.CodeNotFound)) {
+		return nil, idempotency.Unchanged, nil
+	}
+	encoded, err := doc.Encode()
+	if len(encoded) > maxStored {
+		stub := ucp.Resource{ID: cmp.Or(w.Request.ID, toolset.Clip(doc.ID, 1000)), UCP: ucp.Envelope{Status: tooLarge}}
+		for _, m := range toolset.First(errorsOf(doc), 5) {
+			stub.Add(ucp.Error(toolset.Clip(m.Code, 100), toolset.Clip(m.Severity, 100), toolset.Clip(m.Content, 500)))
+		}
+		encoded, err = stub.Encode()
+	}
+	return encoded, idempotency.Done, err
+}
+
+func errorsOf(doc *ucp.Resource) []ucp.Message {
+	return slices.DeleteFunc(slices.Clone(doc.Messages), func(m ucp.Message) bool { return m.Type != "error" })
+}
+
+// repeat returns the first answer. It returns the resource as it is now if that
+// answer was not kept, or left a payment pending, or shows terms that are no
+// longer those which completing the checkout would charge.
+func (w Write) repeat(ctx context.Context, first *ucp.Resource) (*ucp.Resource, error) {
+	unsettled := first.UCP.Status == tooLarge || first.Status == ucp.InProgress
+	if !unsettled && !first.Open() {
+		return first, nil
+	}
+	now, err := w.read(ctx, first.ID)
+	if err != nil {
+		return nil, err
+	}
+	mayBePaid := now.Open() || now.Status == ucp.InProgress // a pending payment may yet fail
+	if !unsettled && (!mayBePaid || now.Terms() == first.Terms()) {
+		return first, nil
+	}
+	for _, m := range errorsOf(first) {
+		if (first.UCP.Status == tooLarge || m.Code == ucp.PaymentFailed) && !now.Says(m.Code) && now.Status != ucp.Completed {
+			now.Add(m)
+		}
+	}
+	if !unsettled {
+		now.Add(ucp.Warning("changed_since", "This request was a repeat, and did nothing. The checkout has changed since the first, and is shown as it is now."))
+	}
+	return now, nil
+}
+
+func (w Write) read(ctx context.Context, id string) (*ucp.Resource, error) {
+	operation := ucp.GetCheckout
+	if ucp.CapabilityOf(w.Operation) == ucp.CapCart {
+		operation = ucp.GetCart
+	}
+	return w.Call(ctx, operation, ucp.Request{ID: id}, "")
 }
