@@ -24,6 +24,7 @@ import (
 	"github.com/storetools/storetools/catalog/photo"
 	"github.com/storetools/storetools/examples/demo/sample"
 	"github.com/storetools/storetools/internal/refdata"
+	"github.com/storetools/storetools/internal/testutil"
 	"github.com/storetools/storetools/internal/ucp/ucptest"
 	"github.com/storetools/storetools/tool/shopper"
 )
@@ -232,5 +233,19 @@ func TestACursorMustNameAMerchantOfTheSearch(t *testing.T) {
 	a := newAgent(t, nil)
 	for _, cursor := range []string{`null`, `{}`, `{"other.example":{"s":10}}`} {
 		a.fail("invalid", "search_catalog", `{"catalog":{"query":"hat","pagination":{"cursor":%q}}}`, base64.RawURLEncoding.EncodeToString([]byte(cursor)))
+	}
+}
+
+func TestALookupIsShortenedBeforeItIsCut(t *testing.T) {
+	products := testutil.Must(catalogfile.Load(refdata.Path(t, "data/catalogs/old-fashion.csv"), "USD"))(t)
+	a := agentAt(t, storeOf(t, "https://fashion.example", products...))
+	for _, n := range []int{41, 50} {
+		ids := strings.Split(a.call("search_catalog", `{"catalog":{"pagination":{"limit":25}}}`).At("products.*.id"), ",")
+		ids = append(ids, strings.Split(a.call("search_catalog", `{"catalog":{"sort":"price_desc","pagination":{"limit":25}}}`).At("products.*.id"), ",")...)
+		ids = slices.Compact(slices.Sorted(slices.Values(ids)))
+		ids = ids[:min(n, len(ids))]
+		list := a.small(a.call("lookup_catalog", `{"catalog":{"ids":%s}}`, testutil.Must(json.Marshal(ids))(t)))
+		list.Want("products.*.id", strings.Join(ids, ","), "messages.*.code", "shortened")
+		t.Log(len(ids), "products in", len(list.Text), "bytes")
 	}
 }

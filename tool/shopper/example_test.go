@@ -5,9 +5,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"log"
+	"net/http"
 
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/backend/memory"
+	"github.com/storetools/storetools/backend/remote"
+	"github.com/storetools/storetools/cart/account"
+	"github.com/storetools/storetools/cart/approval"
+	"github.com/storetools/storetools/cart/paytest"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/tool"
 	"github.com/storetools/storetools/tool/shopper"
@@ -50,4 +55,49 @@ func ExampleTools() {
 	// Output:
 	// Wool Hat at wool.example
 	// Straw Hat at straw.example
+}
+
+func ExampleTools_marketplace() {
+	store, secondStore := newStore("https://wool.example"), newStore("https://straw.example")
+	issuer, mux := new(paytest.Issuer), http.NewServeMux()
+
+	others := remote.New("https://app.example/ucp/agent.json", nil)
+	mux.Handle("/ucp/agent.json", others)
+
+	accounts := account.NewBook(store.Records)
+	tools, err := tool.NewRegistry(shopper.Tools(store, &shopper.Options{
+		Merchants: []*storetools.Store{secondStore},
+		Remote:    others,
+		Shops:     []string{"kiln.example"},
+		Accounts:  accounts,
+		Approvals: approval.NewService(store.Records, issuer, "https://app.example/approvals", &approval.Options{Accounts: accounts}),
+	})...)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(len(tools.All()), "tools")
+	// Output: 17 tools
+}
+
+func ExampleTools_oneStore() {
+	store := newStore("https://wool.example")
+
+	tools, err := tool.NewRegistry(shopper.Tools(store, &shopper.Options{
+		OneStore:            true,
+		Accounts:            account.NewBook(store.Records),
+		RequireConfirmation: true,
+	})...)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(len(tools.All()), "tools")
+	// Output: 12 tools
+}
+
+func newStore(url string) *storetools.Store {
+	store, err := memory.New(memory.Data{Shop: catalog.Shop{URL: url}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	return store
 }

@@ -16,6 +16,9 @@
 // the shopper. A guest can use the ten tools for the catalog, carts and
 // checkouts; the other seven answer with a challenge to sign in. Six of those
 // exist only with [Options] for accounts and approvals.
+//
+// Options.OneStore fits the set to a single merchant, for a store that is a
+// connector in a chat product.
 package shopper
 
 import (
@@ -100,6 +103,14 @@ type set struct {
 // Tools returns the shopper tools. The source gives the home store: the first
 // merchant, in whose records the set also keeps idempotency keys and the orders
 // placed at remote businesses. A home store with no Products sells nothing itself.
+//
+// At every merchant, in this process or remote:
+//
+//   - Each create_checkout makes a new checkout, unless a signed-in shopper repeats
+//     their idempotency key.
+//   - A cart's buyer is never shown to, or used for, anyone who did not give it.
+//   - complete_checkout charges only the terms that the caller was last shown.
+//   - A repeated key gets its first answer, so another card needs another key or none.
 func Tools(source storetools.Source, opts *Options) []*tool.Tool {
 	s := &set{Options: *cmp.Or(opts, &Options{}), home: toolset.From(source)}
 	s.others = sync.OnceValues(s.configure)

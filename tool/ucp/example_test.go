@@ -12,6 +12,7 @@ import (
 
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/backend/memory"
+	"github.com/storetools/storetools/cart/checkout"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/tool"
 	"github.com/storetools/storetools/tool/ucp"
@@ -30,12 +31,16 @@ func ExampleTools() {
 	opts := &ucp.Options{Agents: map[string]json.RawMessage{
 		"https://agent.example/profile": []byte(`{"ucp":{"version":"2026-08-25","capabilities":{"dev.ucp.shopping.checkout":[{"version":"2026-08-25"}]}}}`),
 	}}
+	mux := http.NewServeMux()
+
+	profile := ucp.NewProfile(store, opts)
+	store.Profile = profile // the storefront set's get_ucp_profile returns it
+
 	tools, err := tool.NewRegistry(ucp.Tools(store, opts)...)
 	if err != nil {
 		log.Fatal(err)
 	}
-	mux := http.NewServeMux()
-	mux.Handle("/.well-known/ucp", ucp.NewProfile(store, opts))
+	mux.Handle("/.well-known/ucp", profile)
 	mux.Handle("/ucp/mcp", transport.Handler(tools, nil))
 
 	result, err := tools.Call(context.Background(), "create_checkout", []byte(`{
