@@ -12,7 +12,6 @@ import (
 
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/backend/memory"
-	"github.com/storetools/storetools/cart/checkout"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/tool"
 	"github.com/storetools/storetools/tool/ucp"

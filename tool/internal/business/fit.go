@@ -59,14 +59,16 @@ var brevities = []brevity{
 		p.Title, p.URL = toolset.Clip(p.Title, 60), ""
 		for i := range p.Variants {
 			v := &p.Variants[i]
-			v.Title = toolset.Clip(v.Title, 30)
+			if v.Title = toolset.Clip(v.Title, 30); !v.SoldOut() {
+				v.Availability = nil
+			}
 			for j := range v.Inputs {
 				if v.Inputs[j].ID == p.ID || v.Inputs[j].ID == v.ID { // the id itself shows the kind of match
 					v.Inputs[j].Match = ""
 				}
 			}
 		}
-	}, "This list is long, so its products have only the start of their names, and their prices. get_product has the rest."},
+	}, "This list is long, so its products have only the start of their names and their prices, and availability only if they are sold out. get_product has the rest."},
 }
 
 // trim bounds the parts of a product that a merchant can make as long as it

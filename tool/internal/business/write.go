@@ -55,6 +55,11 @@ func (w Write) Do(ctx context.Context) (*ucp.Resource, error) {
 	if err := w.touchCart(ctx); err != nil {
 		return nil, err
 	}
+	// Completions of one checkout that have no key take turns, and share its order.
+	keyless := w.Key == "" && w.Operation == ucp.CompleteCheckout
+	if keyless {
+		w.Key, w.Args = w.Party+" "+w.Request.ID, nil
+	}
 	guest := Shopper(ctx) == ""
 	if w.Key == "" || w.Keys == nil || guest && w.Operation == ucp.CreateCheckout {
 		return w.Call(ctx, w.Operation, w.Request, "")
@@ -68,6 +73,9 @@ func (w Write) Do(ctx context.Context) (*ucp.Resource, error) {
 	stored, err := idempotency.Do(ctx, w.Keys, c, func(ctx context.Context, token string) (_ json.RawMessage, _ idempotency.Outcome, err error) {
 		if doc, err = w.Call(ctx, w.Operation, w.Request, token); err != nil {
 			return nil, idempotency.Unknown, err
+		}
+		if keyless && doc.Status != ucp.Completed {
+			return nil, idempotency.Unchanged, nil
 		}
 		if guestCart && !doc.Failed() {
 			if err := w.setTouched(ctx, doc.ID, false); err != nil {
