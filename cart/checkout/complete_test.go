@@ -5,114 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"runtime"
 	"strings"
 	"testing"
-	"testing/synctest"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
-
-	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/cart"
 	"github.com/storetools/storetools/cart/checkout"
-	"github.com/storetools/storetools/cart/order"
 	"github.com/storetools/storetools/cart/paytest"
 	"github.com/storetools/storetools/catalog"
+	"github.com/storetools/storetools/internal/testutil"
 )
-
-// A scene is a store with a checkout for one of its three hats, on a fake clock.
-type scene struct {
-	*testing.T
-	store *storetools.Store
-	test  *paytest.Gateway
-	c     *checkout.Checkout
-
-	// These stand in for the gateway's methods, if set.
-	charge func(context.Context, checkout.Charge) (string, error)
-	settle func() error
-}
-
-func (s *scene) Handler() checkout.Handler { return s.test.Handler() }
-
-func (s *scene) Charge(ctx context.Context, c checkout.Charge) (string, error) {
-	if s.charge != nil {
-		return s.charge(ctx, c)
-	}
-	return s.test.Charge(ctx, c)
-}
-
-func (s *scene) Settle(ctx context.Context, id string) (string, error) {
-	if s.settle != nil {
-		return "", s.settle()
-	}
-	return s.test.Settle(ctx, id)
-}
-
-func play(t *testing.T, test func(*scene)) {
-	synctest.Test(t, func(t *testing.T) {
-		s := &scene{T: t, store: open(t, []catalog.Discount{{Code: "GIFT", Percent: 100}, {Code: "SHIP", FreeShipping: true}})}
-		s.test, s.store.Payments = paytest.NewGateway(s.store.Records), s
-		s.c = s.must(s.store.CheckoutService().Create(t.Context(), oneHat()))
-		test(s)
-	})
-}
-
-func (s *scene) must(c *checkout.Checkout, err error) *checkout.Checkout {
-	s.Helper()
-	if err != nil {
-		s.Fatal(err)
-	}
-	return c
-}
-
-func (s *scene) pay(ctx context.Context, token string) (*checkout.Checkout, error) {
-	return s.store.CheckoutService().Complete(ctx, s.c.ID, checkout.Payment{Instrument: paytest.Instrument(token), Quote: s.c.Quote, Shopper: "ada"})
-}
-
-func (s *scene) is(c *checkout.Checkout, err error) func(string) {
-	return func(want string) {
-		s.Helper()
-		if diff := cmp.Diff(want, summary(c, err)); diff != "" {
-			s.Errorf("checkout (-want +got):\n%s", diff)
-		}
-	}
-}
-
-// books checks the store without touching the checkout, which would settle it.
-func (s *scene) books(charges, orders, hatsLeft int) {
-	s.Helper()
-	charged, err1 := s.test.Charged(s.Context())
-	placed, err2 := s.store.OrderBook().History(s.Context(), order.Query{Shopper: "ada"})
-	hat, err3 := s.store.Catalog().Product(s.Context(), "hat")
-	if err := errors.Join(err1, err2, err3); err != nil {
-		s.Fatal(err)
-	}
-	if diff := cmp.Diff([]int{charges, orders, hatsLeft}, []int{len(charged), len(placed), *hat.Variants[0].Stock}); diff != "" {
-		s.Errorf("charges, orders and hats left (-want +got):\n%s", diff)
-	}
-}
-
-func (s *scene) settleAfter(d time.Duration) {
-	s.Helper()
-	time.Sleep(d)
-	if err := s.store.CheckoutService().Settle(s.Context()); err != nil {
-		s.Fatal(err)
-	}
-}
-
-// die ends a completion inside the gateway call, as a killed process would.
-func (s *scene) die(token string) {
-	s.charge = func(ctx context.Context, c checkout.Charge) (string, error) {
-		defer runtime.Goexit()
-		return s.test.Charge(ctx, c)
-	}
-	go func() { s.Error(s.pay(s.Context(), token)) }() // it never returns
-	synctest.Wait()
-	s.charge = nil
-}
-
-const sum = " 1999-0+500+145=2644"
 
 func TestACrashAfterTheCharge(t *testing.T) {
 	play(t, func(s *scene) {
@@ -143,7 +45,7 @@ func TestACrashBeforeTheChargeIsUndone(t *testing.T) {
 func TestStockIsNotHeldForEver(t *testing.T) {
 	for token, paid := range map[string]int{paytest.Timeout: 1, paytest.Lost: 0} {
 		play(t, func(s *scene) {
-			s.settle = func() error { return errors.New("the provider is down") }
+			s.settle = func(context.Context) error { return errors.New("the provider is down") }
 			s.is(s.pay(s.Context(), token))("complete_in_progress" + sum + " payment_pending")
 			s.settleAfter(59 * time.Minute)
 			s.books(paid, 0, 2)
@@ -218,9 +120,7 @@ func TestExpiry(t *testing.T) {
 
 func TestALineThatSellsOutIsNotDroppedUnseen(t *testing.T) {
 	play(t, func(s *scene) {
-		if err := s.store.Stock().Set(s.Context(), "hat", 0); err != nil {
-			s.Fatal(err)
-		}
+		testutil.Check(s, s.store.Stock().Set(s.Context(), "hat", 0))
 		s.is(s.store.CheckoutService().Update(s.Context(), s.c.ID, func(d *checkout.Details) {
 			d.Entries = []cart.Entry{{VariantID: "hat", Quantity: 1}, {VariantID: "bread", Quantity: 1}}
 		}))("incomplete 2499-0+500+145=3144 out_of_stock")
@@ -278,7 +178,6 @@ func TestEachVisitorHasTheirOwnCheckoutOfACart(t *testing.T) {
 			s.c = c
 			s.is(s.pay(s.Context(), token))(want)
 		}
-		const sum = " 1999-0+500+145=2644"
 		pay(nameless, paytest.Decline, "ready_for_complete"+sum+" payment_failed")
 		pay(adas, paytest.Timeout, "complete_in_progress"+sum+" payment_pending")
 		pay(nameless, paytest.Approve, "incomplete"+sum+" cart_already_ordered")
@@ -295,5 +194,61 @@ func TestAnInstrumentHidesItsCredential(t *testing.T) {
 	slog.New(slog.NewJSONHandler(&out, nil)).Info("paying", "with", charge.Instrument, "charge", charge)
 	if strings.Contains(out.String(), "secret") {
 		t.Error(out.String())
+	}
+}
+
+func TestAHungGatewayDoesNotSlowStrangers(t *testing.T) {
+	play(t, func(s *scene) {
+		s.settle = hang
+		for range 2 {
+			s.c = s.create(nil)
+			s.must(s.pay(s.Context(), paytest.Lost))
+		}
+		time.Sleep(time.Minute)
+		start := time.Now()
+		s.c = s.create(nil)
+		s.is(s.pay(s.Context(), paytest.Approve))("completed" + sum)
+		testutil.Equal(s, "time spent waiting", 0, time.Since(start))
+		s.settleAfter(0)
+		testutil.Equal(s, "time spent on both hung charges", 5*time.Second, time.Since(start))
+	})
+}
+
+func TestAWebhookSettlesAtOnce(t *testing.T) {
+	for _, checks := range []bool{true, false} {
+		play(t, func(s *scene) {
+			if !checks {
+				s.store.Challenges = nil
+			}
+			s.die(paytest.Approve)
+			testutil.Equal(s, "what the charge is for", []any{s.c.ID, s.c.ContinueURL, s.c.Lines, s.c.Totals}, []any{s.last.CheckoutID, s.last.ReturnURL, s.last.Lines, s.last.Totals})
+			for _, id := range []string{"another shop's", s.last.ID, s.last.ID} {
+				testutil.Check(s, s.checkouts().SettleCharge(s.Context(), id))
+			}
+			s.books(1, 1, 2)
+			s.refunded(0)
+		})
+	}
+}
+
+func TestAPaymentThatWasDeclinedAndWentThroughIsReturned(t *testing.T) {
+	for _, refunds := range []bool{true, false} {
+		play(t, func(s *scene) {
+			if !refunds {
+				s.store.Refunds = nil
+			}
+			s.die(paytest.Approve)
+			s.settle = func(context.Context) error { return &checkout.Decline{} } // which is untrue
+			s.settleAfter(time.Minute)
+			for range 2 {
+				testutil.Check(s, s.checkouts().SettleCharge(s.Context(), s.last.ID))
+			}
+			s.books(1, 0, 3)
+			if refunds {
+				s.refunded(2644)
+			} else {
+				testutil.Contains(s, s.log.String(), "refund it", "test_"+s.last.ID, "$26.44")
+			}
+		})
 	}
 }

@@ -8,8 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/backend/memory"
 	"github.com/storetools/storetools/cart"
@@ -17,6 +15,7 @@ import (
 	"github.com/storetools/storetools/cart/order"
 	"github.com/storetools/storetools/cart/paytest"
 	"github.com/storetools/storetools/catalog"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 func usd(amount int64) catalog.Money { return catalog.Money{Amount: amount, Currency: "USD"} }
@@ -32,9 +31,7 @@ func open(t testing.TB, discounts []catalog.Discount, more ...*catalog.Product) 
 		item("bread", catalog.Variant{Price: usd(500), TaxExempt: true}),
 		item("ebook", catalog.Variant{Price: usd(1000), Digital: true}),
 	)})
-	if err != nil {
-		t.Fatal(err)
-	}
+	testutil.Check(t, err)
 	store.Payments = paytest.NewGateway(store.Records)
 	store.Shipping = checkout.Rates{{ID: "post", Price: 500, FreeFrom: 5000, Countries: []string{"US", "GB"}}}
 	store.Tax = checkout.TaxRates{"US-CA": 7.25, "GB": 20}
@@ -54,9 +51,9 @@ func oneHat() checkout.Details {
 // summary gives a checkout's status, its sum and the codes of its messages.
 func summary(c *checkout.Checkout, err error) string {
 	if e, ok := errors.AsType[*catalog.Error](err); ok {
-		return "error " + e.Code
+		return "error " + string(e.Code)
 	} else if r, ok := errors.AsType[*cart.Refusal](err); ok {
-		return "refusal " + r.Code
+		return "refusal " + string(r.Code)
 	} else if err != nil {
 		return err.Error()
 	}
@@ -125,9 +122,7 @@ func TestPricing(t *testing.T) {
 	} {
 		d := oneHat()
 		test.change(&d)
-		if diff := cmp.Diff(test.want, summary(store.CheckoutService().Create(t.Context(), d))); diff != "" {
-			t.Errorf("%s (-want +got):\n%s", test.why, diff)
-		}
+		testutil.Equal(t, test.why, test.want, summary(store.CheckoutService().Create(t.Context(), d)))
 	}
 }
 
@@ -148,20 +143,47 @@ func TestAmountsAlwaysAddUp(t *testing.T) {
 			{Code: "OFF", Amount: usd(1 + r.Int64N(scale*10_000))},
 		}, products...)
 		c, err := store.CheckoutService().Create(t.Context(), d)
-		if err != nil {
-			t.Fatal(err)
-		}
-		var subtotal, shares, applied int64
+		testutil.Check(t, err)
+		var subtotal, shares, applied, taxes int64
 		for _, l := range c.Lines {
 			if subtotal, shares = subtotal+l.Subtotal(), shares+l.Discount; l.Discount < 0 || l.Total() < 0 {
 				t.Fatalf("a line of %d has a discount of %d", l.Subtotal(), l.Discount)
 			}
+			taxes += l.Tax
 		}
 		for _, d := range c.Discounts {
 			applied += d.Amount
 		}
-		if sum := c.Totals; subtotal != sum.Subtotal || shares != sum.Discount || applied != sum.Discount || sum.Tax < 0 || sum.Total != subtotal-shares+sum.Shipping+sum.Tax {
+		if sum := c.Totals; subtotal != sum.Subtotal || shares != sum.Discount || applied != sum.Discount || taxes != sum.Tax || sum.Total != subtotal-shares+sum.Shipping+sum.Tax {
 			t.Fatalf("lines of %d with shares of %d and discounts of %d come to %+v", subtotal, shares, applied, sum)
 		}
+	}
+}
+
+func TestTaxInPricesAndOnShipping(t *testing.T) {
+	rates := checkout.TaxRates{"GB": 20}
+	for _, test := range []struct {
+		why      string
+		taxer    checkout.Taxer
+		included bool
+		variant  string
+		codes    []string
+		want     string
+		onLine   int64
+	}{
+		{"added", rates, false, "hat", nil, "1999-0+500+400=2899", 400},
+		{"added, with shipping", rates.WithShipping(), false, "hat", nil, "1999-0+500+500=2999", 400},
+		{"included", rates, true, "hat", nil, "1999-0+500+333=2499", 333},
+		{"included, with shipping", rates.WithShipping(), true, "hat", nil, "1999-0+500+417=2499", 334},
+		{"free shipping is not taxed", rates.WithShipping(), false, "hat", []string{"SHIP"}, "1999-500+500+400=2399", 400},
+		{"nor is that of exempt goods", rates.WithShipping(), false, "bread", nil, "500-0+500+0=1000", 0},
+	} {
+		store := open(t, []catalog.Discount{{Code: "SHIP", FreeShipping: true}})
+		store.Tax, store.TaxIncluded = test.taxer, test.included
+		d := oneHat()
+		d.Entries[0].VariantID, d.Codes = test.variant, test.codes
+		d.Destinations[0].Country, d.Destinations[0].PostalCode = "GB", "M1 1AE"
+		c := testutil.Must(store.CheckoutService().Create(t.Context(), d))(t)
+		testutil.Equal(t, test.why, []any{"ready_for_complete " + test.want, test.onLine, test.included}, []any{summary(c, nil), c.Lines[0].Tax, c.Totals.TaxIncluded})
 	}
 }

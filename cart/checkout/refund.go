@@ -79,8 +79,10 @@ type ledgerEntry struct {
 	Paid    bool   `json:"paid,omitempty"`
 }
 
-func (s *Service) ledgerKey(number string) string {
-	return record.Key("checkout-refunds", s.Shop.ID, order.NumberKey(number))
+// ledgerKey has the payment too, as a shop that moves to another order system may
+// use a number again.
+func (s *Service) ledgerKey(o *order.Order) string {
+	return record.Key("checkout-refunds", s.Shop.ID, order.NumberKey(o.Number), o.PaymentID)
 }
 
 func (s *Service) refund(ctx context.Context, number, key string, r RefundRequest, cancel bool) (*order.Order, error) {
@@ -91,7 +93,7 @@ func (s *Service) refund(ctx context.Context, number, key string, r RefundReques
 	request := digest(fmt.Sprint(r.Lines, r.Shipping, r.NoRestock))
 	var id string
 	err = s.Records.Update(ctx, func(tx record.Tx) error {
-		return record.Change(ctx, tx, s.ledgerKey(o.Number), 0, func(l *ledger) error {
+		return record.Change(ctx, tx, s.ledgerKey(o), 0, func(l *ledger) error {
 			if i := slices.IndexFunc(*l, func(e ledgerEntry) bool { return e.Key == key }); i >= 0 {
 				if id = (*l)[i].ID; (*l)[i].Request != request {
 					return catalog.Errorf(CodeRefundConflict, "The order has a different refund with this id.")
@@ -130,22 +132,23 @@ var errRefundDeclined = catalog.Errorf(CodeRefundDeclined, "The gateway declined
 
 // makeRefund takes a refund in an order's ledger to its end.
 func (s *Service) makeRefund(ctx context.Context, number, id string) (*order.Order, error) {
-	l, _, err := record.Load[ledger](ctx, s.Records, s.ledgerKey(number))
-	if err != nil {
-		return nil, err
-	}
-	i := l.index(id)
-	if i < 0 {
-		return nil, errRefundDeclined
-	}
-	e := l[i]
 	var o *order.Order
 	read := func(ctx context.Context) (err error) {
 		o, err = s.Orders.Placed(ctx, number)
 		return err
 	}
-	if err := within(ctx, askLimit, read); err != nil || e.Task == nil {
-		return o, err
+	if err := within(ctx, askLimit, read); err != nil {
+		return nil, err
+	}
+	key := s.ledgerKey(o)
+	l, _, err := record.Load[ledger](ctx, s.Records, key)
+	i := l.index(id)
+	if i < 0 {
+		return nil, cmp.Or(err, errRefundDeclined)
+	}
+	e := l[i]
+	if e.Task == nil && slices.ContainsFunc(o.Refunds, func(r order.Refund) bool { return r.ID == id }) {
+		return o, nil
 	}
 	if !e.Paid {
 		refundID, err := s.credit(ctx, o, &e)
@@ -158,7 +161,7 @@ func (s *Service) makeRefund(ctx context.Context, number, id string) (*order.Ord
 			}
 		}
 		asked := e.Cancel
-		e, err = s.changeEntry(ctx, number, id, func(_ record.Tx, e *ledgerEntry) {
+		e, err = s.changeEntry(ctx, key, id, func(_ record.Tx, e *ledgerEntry) {
 			if !e.Paid && e.Cancel && isShipped(o) {
 				e.Cancel, e.Restocked = false, false
 			}
@@ -184,7 +187,7 @@ func (s *Service) makeRefund(ctx context.Context, number, id string) (*order.Ord
 	if err != nil {
 		return nil, err
 	}
-	_, err = s.changeEntry(ctx, number, id, s.endTask)
+	_, err = s.changeEntry(ctx, key, id, s.endTask)
 	return o, err
 }
 
@@ -206,7 +209,7 @@ func (s *Service) credit(ctx context.Context, o *order.Order, e *ledgerEntry) (r
 		return refundID, err
 	}
 	err = s.Records.Update(ctx, func(tx record.Tx) error {
-		return record.Change(ctx, tx, s.ledgerKey(o.Number), 0, func(l *ledger) error {
+		return record.Change(ctx, tx, s.ledgerKey(o), 0, func(l *ledger) error {
 			if i := l.index(e.ID); i >= 0 && !(*l)[i].Paid {
 				s.endTask(tx, &(*l)[i])
 				*l = slices.Delete(*l, i, i+1)
@@ -228,9 +231,9 @@ func (s *Service) endTask(tx record.Tx, e *ledgerEntry) {
 	}
 }
 
-func (s *Service) changeEntry(ctx context.Context, number, id string, fn func(record.Tx, *ledgerEntry)) (e ledgerEntry, err error) {
+func (s *Service) changeEntry(ctx context.Context, key, id string, fn func(record.Tx, *ledgerEntry)) (e ledgerEntry, err error) {
 	err = s.Records.Update(ctx, func(tx record.Tx) error {
-		return record.Change(ctx, tx, s.ledgerKey(number), 0, func(l *ledger) error {
+		return record.Change(ctx, tx, key, 0, func(l *ledger) error {
 			i := l.index(id)
 			if i < 0 {
 				return errRefundDeclined
