@@ -116,9 +116,10 @@ func askerFrom(ctx context.Context) func(context.Context, Question) Answer {
 // asks, and returns at least 32 random bytes. The ready-made tool sets keep theirs
 // in the store's records.
 //
-// A tool with no key, from this option or from [Registry.SetSecret], uses a
-// random one that lasts as long as the process. An answer that reaches another
-// process is then not believed, and the person is asked again.
+// A tool with no Secret uses the key of [Registry.SetSecret], or else that of the
+// first tool in its Registry that has one. Failing both, it uses a random key that
+// lasts as long as the process. An answer that reaches another process is then not
+// believed, and the person is asked again.
 func Secret(key func(context.Context) ([]byte, error)) Option {
 	return optionFunc(func(s *settings) { s.secret = key })
 }

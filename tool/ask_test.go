@@ -115,3 +115,16 @@ func TestAskChecksTheAnswer(t *testing.T) {
 	testutil.Contains(t, tooltest.Fail(t, r, "fit", nil, with(`{"size":13}`)), "at most 12")
 	testutil.Contains(t, tooltest.Fail(t, r, "fit", nil, with(``)), "size is required")
 }
+
+func TestToolSharesTheSecretOfItsRegistry(t *testing.T) {
+	const args = `{"A":1,"B":2}`
+	c := &till{price: 5}
+	beside := func(key byte) *tool.Registry {
+		return tooltest.Registry(t, append(c.registry(t).All(), echo[struct{}]("other", secret(key)))...)
+	}
+	yes := tool.Answer{Accepted: true, State: testutil.Must(beside(1).Step(t.Context(), "pay", []byte(args), tool.Answer{}))(t).Question.State}
+	for _, key := range []byte{2, 1} {
+		res := testutil.Must(beside(key).Step(t.Context(), "pay", []byte(args), yes))(t)
+		testutil.Equal(t, "paid", key == 1, !res.IsError)
+	}
+}

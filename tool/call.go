@@ -45,7 +45,7 @@ func (r *Registry) Use(middleware ...Middleware) {
 // gets [ErrCannotAsk].
 func (r *Registry) Call(ctx context.Context, name string, args json.RawMessage) (*Result, error) {
 	res, err := r.call(ctx, name, dialog{args: args})
-	for err == nil && res.Question != nil {
+	for err == nil && res.Question != nil && askerFrom(ctx) != nil {
 		answer := askerFrom(ctx)(ctx, *res.Question)
 		answer.State = res.Question.State
 		res, err = r.call(ctx, name, dialog{args: args, answer: &answer, round: res.Question.round + 1})

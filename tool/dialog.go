@@ -25,9 +25,9 @@ const (
 type dialog struct {
 	registry *Registry
 	args     json.RawMessage
-	stepping bool   // the transport can ask
+	stepping bool    // the transport can ask
 	answer   *Answer // to the last question
-	round    int    // how many questions Call has asked
+	round    int     // how many questions Call has asked
 }
 
 // A transcript is what a Question's State holds. It travels with the client, so
@@ -83,6 +83,10 @@ func (r *request) key(ctx context.Context) (_ []byte, err error) {
 		}
 	} else if set := r.dialog.registry.secret.Load(); set != nil {
 		secret = *set
+	} else if borrow := r.dialog.registry.sharedSecret; borrow != nil {
+		if borrowed, err := borrow(ctx); err == nil { // another set's failure only costs a repeated question
+			secret = borrowed
+		}
 	}
 	if len(secret) < minSecret {
 		return nil, fmt.Errorf("the secret that signs questions has %d bytes, and needs %d", len(secret), minSecret)

@@ -30,7 +30,8 @@
 //	                               on a struct: expect other keys (false: refuse them)
 //	missing:"..."                  the error when a required field is absent
 //	ignore:"key,..."               on a field named _: keys to drop without comment
-//	unknown:"keys"                 on a []string with json:"-": gets the first 64 other keys
+//	unknown:"keys"                 on a []string with json:"-": gets the first 64 other
+//	                               keys, which the tool then reports itself
 //
 // The keywords are default and enum; minimum, maximum, exclusiveMinimum,
 // exclusiveMaximum and multipleOf; minLength, maxLength, pattern and format
@@ -38,6 +39,11 @@
 // and type, title and example. On a slice, those for strings and numbers apply
 // to its items. A keyword that would not be enforced is an error from
 // [NewRegistry], as is a value that a comma cuts short.
+//
+// The fields of an embedded struct count as the outer struct's. An embedded pointer
+// stays nil unless one of them is set, and its type must be exported. A field with
+// the json option "string" is published as a string, and takes its value with or
+// without the quotes.
 //
 // A named type can shape its schema with invopop's JSONSchema or
 // JSONSchemaExtend method. If it also has an UnmarshalJSON method, it gets the
@@ -60,7 +66,27 @@
 //   - An absent field gets its default, even within an absent struct. An absent
 //     slice is nil, and [] is empty but not nil.
 //
-// An unknown key is ignored, unless it is a near miss of an absent key, or its
-// object has no known key at all. Then the call fails and names the key that
-// was probably meant.
+// An unknown key fails the call if it is a near miss of an absent key, or if its
+// object has no known key at all. The error names the key that was probably meant.
+// Any other unknown key is passed over, and the result says so, as for [Ignored].
+// These are passed over in silence:
+//
+//   - a key whose value is null, or that an ignore tag names
+//   - any key of an object that expects others, or of a tool with no arguments
+//   - the keys that some clients add at the top level: toolCallId, sessionId and
+//     chatInput, and beside those action and tool. If there is no other key, the
+//     call runs only on a [ReadOnly] tool.
+//
+// Arguments are refused before they are decoded if they are larger than 4 MiB,
+// nested deeper than 64, or hold more than 50,000 values. So are those that are both
+// large and deep: the sizes of all their objects and arrays may add up to 32 MiB,
+// in which each escape in a string counts for eight more bytes.
+//
+// # Beyond a document
+//
+// While it runs, a tool can add pictures and links to its result with [Attach],
+// add metadata with [SetMeta], report [Progress], and put a question to the person
+// with [Confirm] or [Ask]. Its options can make it need [SignIn], or carry a page
+// that shows its results, with [WithResource]. An app reads the arguments of a
+// ready-made tool with [Before], and changes its result with [After].
 package tool

@@ -109,18 +109,18 @@ func ExampleAdapt() {
 }
 
 func ExampleRequire() {
-	signedIn := tool.Require(func(ctx context.Context) error {
-		if !tool.CallerFrom(ctx).SignedIn() {
-			return tool.Errorf("Ask the shopper to sign in.")
+	members := tool.Require(func(ctx context.Context) error {
+		if tool.CallerFrom(ctx).ID != "ann" {
+			return tool.Errorf("Only club members collect points.")
 		}
 		return nil
 	})
 	tools, err := tool.NewRegistry(tool.New("get_points", "Read the shopper's loyalty points.",
-		func(context.Context, struct{}) (tool.Text, error) { return "120 points", nil }, signedIn))
+		func(context.Context, struct{}) (tool.Text, error) { return "120 points", nil }, members))
 	if err != nil {
 		log.Fatal(err)
 	}
-	for _, caller := range []tool.Caller{{ID: "ann"}, {ID: "a-browser", Anonymous: true}} {
+	for _, caller := range []tool.Caller{{ID: "ann"}, {ID: "bob"}} {
 		result, err := tools.Call(tool.WithCaller(context.Background(), caller), "get_points", nil)
 		if err != nil {
 			log.Fatal(err)
@@ -129,7 +129,7 @@ func ExampleRequire() {
 	}
 	// Output:
 	// 120 points
-	// {"error":"Ask the shopper to sign in."}
+	// {"error":"Only club members collect points."}
 }
 
 func ExampleRegistry_Use() {

@@ -23,7 +23,9 @@ type Registry struct {
 	byName    map[string]*Tool
 	resources map[string]hosted // by URI
 	logger    atomic.Pointer[slog.Logger]
-	secret    atomic.Pointer[[]byte]
+
+	secret       atomic.Pointer[[]byte]
+	sharedSecret func(context.Context) ([]byte, error) // of the first tool that has one
 
 	mu         sync.Mutex // serializes Use
 	middleware []Middleware
@@ -91,6 +93,9 @@ func (r *Registry) add(t Tool) (err error) {
 		if err := e.check(t.resultType); err != nil {
 			return err
 		}
+	}
+	if r.sharedSecret == nil {
+		r.sharedSecret = t.secret
 	}
 	r.byName[t.name] = &t
 	r.tools = append(r.tools, &t)

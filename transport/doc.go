@@ -19,13 +19,16 @@
 //
 // The entry points here speak protocol 2026-07-28 and the versions before it, and
 // apply the Registry's switches to every list and call. A result's document is
-// sent as compact JSON text and again as structured content.
+// sent as compact JSON text and again as structured content. Its attachments are
+// further content, a tool's questions are elicitations, and the resources that tools
+// carry are served by resources/list and resources/read.
 //
 // # Identity
 //
 // The app authenticates. The transport puts the outcome in the context as a
 // [tool.Caller], with this request's headers and address. A caller with no ID
-// is a guest: tools that keep something for a shopper refuse to run.
+// is a guest: tools that keep something for a shopper refuse to run. Package
+// [github.com/storetools/storetools/transport/oauth] signs callers in with OAuth.
 //
 // # Errors
 //

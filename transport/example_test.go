@@ -19,13 +19,9 @@ import (
 // loyaltyTools returns a Registry with one tool, which needs a signed-in caller.
 func loyaltyTools() *tool.Registry {
 	points := func(ctx context.Context, _ struct{}) (tool.Text, error) {
-		caller := tool.CallerFrom(ctx)
-		if !caller.SignedIn() {
-			return "", &tool.Error{Code: -32000, Status: http.StatusUnauthorized, Message: "Sign in first."}
-		}
-		return tool.Text(caller.ID + " has 120 points."), nil
+		return tool.Text(tool.CallerFrom(ctx).ID + " has 120 points."), nil
 	}
-	tools, err := tool.NewRegistry(tool.New("get_points", "Read the shopper's loyalty points.", points))
+	tools, err := tool.NewRegistry(tool.New("get_points", "Read the shopper's loyalty points.", points, tool.SignIn()))
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -46,10 +42,10 @@ func getPoints(h http.Handler, header http.Header) *httptest.ResponseRecorder {
 func ExampleHandler() {
 	sessions := map[string]string{"7c1f0b": "ada"}
 
-	mux := http.NewServeMux()
-	mux.Handle("/mcp", transport.Handler(loyaltyTools(), &transport.Options{
+	tools, mux := loyaltyTools(), http.NewServeMux()
+	mux.Handle("/mcp", transport.Handler(tools, &transport.Options{
 		Identify: func(r *http.Request) (string, error) {
-			return sessions[r.Header.Get("X-Session")], nil
+			return sessions[r.Header.Get("X-Session")], nil // "" is a guest
 		},
 	}))
 
@@ -113,13 +109,14 @@ func ExampleMount() {
 
 func ExampleServerHandler() {
 	server := mcp.NewServer(&mcp.Implementation{Name: "shop", Version: "1"}, nil)
-	if err := transport.Mount(server, loyaltyTools(), nil); err != nil {
-		log.Fatal(err)
+	tools, mux := loyaltyTools(), http.NewServeMux()
+	if err := transport.Mount(server, tools, nil); err != nil {
+		log.Fatal(err) // a name is taken: give the set a prefix with tool.Adapt
 	}
-	h := transport.ServerHandler(server, nil)
+	mux.Handle("/mcp", transport.ServerHandler(server, nil))
 
-	fmt.Println(getPoints(h, http.Header{}).Code)
-	fmt.Println(getPoints(h, http.Header{"Origin": {"https://elsewhere.example"}}).Code)
+	fmt.Println(getPoints(mux, http.Header{}).Code)
+	fmt.Println(getPoints(mux, http.Header{"Origin": {"https://elsewhere.example"}}).Code)
 	// Output:
 	// 401
 	// 403
@@ -128,7 +125,29 @@ func ExampleServerHandler() {
 func ExampleServeStdio() {
 	// A fixed caller keeps their cart and orders from one start to the next.
 	ctx := tool.WithCaller(context.Background(), tool.Caller{ID: "ada"})
-	if err := transport.ServeStdio(ctx, loyaltyTools(), &transport.Options{Name: "shop"}); err != nil {
+	tools := loyaltyTools()
+	if err := transport.ServeStdio(ctx, tools, &transport.Options{Name: "shop"}); err != nil {
 		log.Fatal(err)
 	}
+}
+
+func Example_client() {
+	server := httptest.NewServer(transport.Handler(loyaltyTools(), &transport.Options{
+		Identify: func(*http.Request) (string, error) { return "ada", nil },
+	}))
+	defer server.Close()
+	ctx, endpoint := context.Background(), server.URL
+
+	client := mcp.NewClient(&mcp.Implementation{Name: "my-agent", Version: "1"}, nil)
+	session, err := client.Connect(ctx, &mcp.StreamableClientTransport{Endpoint: endpoint}, nil)
+	if err != nil {
+		panic(err)
+	}
+	defer session.Close()
+	result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: "get_points"})
+	if err != nil {
+		panic(err)
+	}
+	fmt.Println(result.Content[0].(*mcp.TextContent).Text)
+	// Output: ada has 120 points.
 }

@@ -118,9 +118,11 @@ func (h *handler) serve(w http.ResponseWriter, r *http.Request) {
 	ex := h.newExchange(w, r, caller, acceptsOf(r.Header))
 	defer ex.response.close()
 	switch {
+	case r.Method != http.MethodPost:
+		h.serveMessage(ex, r, body) // for go-sdk to refuse
 	case ex.response.accepts == accepts{}:
 		h.refuse(w, r, &tool.Error{Status: http.StatusBadRequest, Message: "the Accept header must allow application/json or text/event-stream"})
-	case isBatch(body) && r.Method == http.MethodPost:
+	case isBatch(body):
 		h.serveBatch(&ex.response, r, body)
 	default:
 		h.serveMessage(ex, r, body)
