@@ -42,7 +42,8 @@ type Changes struct {
 //
 // Those texts do not name a tool that was dropped, unless the Registry has
 // another of that name. A sentence that only says to call or use it is left out,
-// and any other mention becomes "an unavailable tool".
+// "get_a or get_b" keeps the other name, and any other mention
+// becomes "an unavailable tool".
 //
 // A name in c that is not in the set is a mistake, which [NewRegistry] reports.
 func Adapt(tools []*Tool, c Changes) []*Tool {

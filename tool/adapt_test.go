@@ -83,14 +83,14 @@ func TestMentionsFollowNames(t *testing.T) {
 }
 
 func TestDroppedToolsAreNotNamed(t *testing.T) {
-	set := append(cartSet(), tool.New("add", "Adds a line. Call get_cart first. Other lines are removed, so start from get_cart.",
+	set := append(cartSet(), tool.New("add", "Adds a line. Call get_cart first. To see it, use get_cart. Use get_cart or update_cart next. Other lines are removed, so start from get_cart.",
 		func(ctx context.Context, _ struct{}) (tool.Text, error) {
 			return tool.Text(tool.Mention(ctx, "Use get_cart to see it.")), nil
 		}))
 	set = tool.Adapt(tool.Adapt(set, tool.Changes{Except: []string{"get_cart"}}), tool.Changes{Prefix: "eu_"})
 	r := tooltest.Registry(t, set...)
 	testutil.Equal(t, "texts", []string{
-		"Adds a line. Other lines are removed, so start from an unavailable tool.", "",
+		"Adds a line. Use eu_update_cart next. Other lines are removed, so start from an unavailable tool.", "",
 		`{"properties":{"id":{"type":"string","description":"The \"id\" from an unavailable tool <first>."}},"type":"object","required":["id"]}`,
 		`{"error":"Call an unavailable tool."}`,
 	}, []string{r.All()[0].Description(), tooltest.Call[string](t, r, "eu_add", nil), string(r.All()[2].InputSchema()), tooltest.Fail(t, r, "eu_update_cart", nil)})

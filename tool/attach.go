@@ -97,8 +97,8 @@ func SetMeta(ctx context.Context, key string, value any) {
 //
 // A result that is a JSON object gains the key "ignored_arguments", with a list
 // such as ["filters.price: this store has no ratings"]. Any other result, and
-// one whose output schema forbids other keys, gains a [Text] attachment. A failed
-// call gains nothing.
+// that of a tool that is [Closed] or whose output schema forbids other keys, gains a
+// [Text] attachment. A failed call gains nothing.
 func Ignored(ctx context.Context, path, why string) {
 	add(ctx, func(t *Tool, x *extras) {
 		if entry := path + ": " + t.mention(why); !slices.Contains(x.ignored, entry) {
@@ -119,7 +119,7 @@ func (x *extras) addTo(t *Tool, res Result) *Result {
 		x.ignored = append(x.ignored[:most], "and more")
 	}
 	doc := []byte(res.Text)
-	if !strings.HasPrefix(res.Text, "{") || !jsonenc.IsCompact(doc) || t.closed || member(membersOf(doc), schema.IgnoredKey) != nil {
+	if !strings.HasPrefix(res.Text, "{") || !jsonenc.IsCompact(doc) || t.Is(Closed) || member(membersOf(doc), schema.IgnoredKey) != nil {
 		res.Attachments = append(res.Attachments, Text(validUTF8("Ignored arguments: "+strings.Join(x.ignored, "; ")+".")))
 		return &res
 	}

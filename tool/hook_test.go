@@ -85,11 +85,12 @@ func TestIgnoredArgumentsAreNamed(t *testing.T) {
 		}
 		return struct{}{}, nil
 	}
-	r := tooltest.Registry(t, tool.New("read", "Reads.", fn, tool.ReadOnly), tool.New("write", "Writes.", fn))
+	r := tooltest.Registry(t, tool.New("read", "Reads.", fn, tool.ReadOnly), tool.New("write", "Writes.", fn), tool.New("closed", "Reads.", fn, tool.Closed))
 	const n8n = `"toolCallId":"c","sessionId":"s","action":"sendMessage","chatInput":"hi"`
 	for _, c := range [][3]string{
 		{"read", `{"sort":"a","filters":{"max":5}}`, `{"ignored_arguments":["filters: there is no such argument","sort: this store cannot sort"]} []`},
 		{"read", `{"prose":true,"action":"remove"}`, `None. [Ignored arguments: action: there is no such argument.]`},
+		{"closed", `{"sort":"a"}`, `{} [Ignored arguments: sort: this store cannot sort.]`},
 		{"read", `{` + n8n + `}`, `{} []`},
 		{"write", `{"prose":true,` + n8n + `}`, `None. []`},
 		{"write", `{"sessionId":"s"}`, `{"error":"Unknown key \"sessionId\"`},

@@ -73,7 +73,8 @@ func (r renames) follow(text string) string {
 var (
 	word     = regexp.MustCompile("`[\\w-]+`|[\\w-]+")
 	sentence = regexp.MustCompile(`(?s).+?(?:[.!?]\s+|$)`)
-	advice   = regexp.MustCompile("^(?:(?:Then|Next|Or|First)[,:]? )?(?i:call|use|try) (`[\\w-]+`|[\\w-]+)")
+	advice   = regexp.MustCompile("^(?:(?:Then|Next|Or|First)[,:]? |(?:For|To) [^;:]*, )?(?i:call|use|try) (`[\\w-]+`|[\\w-]+)")
+	either   = regexp.MustCompile(`(\w+_\w+) or (\w+_\w+)`)
 )
 
 // nameIn returns the tool name that a word may be, or "". A name that is also a
@@ -86,9 +87,9 @@ func nameIn(w string) string {
 	return name
 }
 
-// omit returns text without the dropped names. A sentence goes with the name only
-// if it starts as advice to call that tool and names no other, as any other
-// sentence may hold a rule that the model still needs.
+// omit returns text without the dropped names. Of two alternatives, the other is
+// kept. A sentence goes with the name only if it starts as advice to call that tool
+// and names no other, as any other sentence may hold a rule that the model needs.
 func omit(text string, dropped []string) string {
 	if len(dropped) == 0 {
 		return text
@@ -96,7 +97,17 @@ func omit(text string, dropped []string) string {
 	if slices.Contains(dropped, text) {
 		return ""
 	}
-	kept := sentence.ReplaceAllStringFunc(text, func(s string) string {
+	kept := either.ReplaceAllStringFunc(text, func(both string) string {
+		a, b, _ := strings.Cut(both, " or ")
+		switch {
+		case slices.Contains(dropped, a):
+			return b
+		case slices.Contains(dropped, b):
+			return a
+		}
+		return both
+	})
+	kept = sentence.ReplaceAllStringFunc(kept, func(s string) string {
 		if m := advice.FindStringSubmatch(s); m != nil && slices.Contains(dropped, nameIn(m[1])) &&
 			!strings.Contains(unname(s, dropped), "_") {
 			return ""

@@ -34,6 +34,9 @@ const (
 	// WithOutputSchema publishes the schema of the tool's result type, which
 	// must be a struct or a pointer to one.
 	WithOutputSchema
+	// Closed says that the tool's documents follow a schema that allows no other
+	// keys, so [Ignored] adds none.
+	Closed
 )
 
 func (f Flag) apply(s *settings) { s.declared, s.on = s.declared|f, s.on|f }

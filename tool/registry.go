@@ -87,7 +87,9 @@ func (r *Registry) add(t Tool) (err error) {
 			return err
 		}
 		t.output = schema.EditDescriptions(t.output, t.reword)
-		t.closed = string(member(membersOf(t.output), "additionalProperties")) == "false"
+		if string(member(membersOf(t.output), "additionalProperties")) == "false" {
+			Closed.apply(&t.settings)
+		}
 	}
 	for _, e := range t.after {
 		if err := e.check(t.resultType); err != nil {

@@ -20,7 +20,6 @@ type Tool struct {
 
 	input      json.RawMessage
 	output     json.RawMessage // set by NewRegistry, for a tool with WithOutputSchema
-	closed     bool            // output forbids other keys
 	resultType reflect.Type
 	// decode returns a pointer to the arguments, which is what run takes.
 	decode func(raw json.RawMessage, readOnly bool) (args any, ignored []string, err error)

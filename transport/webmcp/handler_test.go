@@ -3,7 +3,6 @@ package webmcp_test
 import (
 	"context"
 	"errors"
-	"html"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -21,13 +20,11 @@ import (
 // A site serves tools under /agent/, and a page at any other path.
 type site struct {
 	*httptest.Server
-	beta              atomic.Bool  // the switch of the tool of that name
-	requests          atomic.Int64 // lists and calls
-	waiting, canceled chan struct{}
+	beta atomic.Bool // the switch of the tool of that name
 }
 
 func newSite(t *testing.T, opts *webmcp.Options) *site {
-	s := &site{waiting: make(chan struct{}, 1), canceled: make(chan struct{}, 1)}
+	s := new(site)
 	type none struct{}
 	type doc = map[string]any
 	tools := tooltest.Registry(t,
@@ -49,29 +46,11 @@ func newSite(t *testing.T, opts *webmcp.Options) *site {
 		tool.New("beta", "Be switched.", func(context.Context, none) (doc, error) {
 			return nil, &tool.Error{Code: -32000, Status: http.StatusConflict, Message: "Busy."}
 		}, tool.When(func(context.Context) (bool, error) { return s.beta.Load(), nil })),
-		tool.New("wait", "Run until canceled.", func(ctx context.Context, _ none) (doc, error) {
-			s.waiting <- struct{}{}
-			<-ctx.Done()
-			s.canceled <- struct{}{}
-			return nil, ctx.Err()
-		}),
 	)
-	agent := webmcp.Handler(tools, opts)
 	mux := http.NewServeMux()
-	mux.HandleFunc("/agent/", func(w http.ResponseWriter, r *http.Request) {
-		if r.Method == http.MethodPost {
-			s.requests.Add(1)
-		}
-		agent.ServeHTTP(w, r)
-	})
-	mux.HandleFunc("/favicon.ico", http.NotFound)
+	mux.Handle("/agent/", webmcp.Handler(tools, opts))
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Security-Policy", "default-src 'none'; script-src 'self'; connect-src 'self'; require-trusted-types-for 'script'")
-		page := `<!doctype html><title>` + webmcp.Shopper(w, r) + `</title><script src="/agent/script.js" data-origin-trial="` + html.EscapeString(r.FormValue("token")) + `" defer></script>`
-		if r.URL.Path == "/twice" {
-			page += `<script src="/agent/script.js?again"></script>`
-		}
-		_, _ = io.WriteString(w, page)
+		_, _ = io.WriteString(w, `<!doctype html><title>`+webmcp.Shopper(w, r)+`</title>`)
 	})
 	s.Server = httptest.NewServer(mux)
 	t.Cleanup(s.Close)
