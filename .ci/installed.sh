@@ -56,5 +56,5 @@ go mod init example.com/app 2>/dev/null
 go mod edit -require "$module@$version"
 go build -mod=mod -trimpath -o app . 2>&1 | { grep -v '^go: ' || true; }
 linked=$(go version -m app)
-! grep -E 'sqlite|pgx|opentelemetry|chromedp' <<<"$linked" || fail "a minimal app links the modules above"
-echo "a minimal app links no database driver, browser driver or telemetry SDK"
+! grep -E 'sqlite|pgx|opentelemetry|chromedp|stripe|oidc' <<<"$linked" || fail "a minimal app links the modules above"
+echo "a minimal app links no database driver, browser driver, or payment, sign-in or telemetry SDK"

@@ -20,6 +20,8 @@ if [[ $(golangci-lint version 2>/dev/null) != *"$lint_version"* ]]; then
 	GOBIN=$cache/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$lint_version"
 fi
 
+[[ -x $cache/bin/stripe-mock ]] || GOBIN=$cache/bin go install github.com/stripe/stripe-mock@v0.208.0
+
 if ! node -e 'process.exit(parseInt(process.versions.node) < 24 ? 1 : 0)' 2>/dev/null; then
 	micromamba create -q -y -p "$cache/node" -c conda-forge nodejs=24
 fi
