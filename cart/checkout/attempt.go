@@ -122,7 +122,7 @@ func (s *Service) conclude(ctx context.Context, from *state, paymentID string, a
 		case st.Attempt.Paid:
 		case answer == nil:
 			tasks, err = s.paid(ctx, tx, st, paymentID, emptyCart)
-		case answer == errNotCharged: //nolint:errorlint // only this very value
+		case errors.Is(answer, errNotCharged):
 			tasks, err = s.failed(ctx, tx, st, "")
 		case declined:
 			tasks, err = s.failed(ctx, tx, st, cmp.Or(decline.Reason, "The payment was declined."))

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -39,6 +38,17 @@ const (
 //
 // Once it has begun, a payment runs to its end even if ctx is canceled.
 func (s *Service) Complete(ctx context.Context, id string, p Payment) (*Checkout, error) {
+	c, err := s.complete(ctx, id, p)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.forgetSeen(ctx, c); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+func (s *Service) complete(ctx context.Context, id string, p Payment) (*Checkout, error) {
 	var begun *state
 	c, err := retry(ctx, func() (c *Checkout, err error) {
 		c, begun, err = s.begin(ctx, id, p)
@@ -161,21 +171,6 @@ func (s *Service) payable(ctx context.Context, st *state, p Payment) (c *Checkou
 		}
 	}
 	return c, c.Status == Ready && (c.Totals.Total == 0 || c.accepts(s.Payments.Handler(), p.Instrument)), nil
-}
-
-// agreed reports whether c is what its payer was shown, and blocks it if not.
-func (s *Service) agreed(st *state, c *Checkout, p Payment) bool {
-	quote, personal := p.Quote, ""
-	if s.agent {
-		quote, personal, _ = strings.Cut(st.Seen, " ") // format 1 has only the quote
-		quote = cmp.Or(p.Quote, quote)
-	}
-	if quote == c.Quote && (personal == "" || personal == c.personal()) {
-		return true
-	}
-	total := c.Totals.Money(c.Totals.Total)
-	c.block(CodePriceChanged, "", -1, "The checkout has changed since it was last read, and now comes to %s. Nothing was charged. Read it again, and complete it if the buyer agrees.", total).Amount = total
-	return false
 }
 
 func (c *Checkout) accepts(h Handler, in Instrument) bool {

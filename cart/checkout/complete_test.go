@@ -252,3 +252,17 @@ func TestAPaymentThatWasDeclinedAndWentThroughIsReturned(t *testing.T) {
 		})
 	}
 }
+
+func TestAPriceThatGoesBackMustBeReadAgain(t *testing.T) {
+	play(t, func(s *scene) {
+		agent := func() *checkout.Service { return s.checkouts().ForAgent("") }
+		s.must(agent().Checkout(s.Context(), s.c.ID))
+		tax := s.store.Tax
+		s.store.Tax = nil
+		s.is(agent().Complete(s.Context(), s.c.ID, approved))("incomplete 1999-0+500+0=2499 price_changed")
+		s.store.Tax = tax
+		s.is(agent().Complete(s.Context(), s.c.ID, approved))("incomplete" + sum + " price_changed")
+		s.must(agent().Checkout(s.Context(), s.c.ID))
+		s.is(agent().Complete(s.Context(), s.c.ID, approved))("completed" + sum)
+	})
+}

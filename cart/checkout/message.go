@@ -29,14 +29,14 @@ type Message struct {
 // cart's, and one about a destination can have that of a [Shipper] or a [Taxer].
 const (
 	CodeMissing       = "missing"               // the Part, or its Field, was not given
-	CodeInvalid       = "invalid"               // the Part, or its Field, cannot be used
-	CodeTooLong       = cart.CodeTooLong        // it has more than Limit characters
+	CodeInvalid       = "invalid"               // the Part, or its Field, cannot be used; for a postal code, Value is an example
+	CodeTooLong       = "too_long"              // it has more than Limit characters
 	CodeUndeliverable = "address_undeliverable" // the store has no shipping option for the address
 	CodeShippingPage  = "shipping_on_site"      // shipping is chosen on the store's own page
 	CodePaymentPage   = "payment_on_site"       // payment is taken on the store's own page
 
 	CodePriceChanged    = "price_changed"        // the checkout is not as it was shown, and now comes to Amount
-	CodeCartChanged     = cart.CodeStale         // of the line's Wanted units, its cart now has only Granted
+	CodeCartChanged     = "cart_changed"         // of the line's Wanted units, its cart now has only Granted
 	CodeCartOrdered     = "cart_already_ordered" // another checkout of the cart is paid, or being paid
 	CodePaymentRequired = "payment_required"     // no instrument was given
 	CodePaymentFailed   = "payment_failed"       // nothing was charged; Value is the gateway's reason, if any

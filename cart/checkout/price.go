@@ -3,7 +3,6 @@ package checkout
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"net/mail"
 	"strings"
@@ -139,30 +138,3 @@ func (c *Checkout) checkBuyer() {
 		c.block(CodeInvalid, PartEmail, -1, "The buyer's e-mail address is not like name@example.com.").Field = FieldEmail
 	}
 }
-
-// quote covers the codes that were rejected or left unchecked, so that nobody pays
-// the full price before being shown that their code did not apply.
-func (c *Checkout) quote(unchecked string) string {
-	h := sha256.New()
-	for i := range c.Lines {
-		l := &c.Lines[i]
-		fmt.Fprintf(h, "%q %d %d\n", l.VariantID, l.Quantity, l.Price.Amount)
-		if len(l.Attributes) > 0 {
-			fmt.Fprintf(h, "%q\n", l.Attributes)
-		}
-	}
-	t := &c.Totals
-	fmt.Fprintf(h, "%q %q {%s %d %d %d %d %d}%s", c.Address, c.OptionID, t.Currency, t.Subtotal, t.Discount, t.Shipping, t.Tax, t.Total, unchecked)
-	for i := range c.Messages {
-		if m := &c.Messages[i]; m.Part == PartCode {
-			fmt.Fprintf(h, "%q %q", m.Code, m.Value)
-		}
-	}
-	return fmt.Sprintf("%x", h.Sum(nil)[:16])
-}
-
-// seen stands for all that an agent was shown. It is more than the quote, since a
-// page takes the contact and the note together with the payment, and an agent does not.
-func (c *Checkout) seen() string { return c.Quote + " " + c.personal() }
-
-func (c *Checkout) personal() string { return digest(c.Buyer, c.Note) }
