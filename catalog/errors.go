@@ -11,13 +11,16 @@ type Code = string
 
 // The codes that several packages share.
 const (
-	CodeNotFound   Code = "not_found"    // the thing does not exist, or not for this caller
-	CodeMissing    Code = "missing"      // something that is needed was not given
-	CodeInvalid    Code = "invalid"      // something that was given cannot be used
-	CodeOutOfStock Code = "out_of_stock" // the goods cannot be bought now
-	CodeTooBroad   Code = "too_broad"    // the backend cannot search that far
-	CodeThrottled  Code = "throttled"    // the caller has to wait before trying again
-	CodeFull       Code = "store_full"   // guests have stored all that they may
+	CodeNotFound            Code = "not_found"            // the thing does not exist, or not for this caller
+	CodeMissing             Code = "missing"              // something that is needed was not given
+	CodeInvalid             Code = "invalid"              // something that was given cannot be used
+	CodeOutOfStock          Code = "out_of_stock"         // the goods cannot be bought now
+	CodeTooBroad            Code = "too_broad"            // the backend cannot search that far
+	CodeThrottled           Code = "throttled"            // the caller has to wait before trying again
+	CodeInvalidImage        Code = "invalid_image"        // a picture cannot be read, or is too large
+	CodeUnavailable         Code = "unavailable"          // the platform behind the store did not answer
+	CodeDatabaseUnavailable Code = "database_unavailable" // the store's database did not answer
+	CodeFull                Code = "store_full"           // guests have stored all that they may
 )
 
 // ErrNotFound matches, under [errors.Is], every error that says that a

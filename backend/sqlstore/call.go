@@ -53,7 +53,7 @@ func (c *call) detach() error {
 
 // errUnconfirmed marks a failed commit, which may have taken effect.
 var errUnconfirmed = &catalog.Error{
-	Code:    codeUnavailable,
+	Code:    catalog.CodeDatabaseUnavailable,
 	Message: "The store's database did not confirm the change. Check whether it was made before trying again.",
 }
 

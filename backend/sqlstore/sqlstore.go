@@ -39,9 +39,7 @@ import (
 // ErrUnavailable matches, under [errors.Is], the error of a call that the
 // database failed or did not answer in time. The cause is in the error's chain
 // and in the log, and is not shown to the model.
-var ErrUnavailable error = &catalog.Error{Code: codeUnavailable, Message: "The store's database is unavailable. Try again shortly."}
-
-const codeUnavailable = "database_unavailable"
+var ErrUnavailable error = &catalog.Error{Code: catalog.CodeDatabaseUnavailable, Message: "The store's database is unavailable. Try again shortly."}
 
 // Options configures [New]. A nil pointer and zero fields give the defaults.
 type Options struct {

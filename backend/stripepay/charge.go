@@ -41,7 +41,6 @@ func (g *Gateway) Charge(ctx context.Context, c checkout.Charge) (string, error)
 	}
 	if token := cmp.Or(c.Instrument.Token(), c.Instrument.ID); strings.HasPrefix(token, "spt_") {
 		params.Headers = http.Header{"Stripe-Version": {previewVersion}}
-		params.AddExtra("payment_method_data[type]", "card")
 		params.AddExtra("payment_method_data[shared_payment_granted_token]", token)
 	} else {
 		params.PaymentMethod = &token

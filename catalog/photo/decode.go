@@ -32,7 +32,7 @@ var (
 )
 
 func invalid(format string, args ...any) error {
-	return catalog.Errorf(CodeInvalidImage, format, args...)
+	return catalog.Errorf(catalog.CodeInvalidImage, format, args...)
 }
 
 // decode returns a file's picture, shrunk to at most size pixels a side. The

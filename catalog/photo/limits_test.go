@@ -53,7 +53,7 @@ func TestCostlyFilesAreRefused(t *testing.T) {
 		{deep, "too much memory"},
 	} {
 		_, err := photo.NewIndex(nil).MatchPhoto(t.Context(), c.file, 1)
-		if catalog.CodeOf(err) != photo.CodeInvalidImage {
+		if catalog.CodeOf(err) != catalog.CodeInvalidImage {
 			t.Fatalf("got %v, want a refusal for %s", err, c.says)
 		}
 		testutil.Contains(t, err.Error(), c.says)

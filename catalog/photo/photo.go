@@ -24,10 +24,6 @@ import (
 	"github.com/storetools/storetools/catalog"
 )
 
-// CodeInvalidImage is the code of the error for a file that is not a picture, is
-// damaged, or is past a limit.
-const CodeInvalidImage catalog.Code = "invalid_image"
-
 // An Embedder is a model that turns a picture into a vector, such that like
 // things have a high cosine similarity. A picture of more than 1,024 pixels a
 // side is shrunk to that first.
@@ -98,7 +94,7 @@ func (x *Index) Remove(productID string) {
 //
 // The file is a JPEG, PNG or WebP of at most 20 MiB, 25 megapixels and 20,000
 // pixels a side. It may take 320 MiB to decode, and a JPEG may have 32 scans.
-// Any other file gets an error with [CodeInvalidImage].
+// Any other file gets an error with [catalog.CodeInvalidImage].
 //
 // Pictures take turns, so that the process decodes 160 MiB of them at a time, or
 // one larger picture alone. When 128 searches or 128 MiB of files are in

@@ -4,6 +4,7 @@
  * @typedef {{amount: number, currency: string, display?: string}} Money
  * @typedef {{name: string, value: string}} Choice
  * @typedef {{id: string, name: string, price: Money}} Plan
+ * @typedef {{content: string, url?: string, image_url?: string}} Disclosure such as of allergens, which must be shown beside its item
  *
  * @typedef {object} Card
  * @property {string} id of the variant on show, or of its product
@@ -16,6 +17,7 @@
  * @property {Money} [listPrice]
  * @property {boolean} available
  * @property {string[]} lacks
+ * @property {Disclosure[]} [disclosures]
  *
  * @typedef {object} Picker
  * @property {string} productID
@@ -28,7 +30,7 @@
  * @typedef {Card & Picker} Product
  *
  * @typedef {{id?: string, variantID: string, quantity: number, custom?: boolean}} Entry a custom one has attributes or a plan
- * @typedef {Entry & {title: string, details: string, image?: string, total: Money}} Line
+ * @typedef {Entry & {title: string, details: string, image?: string, total: Money, disclosures?: Disclosure[]}} Line
  * @typedef {{id: string, shop?: string, lines: Line[], total: Money, codes: string[], url?: string, document: any}} Cart
  *
  * @typedef {object} ToolSet
@@ -148,8 +150,17 @@ const storefront = {
   checkoutURL: async () => (await call("proceed_to_checkout", {})).navigating_to,
 };
 
-/** @param {any} p @returns {Card} */
-function shopperCard(p) {
+/**
+ * Returns the disclosures about the item at a path, and about the whole document.
+ * @param {any} doc
+ * @param {string} path
+ * @returns {Disclosure[]}
+ */
+const disclosures = (doc, path) =>
+  (doc.messages ?? []).filter((/** @type {any} */ m) => m.presentation === "disclosure" && (m.path ?? path).startsWith(path));
+
+/** @param {any} p @param {Disclosure[]} disclosures @returns {Card} */
+function shopperCard(p, disclosures) {
   const [v] = p.variants;
   const media = [...(v.media ?? []), ...(p.media ?? [])].find((m) => m.type === "image");
   return {
@@ -163,6 +174,7 @@ function shopperCard(p) {
     listPrice: v.list_price,
     available: v.availability?.available !== false,
     lacks: p.lacks ?? [],
+    disclosures,
   };
 }
 
@@ -173,13 +185,14 @@ const at = (shop) => (shopKey(shop) ? { shop } : {});
 
 /** @type {ToolSet} */
 const shopper = {
-  cards: (doc) => doc.products.map(shopperCard),
+  cards: (doc) => doc.products.map((/** @type {any} */ p, /** @type {number} */ i) => shopperCard(p, disclosures(doc, `$.products[${i}]`))),
 
-  product({ product: p }) {
+  product(doc) {
+    const p = doc.product;
     if (!p) return undefined;
     const [v] = p.variants;
     return {
-      ...shopperCard(p),
+      ...shopperCard(p, disclosures(doc, "$.product")),
       productID: p.id,
       variantID: v.id,
       description: p.description?.plain ?? "",
@@ -204,7 +217,7 @@ const shopper = {
       codes: messageCodes(doc),
       url: doc.continue_url,
       document: doc,
-      lines: doc.line_items.map((/** @type {any} */ l) => ({
+      lines: doc.line_items.map((/** @type {any} */ l, /** @type {number} */ i) => ({
         id: l.id,
         variantID: l.item.id,
         quantity: l.quantity,
@@ -213,14 +226,19 @@ const shopper = {
         details: lineDetails([l.plan], l.attributes),
         image: l.item.image_url,
         total: total(l.totals),
+        disclosures: disclosures(doc, `$.line_items[${i}]`),
       })),
     };
   },
 
   getProduct: (card, choices) =>
     call("get_product", {
-      ...at(card.shop),
-      catalog: { id: card.id, selected: choices.map((c) => ({ name: c.name, label: c.value })), preferences: choices.map((c) => c.name) },
+      catalog: {
+        id: card.id,
+        selected: choices.map((c) => ({ name: c.name, label: c.value })),
+        preferences: choices.map((c) => c.name),
+        filters: shopKey(card.shop) ? { shops: [card.shop] } : undefined,
+      },
     }),
 
   async getCart(shop) {

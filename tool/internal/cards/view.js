@@ -98,6 +98,14 @@ async function openLink(url) {
   if (refused) notice.textContent = `Open this address in your browser: ${url}`;
 }
 
+/** @param {{disclosures?: Disclosure[]}} item */
+const disclosed = ({ disclosures = [] }) =>
+  disclosures.map(({ content, url, image_url }) =>
+    el("p.disclosure", {},
+      isWebURL(image_url) && el("img", { alt: "", src: image_url }),
+      content,
+      isWebURL(url) && button("", url, () => act(() => openLink(url)), "Learn more")));
+
 /** @param {Card[]} cards @returns {Step} */
 function listScreen(cards) {
   let shown = 8;
@@ -116,7 +124,8 @@ function listScreen(cards) {
       card.brand && el("span.brand", {}, card.brand),
       el("span.title", {}, card.title),
       priceTag(card),
-      card.lacks.length > 0 && el("span.lacks", {}, `Not a match: ${card.lacks.join(", ")}`)));
+      card.lacks.length > 0 && el("span.lacks", {}, `Not a match: ${card.lacks.join(", ")}`)),
+      disclosed(card));
   const more = () => {
     shown += 8;
     draw(`card ${shown - 8}`);
@@ -189,6 +198,7 @@ function productScreen(p) {
           el("div.details", {},
             el("header", {}, p.brand && el("span.brand", {}, p.brand), heading(p.title), priceTag(plan && plan.id !== p.variantID ? plan : p)),
             p.description && el("p.description", {}, p.description),
+            disclosed(p),
             interactive && p.options.map((o) => chips(o.name, o.values, p.choices.find((c) => c.name === o.name)?.value, (value) => choose(o.name, value))),
             interactive && p.plans.length > 0 && planPicker(),
             el("div.actions", {},
@@ -233,7 +243,7 @@ function cartScreen(cart) {
   const row = (line) =>
     el("li.line", {},
       picture(line),
-      el("div", {}, el("span.title", {}, line.title), line.details && el("span.muted", {}, line.details)),
+      el("div", {}, el("span.title", {}, line.title), line.details && el("span.muted", {}, line.details), disclosed(line)),
       el("div.stepper", {},
         stepper(line, line.quantity > 1 ? "One less of" : "Remove", "−", -1),
         el("span.quantity", {}, el("span.unseen", {}, "Quantity "), String(line.quantity)),
