@@ -1,112 +1,291 @@
 package catalog
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/storetools/storetools/catalog/internal/sentence"
 	"github.com/storetools/storetools/internal/search"
 )
 
-// matching returns the option's values that an attribute asks for. "Blue" finds
-// "Navy Blue" and "Navy" too, unless there is a plain "Blue".
-func (o Option) matching(attribute string, asked []string) []Choice {
-	same, resembles := sameName, func(value, want string) bool { return mentions([]string{want}, value) }
-	switch attribute {
-	case "size":
-		same, resembles = sameSize, coversSize
-	case "color":
-		resembles = func(value, want string) bool {
-			return mentions([]string{want}, value) || mentions(shades[search.Fold(want)], value)
+// A test is one condition on a product's text or options. Filters and sentences
+// both come down to tests.
+type test struct {
+	attribute string
+	label     string // such as "size M"
+	not       bool
+	names     [][]string // see [sentence.Value]
+
+	// has says whether a product has the attribute. If only some variants do, it also
+	// returns the choices that have it.
+	has func(p *Product, f *facts) (ok bool, choices []Choice)
+
+	// A product that has the attribute is listed under one of keys or is among
+	// worded. If keys is nil, it may be any product.
+	keys   []key
+	worded *mentions
+}
+
+// A verdict is what a test makes of a product.
+type verdict struct {
+	fails   bool
+	choices []Choice // if there are any, a variant needs one of them
+	not     bool     // or must have none of them
+}
+
+func (t *test) on(p *Product, f *facts) verdict {
+	ok, choices := t.has(p, f)
+	switch {
+	case choices != nil:
+		return verdict{choices: choices, not: t.not}
+	case t.not:
+		return verdict{fails: ok}
+	}
+	return verdict{fails: !ok && !slices.ContainsFunc(t.names, func(name []string) bool { return hasRun(f.title.Terms, name) })}
+}
+
+func (v *verdict) allows(variant *Variant) bool {
+	if v.choices == nil {
+		return !v.fails
+	}
+	for _, c := range variant.Choices {
+		if slices.Contains(v.choices, c) {
+			return !v.not
 		}
 	}
-	var choices []Choice
-	for _, want := range asked {
-		fits := resembles
-		if slices.ContainsFunc(o.Values, func(v string) bool { return same(v, want) }) {
-			fits = same
-		}
-		for _, v := range o.Values {
-			if fits(v, want) {
-				choices = append(choices, Choice{o.Name, v})
+	return v.not
+}
+
+// attributeTest returns the test of an explicit attribute.
+func (x *Index) attributeTest(a Attribute) *test {
+	v := sentence.Value{Attribute: sentence.Attribute(a.Name), Any: a.Values}
+	if v.Attribute == sentence.Kind {
+		var terms []string
+		for _, name := range a.Values {
+			for _, head := range sentence.ParseType(name).Heads {
+				v.Kinds = append(append(v.Kinds, head), vocabulary{x}.Kinds(head, true)...)
 			}
+			terms = append(terms, sentence.Terms(name)...)
+		}
+		return x.kindTest(v, terms)
+	}
+	return x.test(v, true)
+}
+
+// test returns the test of any attribute but a kind. An explicit one is taken more
+// literally among option values, and is also looked for in the description.
+func (x *Index) test(v sentence.Value, explicit bool) *test {
+	t := &test{attribute: v.Attribute, not: v.Not, names: v.Names, keys: []key{}}
+	t.label = strings.TrimSpace(v.Attribute + " " + strings.Join(v.Any, " or "))
+	switch audience := sentence.AudienceOf(v.Any...); {
+	case v.Attribute == sentence.Size:
+		x.sizeTest(t, v.Any, explicit)
+	case v.Attribute == sentence.Brand:
+		brandTest(t, v.Any)
+	case v.Attribute == sentence.Gender && audience != 0:
+		t.label = "for " + strings.Join(v.Any, " or ")
+		genderTest(t, audience)
+	default:
+		x.valueTest(t, v.Any, explicit)
+	}
+	if t.not && v.Attribute == sentence.Word {
+		t.label = "without " + t.label
+	} else if t.not {
+		t.label = "not " + t.label
+	}
+	return t
+}
+
+// choose returns the choices of the values that fit.
+func (f *facts) choose(choices []Choice, fits func(*value) bool) []Choice {
+	for _, v := range f.values {
+		if fits(v) {
+			choices = append(choices, v.Choice)
 		}
 	}
 	return choices
 }
 
-// sizeElsewhere looks for a size in a product that has no option of that name:
-// under another, such as "Volume", and else in its text. A letter size counts
-// only in the title, since "grown at 1,800 m" is no medium.
-func (p *Product) sizeElsewhere(asked []string) (choices []Choice, ok bool) {
-	for _, o := range p.Options {
-		if choices = o.matching("size", asked); choices != nil {
-			return choices, true
+func (x *Index) sizeTest(t *test, sizes []string, explicit bool) {
+	var wanted [][2]string // a size's key, and the number that a store may give alone
+	var numeric []string
+	for _, size := range sizes {
+		k := sentence.SizeKey(size)
+		wanted = append(wanted, [2]string{k, cmp.Or(sentence.BareSize(k), k)})
+		t.keys = append(t.keys, key{anySize, k}, key{anySize, sentence.BareSize(k)})
+		if !sentence.IsLetterSize(k) { // "grown at 1,800 m" is no medium
+			numeric = append(numeric, size)
 		}
 	}
-	return nil, slices.ContainsFunc(asked, func(want string) bool {
-		if letterSizes[sizeKey(want)] == "" {
-			return mentions([]string{want}, p.texts()...)
+	if explicit && numeric != nil {
+		t.worded = x.mentions(numeric)
+	}
+	t.has = func(p *Product, f *facts) (ok bool, choices []Choice) {
+		sized := f.offers(sentence.Size)
+		for _, w := range wanted {
+			counts := func(v *value) bool { return v.sizes != nil && (!sized || v.attribute == sentence.Size) }
+			n := len(choices)
+			if choices = f.choose(choices, func(v *value) bool { return counts(v) && v.sizes[0] == w[0] }); len(choices) == n {
+				choices = f.choose(choices, func(v *value) bool { return counts(v) && (slices.Contains(v.sizes, w[0]) || v.sizes[0] == w[1]) })
+			}
+			ok = ok || slices.Contains(f.sizes, w[0])
 		}
-		return slices.ContainsFunc(strings.Fields(p.Title), func(word string) bool { return sameSize(strings.Trim(word, "(),"), want) })
-	})
+		return ok || choices != nil || !sized && t.worded != nil && t.worded.in(p, f), choices
+	}
 }
 
-// shades are what stores call the colors that shoppers ask for.
-var shades = map[string][]string{
-	"blue":   {"navy", "indigo", "cobalt", "azure", "teal", "turquoise"},
-	"green":  {"olive", "forest", "moss", "sage", "emerald", "lime", "mint", "teal"},
-	"red":    {"burgundy", "maroon", "crimson", "scarlet", "bordeaux"},
-	"gray":   {"charcoal", "slate", "anthracite", "graphite", "gunmetal"},
-	"grey":   {"charcoal", "slate", "anthracite", "graphite", "gunmetal"},
-	"brown":  {"tan", "chocolate", "camel", "cognac"},
-	"white":  {"ivory", "cream"},
-	"yellow": {"mustard", "lemon"},
-	"purple": {"violet", "lavender", "lilac", "plum"},
-	"pink":   {"rose", "blush", "fuchsia"},
-}
-
-var letterSizes = func() map[string]string {
-	m := map[string]string{}
-	for group := range strings.SplitSeq("xxs 2xs xxsmall, xs xsmall extrasmall, s small, m medium, l large, "+
-		"xl xlarge extralarge, xxl 2xl xxlarge, xxxl 3xl xxxlarge", ",") {
-		names := strings.Fields(group)
-		for _, name := range names {
-			m[name] = names[0]
+// valueTest tests for a color, a value of a named option, or words.
+func (x *Index) valueTest(t *test, values []string, explicit bool) {
+	isColor := t.attribute == sentence.Color
+	var wanted, shades [][]string
+	for _, v := range values {
+		terms := slices.DeleteFunc(sentence.Terms(v), func(term string) bool { return term == "and" })
+		if slices.Equal(terms, []string{"navy", "blue"}) {
+			terms = terms[:1]
+		}
+		var others []string
+		if isColor && len(terms) == 1 {
+			others = sentence.Shades(terms[0])
+		}
+		if len(terms) > 0 {
+			wanted, shades = append(wanted, terms), append(shades, others)
+			for _, term := range append([]string{terms[0]}, others...) {
+				t.keys = append(t.keys, key{inValue, term}, key{inTitle, term})
+			}
 		}
 	}
+	if explicit || !isColor {
+		t.worded = x.mentions(values)
+	}
+	t.has = func(p *Product, f *facts) (ok bool, choices []Choice) {
+		offered := f.offers(t.attribute)
+		counts := func(v *value) bool { return !offered || v.attribute == t.attribute }
+		for i, terms := range wanted {
+			n := len(choices)
+			if explicit {
+				choices = f.choose(choices, func(v *value) bool { return counts(v) && slices.Equal(v.terms, terms) })
+			}
+			if len(choices) == n {
+				choices = f.choose(choices, func(v *value) bool { return counts(v) && (hasAll(v.terms, terms) || isShade(v.terms, shades[i])) })
+			}
+			if len(terms) == 1 && sentence.IsColor(terms[0]) && isColor {
+				ok = ok || slices.Contains(f.colors, terms[0]) || hasAny(f.colors, shades[i])
+			} else if hasAll(f.title.Terms, terms) && (!offered || !explicit && !slices.ContainsFunc(terms, sentence.IsColor)) && !hasAll(f.denied, terms) {
+				// Every variant of a "Denim Jacket" is denim, unless an option says which are.
+				ok = true
+			}
+		}
+		return ok || choices != nil || !offered && t.worded != nil && t.worded.in(p, f), choices
+	}
+}
+
+// isShade reports whether a color is one of some shades. "Mint Blue" is no green.
+func isShade(terms, shades []string) bool {
+	for i, term := range terms {
+		if slices.Contains(shades, term) && (i+1 == len(terms) || !sentence.IsColor(terms[i+1])) {
+			return true
+		}
+	}
+	return false
+}
+
+func brandTest(t *test, brands []string) {
+	var wanted [][]string
+	for _, brand := range brands {
+		if terms := slices.DeleteFunc(sentence.Terms(brand), func(term string) bool { return term == "and" }); len(terms) > 0 {
+			wanted = append(wanted, terms)
+			t.keys = append(t.keys, key{inVendor, terms[0]}, key{inTitle, terms[0]})
+		}
+	}
+	t.has = func(_ *Product, f *facts) (bool, []Choice) {
+		return slices.ContainsFunc(wanted, func(terms []string) bool {
+			return hasAll(f.vendor, terms) || slices.Equal(f.title.Terms[:min(len(terms), len(f.title.Terms))], terms)
+		}), nil
+	}
+}
+
+func genderTest(t *test, wanted sentence.Audience) {
+	t.keys = append(t.keys, key{sentence.Gender, ""})
+	for a := sentence.Women; a <= sentence.Boys; a <<= 1 {
+		if wanted&a != 0 {
+			t.keys = append(t.keys, key{sentence.Gender, a.String()})
+		}
+	}
+	t.has = func(_ *Product, f *facts) (bool, []Choice) {
+		if f.offers(sentence.Gender) {
+			choices := f.choose(nil, func(v *value) bool { return v.attribute == sentence.Gender && sentence.AudienceOf(v.Value)&wanted != 0 })
+			return choices != nil, choices
+		}
+		// What is for both is not ruled out by "not women's".
+		const both = sentence.Women | sentence.Men
+		return f.audience&wanted != 0 && (!t.not || wanted&both == 0 || f.audience&both&^wanted == 0), nil
+	}
+}
+
+func categoryTest(categories []string) *test {
+	t := &test{label: "category " + strings.Join(categories, " or "), keys: []key{}}
+	var wanted [][]string
+	for _, category := range categories {
+		if words := search.Words(category); len(words) > 0 {
+			wanted, t.keys = append(wanted, words), append(t.keys, key{inCategory, words[0]})
+		}
+	}
+	t.has = func(_ *Product, f *facts) (bool, []Choice) {
+		return slices.ContainsFunc(wanted, func(words []string) bool { return hasAll(f.shelf.words[0], words) || hasAll(f.shelf.words[1], words) }), nil
+	}
+	return t
+}
+
+// mentions tells which products have all the words of one of some phrases.
+type mentions struct {
+	phrases [][]string
+	set     search.Set // of index at version; nil if the index cannot tell
+	index   *Index
+	version int
+}
+
+func (x *Index) mentions(phrases []string) *mentions {
+	m := &mentions{index: x, version: x.version}
+	for _, phrase := range phrases {
+		if words := search.Keywords(phrase); len(words) > 0 {
+			m.phrases = append(m.phrases, words)
+		}
+	}
+	m.set = x.text.Containing(m.phrases)
 	return m
-}()
-
-var (
-	halves        = strings.NewReplacer(" 1/2", ".5", " ½", ".5", "½", ".5")
-	sizeSeparator = strings.NewReplacer(" ", "", "*", "")
-)
-
-// sizeKey returns what the spellings of one size share: "X Large" is "XL",
-// "54 cm" is "54cm", and "41 1/2" is "41.5".
-func sizeKey(size string) string {
-	key := sizeSeparator.Replace(search.Fold(halves.Replace(size)))
-	if letters, ok := letterSizes[strings.ReplaceAll(key, "-", "")]; ok {
-		return letters
-	}
-	return key
 }
 
-func sameSize(a, b string) bool { return a == b || sizeKey(a) == sizeKey(b) }
+func (m *mentions) in(p *Product, f *facts) bool {
+	if len(f.denied) > 0 && !slices.ContainsFunc(m.phrases, func(words []string) bool { return !slices.Contains(f.denied, words[0]) }) {
+		return false // "no leather" does not mention leather
+	}
+	if f.index == m.index && f.version <= m.version {
+		return m.set.Has(f.slot)
+	}
+	d := document(p)
+	have := slices.Concat(search.Words(d.Title), search.Words(d.Type), search.Words(d.Keywords), search.Words(d.Body))
+	return slices.ContainsFunc(m.phrases, func(words []string) bool { return hasAll(have, words) })
+}
 
-// coversSize reports whether a value may be the wanted size though it says more
-// or less: "S/M" is an M, "Italian 42" a 42, and a plain "10" may be a "US 10".
-func coversSize(value, want string) bool {
-	value = halves.Replace(value)
-	is := func(part string) bool { return sameSize(part, want) }
-	if slices.ContainsFunc(strings.Split(value, "/"), is) {
-		return true
+func hasAll(have, want []string) bool {
+	for _, w := range want {
+		if !slices.Contains(have, w) {
+			return false
+		}
 	}
-	if !strings.ContainsAny(want, "0123456789") {
-		return false // "Large" is no "X Large"
+	return true
+}
+
+func hasAny(have, want []string) bool {
+	return slices.ContainsFunc(want, func(w string) bool { return slices.Contains(have, w) })
+}
+
+func hasRun(have, run []string) bool {
+	for i := 0; i+len(run) <= len(have); i++ {
+		if slices.Equal(have[i:i+len(run)], run) {
+			return true
+		}
 	}
-	if words := strings.Fields(want); len(words) == 2 && !strings.ContainsAny(words[0], "0123456789") {
-		return sameSize(value, words[1])
-	}
-	return slices.ContainsFunc(strings.Fields(value), is)
+	return false
 }

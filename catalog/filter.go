@@ -1,10 +1,9 @@
 package catalog
 
 import (
+	"math"
 	"slices"
 	"strings"
-
-	"github.com/storetools/storetools/internal/search"
 )
 
 // Availability selects variants by whether they can be bought.
@@ -22,17 +21,26 @@ const (
 type Filter struct {
 	SKU, Barcode       string // whole codes, in any case
 	MinPrice, MaxPrice *int64 // inclusive, in minor units of [Products.Currency]
+	OnSale             bool   // the variant has a list price
 	Availability       Availability
 	Categories         []string // any of them, in the product's type or category
 	Attributes         []Attribute
+
+	// plan holds what [Search] read, on its way to the [Index] that it was read for.
+	plan *plan
 }
 
-// An Attribute asks for any of some values. If the product has an option of
-// that name, the variant must have the value. Otherwise the product must
-// mention it: in its vendor for "brand" and "vendor", and else anywhere.
+// An Attribute asks for any of some values. If the product has an option of that
+// name, the variant must have the value. Otherwise:
 //
-// Sizes and colors match as people say them: "medium" finds "M" and "S/M", and
-// "blue" finds "Navy" in a product that has no plain blue.
+//   - "brand" or "vendor" is the product's vendor, or starts its title.
+//   - "gender" is whom its title, type or tags say that it is for.
+//   - "kind" is the noun of its type or title, so ski boots are not skis.
+//   - "size" is a value of another option, or is in its text.
+//   - Anything else must be mentioned somewhere in its text.
+//
+// Sizes and colors match as people say them: "medium" finds "M" and "S/M", "158"
+// finds "158cm", and "blue" finds "Navy" in a product that has no plain blue.
 type Attribute struct {
 	Name   string
 	Values []string
@@ -40,8 +48,8 @@ type Attribute struct {
 
 // IsZero reports whether the filter has no conditions.
 func (f *Filter) IsZero() bool {
-	return f.SKU == "" && f.Barcode == "" && f.MinPrice == nil && f.MaxPrice == nil &&
-		f.Availability == AnyAvailability && len(f.Categories) == 0 && len(f.Attributes) == 0
+	return f.SKU == "" && f.Barcode == "" && f.MinPrice == nil && f.MaxPrice == nil && !f.OnSale &&
+		f.Availability == AnyAvailability && len(f.Categories) == 0 && len(f.Attributes) == 0 && f.plan == nil
 }
 
 // Match reports whether some variant of p meets the filter.
@@ -50,30 +58,23 @@ func (f *Filter) Match(p *Product) bool { return len(f.variants(p, 1)) > 0 }
 // Variants returns the variants of p that meet the filter.
 func (f *Filter) Variants(p *Product) []*Variant { return f.variants(p, len(p.Variants)) }
 
-func (f *Filter) variants(p *Product, limit int) []*Variant {
-	allowed, ok := f.allowedChoices(p)
-	if !ok {
+func (f *Filter) variants(p *Product, limit int) (matches []*Variant) {
+	x := noIndex
+	if f.plan != nil {
+		x = f.plan.index
+		x.mu.RLock()
+		defer x.mu.RUnlock()
+	}
+	m := x.matcher(f)
+	if len(m.tests) > 0 && !m.begin(p, x.factsOf(p)) {
 		return nil
 	}
-	var matches []*Variant
 	for i := 0; i < len(p.Variants) && len(matches) < limit; i++ {
-		v := &p.Variants[i]
-		lacks := func(anyOf []Choice) bool {
-			return !slices.ContainsFunc(anyOf, func(c Choice) bool { return v.Has(c) })
-		}
-		if f.matchVariant(v) && !slices.ContainsFunc(allowed, lacks) {
+		if v := &p.Variants[i]; m.meets(v) {
 			matches = append(matches, v)
 		}
 	}
 	return matches
-}
-
-func (f *Filter) matchVariant(v *Variant) bool {
-	return (f.SKU == "" || strings.EqualFold(f.SKU, v.SKU)) &&
-		(f.Barcode == "" || v.Barcode != "" && BarcodeKey(f.Barcode) == BarcodeKey(v.Barcode)) &&
-		(f.MinPrice == nil || v.Price.Amount >= *f.MinPrice) &&
-		(f.MaxPrice == nil || v.Price.Amount <= *f.MaxPrice) &&
-		(f.Availability == AnyAvailability || v.Available() == (f.Availability == InStock))
 }
 
 // BarcodeKey returns what two spellings of one barcode share. A UPC, an EAN
@@ -83,66 +84,80 @@ func BarcodeKey(code string) string {
 	return strings.ToUpper(strings.TrimLeft(code, "0"))
 }
 
-// allowedChoices checks the conditions on the product as a whole. For each
-// attribute that is an option, it returns the choices that satisfy it.
-func (f *Filter) allowedChoices(p *Product) (allowed [][]Choice, ok bool) {
-	if len(f.Categories) > 0 && !mentions(f.Categories, p.Type, p.Category) {
-		return nil, false
+// limits are the conditions on a variant's own fields.
+type limits struct {
+	sku, barcode      string
+	low, high         int64
+	onSale, fullPrice bool
+	stock             Availability
+}
+
+var noLimits = limits{high: math.MaxInt64}
+
+func (l *limits) priced(v *Variant) bool { return l.low <= v.Price.Amount && v.Price.Amount <= l.high }
+
+func (l *limits) reduced(v *Variant) bool {
+	if v.ListPrice.Amount > v.Price.Amount {
+		return !l.fullPrice
+	}
+	return !l.onSale
+}
+
+func (l *limits) stocked(v *Variant) bool {
+	return l.stock == AnyAvailability || v.Available() == (l.stock == InStock)
+}
+
+// A matcher is a filter made ready for one product after another.
+type matcher struct {
+	limits
+	tests    []*test
+	verdicts []verdict // on the product that was begun
+}
+
+// matcher prepares a filter. The caller holds x.mu.
+func (x *Index) matcher(f *Filter) *matcher {
+	m := &matcher{limits: noLimits}
+	if f.plan != nil {
+		m.limits, m.tests = f.plan.limits, slices.Clip(f.plan.tests)
+	}
+	m.sku, m.barcode, m.stock, m.onSale = f.SKU, f.Barcode, f.Availability, m.onSale || f.OnSale
+	if f.MinPrice != nil {
+		m.low = max(m.low, *f.MinPrice)
+	}
+	if f.MaxPrice != nil {
+		m.high = min(m.high, *f.MaxPrice)
+	}
+	if len(f.Categories) > 0 {
+		m.tests = append(m.tests, categoryTest(f.Categories))
 	}
 	for _, a := range f.Attributes {
-		name := attributeName(a.Name)
-		i := slices.IndexFunc(p.Options, func(o Option) bool { return attributeName(o.Name) == name })
-		switch {
-		case i >= 0:
-			allowed = append(allowed, p.Options[i].matching(name, a.Values))
-		case name == "size":
-			choices, ok := p.sizeElsewhere(a.Values)
-			if !ok {
-				return nil, false
-			}
-			if choices != nil {
-				allowed = append(allowed, choices)
-			}
-		case name == "brand":
-			if !mentions(a.Values, p.Vendor) {
-				return nil, false
-			}
-		case !mentions(a.Values, p.texts()...):
-			return nil, false
+		m.tests = append(m.tests, x.attributeTest(a))
+	}
+	return m
+}
+
+// begin turns to a product, and reports whether any variant of it may match.
+func (m *matcher) begin(p *Product, f *facts) bool {
+	m.verdicts = m.verdicts[:0]
+	for _, t := range m.tests {
+		v := t.on(p, f)
+		if v.fails {
+			return false
+		}
+		if v.choices != nil {
+			m.verdicts = append(m.verdicts, v)
 		}
 	}
-	return allowed, true
+	return true
 }
 
-func attributeName(name string) string {
-	switch name = search.Fold(strings.TrimSpace(name)); name {
-	case "colour":
-		return "color"
-	case "vendor":
-		return "brand"
-	}
-	return name
-}
-
-func (p *Product) texts() []string {
-	texts := append([]string{p.Title, p.Type, p.Vendor, p.Category}, p.Tags...)
-	for _, o := range p.Options {
-		texts = append(texts, o.Values...)
-	}
-	return append(texts, p.Description)
-}
-
-// mentions reports whether one of the texts has all the words of one phrase.
-func mentions(phrases []string, texts ...string) bool {
-	var wanted [][]string
-	for _, phrase := range phrases {
-		if words := search.Words(phrase); len(words) > 0 {
-			wanted = append(wanted, words)
+// meets reports whether a variant of the product that was begun matches.
+func (m *matcher) meets(v *Variant) bool {
+	for i := range m.verdicts {
+		if !m.verdicts[i].allows(v) {
+			return false
 		}
 	}
-	return len(wanted) > 0 && slices.ContainsFunc(texts, func(text string) bool {
-		have := search.Words(text)
-		lacks := func(word string) bool { return !slices.Contains(have, word) }
-		return slices.ContainsFunc(wanted, func(words []string) bool { return !slices.ContainsFunc(words, lacks) })
-	})
+	return m.priced(v) && m.reduced(v) && m.stocked(v) && (m.sku == "" || strings.EqualFold(m.sku, v.SKU)) &&
+		(m.barcode == "" || v.Barcode != "" && BarcodeKey(m.barcode) == BarcodeKey(v.Barcode))
 }

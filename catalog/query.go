@@ -16,6 +16,14 @@ type Query struct {
 	Offset int  // matches to skip
 	Limit  int  // most products to return; at least 1
 	Brief  bool // the caller can do with a [Summary] and no description
+
+	// Survey asks for [Page.Index] in place of products. A backend that has no
+	// index ignores it.
+	Survey bool
+
+	// Unsure holds the ids of products whose stock the caller knows better, and will
+	// check itself. An [Index] lists them whatever Availability asks for.
+	Unsure map[string]bool
 }
 
 // A Page is a run of the products that match a [Query].
@@ -23,6 +31,10 @@ type Page struct {
 	Products   []*Product
 	More       bool        // further products match
 	Collection *Collection // the one that the query named, if any
+
+	// Index is the index that made the page, if one did. [Search] learns the store's
+	// sizes, colors, brands and kinds from it.
+	Index *Index
 }
 
 // Sort is an order of products.

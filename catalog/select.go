@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/storetools/storetools/catalog/internal/sentence"
 	"github.com/storetools/storetools/internal/search"
 )
 
@@ -77,7 +78,7 @@ func (p *Product) resolve(c Choice, made []Choice) (Choice, error) {
 	for _, o := range p.Options {
 		offered = append(offered, o.Name+" ("+list(o.Values)+")")
 		open := unnamed && !slices.ContainsFunc(made, func(m Choice) bool { return m.Name == o.Name })
-		if !open && attributeName(o.Name) != attributeName(c.Name) {
+		if !open && !sameName(o.Name, c.Name) && !p.standsFor(o, c.Name) {
 			continue
 		}
 		// The exact spelling goes first, for options that have both "m" and "M".
@@ -85,8 +86,11 @@ func (p *Product) resolve(c Choice, made []Choice) (Choice, error) {
 		if i < 0 {
 			i = slices.IndexFunc(o.Values, func(v string) bool { return sameName(v, c.Value) })
 		}
-		if i < 0 && attributeName(o.Name) == "size" {
-			i = slices.IndexFunc(o.Values, func(v string) bool { return sameSize(v, c.Value) })
+		if i < 0 && sentence.Attribute(o.Name) == sentence.Size {
+			i = slices.IndexFunc(o.Values, func(v string) bool { return sentence.SizeKey(v) == sentence.SizeKey(c.Value) })
+		}
+		if i < 0 && sentence.Attribute(o.Name) == sentence.Color {
+			i = slices.IndexFunc(o.Values, func(v string) bool { return slices.Equal(sentence.Terms(v), sentence.Terms(c.Value)) })
 		}
 		if i >= 0 {
 			return Choice{o.Name, o.Values[i]}, nil
@@ -94,6 +98,78 @@ func (p *Product) resolve(c Choice, made []Choice) (Choice, error) {
 	}
 	asked := strings.TrimSpace(c.Name + " " + c.Value)
 	return c, Errorf("invalid_option", "%s does not come in %.80q. Its options are %s.", p.Title, asked, strings.Join(offered, "; "))
+}
+
+// standsFor reports whether a name that no option has means o, as "colour" does "Frame Color".
+func (p *Product) standsFor(o Option, name string) bool {
+	return sentence.Attribute(o.Name) == sentence.Attribute(name) && !slices.ContainsFunc(p.Options, func(o Option) bool { return sameName(o.Name, name) })
+}
+
+// SelectText is [Product.Select] for choices written as text, such as "Black / 2" or
+// "Color: Black, Size: 2". A product with no options ignores the text.
+func (p *Product) SelectText(text string) (variants []*Variant, err error) {
+	if len(p.Options) == 0 {
+		return p.Select(nil)
+	}
+	// A value may hold a separator itself, so each reading is tried in turn.
+	split := false // the error is about the first reading that has several parts
+	for _, parts := range [][]string{{text}, strings.Split(text, " / "), strings.Split(text, ","), strings.Split(text, "/"), strings.Split(text, " - "), strings.Fields(text)} {
+		choices := make([]Choice, len(parts))
+		for i, part := range parts {
+			choices[i].Value = strings.TrimSpace(part)
+			name, value, named := strings.Cut(choices[i].Value, ":")
+			if named && slices.ContainsFunc(p.Options, func(o Option) bool { return sameName(o.Name, name) || p.standsFor(o, name) }) {
+				choices[i] = Choice{name, value}
+			}
+		}
+		if _, unknown := p.Resolve(choices); unknown == nil {
+			return p.Select(choices)
+		} else if err == nil || !split && len(parts) > 1 {
+			err, split = unknown, len(parts) > 1
+		}
+	}
+	return nil, err
+}
+
+// Relax returns as many of the choices as some variant has, spelled as the product
+// does, and a sentence on each that it gave up. The options named in keepFirst are
+// given up last, and otherwise later choices go before earlier ones.
+func (p *Product) Relax(choices []Choice, keepFirst []string) (kept []Choice, reasons []string) {
+	for _, c := range choices {
+		resolved, err := p.Resolve([]Choice{c})
+		if err != nil {
+			reasons = append(reasons, err.Error())
+		}
+		kept = append(kept, resolved...)
+	}
+	rank := func(c Choice) int {
+		if i := slices.IndexFunc(keepFirst, func(name string) bool { return sameName(name, c.Name) }); i >= 0 {
+			return i
+		}
+		return len(keepFirst)
+	}
+	ranked := slices.SortedStableFunc(slices.Values(kept), func(a, b Choice) int { return rank(a) - rank(b) })
+	for len(ranked) > 0 && !slices.ContainsFunc(p.Variants, func(v Variant) bool { return v.Has(ranked...) }) {
+		last := ranked[len(ranked)-1]
+		ranked = ranked[:len(ranked)-1]
+		reasons = append(reasons, "No variant has "+last.Name+" "+last.Value+" with the other selections, so that one was dropped.")
+	}
+	return slices.DeleteFunc(kept, func(c Choice) bool { return !slices.Contains(ranked, c) }), reasons
+}
+
+// SoldOutOptions returns the option values that no variant in stock has, leaving out
+// the options that have none. It returns nil for a product with a [Summary].
+func (p *Product) SoldOutOptions() (soldOut []Option) {
+	if p.Summary != nil {
+		return nil
+	}
+	for i, available := range p.AvailableOptions(nil) {
+		if all := p.Options[i].Values; len(available.Values) < len(all) {
+			gone := slices.DeleteFunc(slices.Clone(all), func(value string) bool { return slices.Contains(available.Values, value) })
+			soldOut = append(soldOut, Option{available.Name, gone})
+		}
+	}
+	return soldOut
 }
 
 // Has reports whether the variant has all the choices, spelled as its product does.

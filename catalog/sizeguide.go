@@ -25,9 +25,12 @@ type SizeGuide struct {
 // A Measurement is a length that a shopper can take.
 type Measurement struct{ Key, Label, Unit string }
 
-// SizeGuide returns the guide that names p, or else the first for one of its
-// collections, or nil.
+// SizeGuide returns the product's own chart, or else the guide that names it, or
+// else the first for one of its collections, or nil.
 func (p *Product) SizeGuide(guides []SizeGuide) *SizeGuide {
+	if p.SizeChart != nil {
+		return p.SizeChart
+	}
 	i := slices.IndexFunc(guides, func(g SizeGuide) bool { return p.in(g.ProductIDs, nil) })
 	if i < 0 {
 		i = slices.IndexFunc(guides, func(g SizeGuide) bool { return p.in(nil, g.Collections) })

@@ -1,15 +1,17 @@
 package memory
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/catalog"
-	"github.com/storetools/storetools/internal/search"
 )
 
 // A Catalog is the catalog behind [New], for an app that changes products while
@@ -17,125 +19,222 @@ import (
 type Catalog struct {
 	shop     catalog.Shop
 	currency string
+	synonyms [][]string
+	live     bool // it is only the searchable copy of a table; see [Source.Reload]
 	*content
 
-	mu        sync.RWMutex
-	slots     []slot // by the number that the search index knows
-	free      []int
-	byKey     map[string]int // by product id and by handle
-	byVariant map[string]place
-	byCode    map[string][]int // see codes
-	index     *search.Index
-	orders    sync.Map // listing → *order; see ordered
-}
+	writing sync.Mutex // held through a change, most of which need not stop readers
 
-// A slot holds, beside a product, what sorting and filtering would have to work out.
-type slot struct {
-	product   *catalog.Product // nil once deleted
-	title     string           // folded
-	low, high int64            // prices
-	traits
+	mu sync.RWMutex
+	*shelves
+	*lookup
+	index *catalog.Index
 }
-
-type place struct{ slot, variant int32 }
 
 // NewCatalog indexes data, with the errors of [New].
 func NewCatalog(data Data) (*Catalog, error) {
+	c, err := emptyCatalog(data)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.Replace(data.Products); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+// emptyCatalog returns a catalog with all of data but its products.
+func emptyCatalog(data Data) (*Catalog, error) {
 	data, err := completeData(data)
 	if err != nil {
 		return nil, fmt.Errorf("memory: %w", err)
 	}
-	c := &Catalog{
-		shop:      data.Shop,
-		currency:  data.Currency,
-		content:   newContent(data),
-		slots:     make([]slot, len(data.Products)),
-		byKey:     make(map[string]int, 2*len(data.Products)),
-		byVariant: make(map[string]place, len(data.Products)),
-		byCode:    map[string][]int{},
-	}
-	for i, given := range data.Products {
-		p, err := c.complete(given)
-		if err == nil {
-			err = c.checkUnique(p, i)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("memory: product %d: %w", i+1, err)
-		}
-		c.link(i, p)
-	}
-	c.index = search.NewIndex(len(c.slots), func(i int) search.Doc { return searchDoc(c.slots[i].product) })
-	return c, nil
+	return &Catalog{
+		shop: data.Shop, currency: data.Currency, synonyms: data.Synonyms, content: newContent(data),
+		shelves: newShelves(data.Collections), lookup: newLookup(0), index: catalog.NewIndex(nil, data.Synonyms...),
+	}, nil
 }
 
 // Store returns a store that sells from c, with no carts or orders yet.
-func (c *Catalog) Store() *storetools.Store {
-	s := &storetools.Store{
-		Shop:        c.shop,
-		Products:    reader{c},
-		Collections: c.content,
-		Search:      reader{c},
-		Recommender: reader{c},
-		Knowledge:   c.library,
-		Discounts:   c.content,
-		SizeGuides:  c.content,
-		Profile:     c.content,
-	}
-	s.Keep(NewRecords())
-	return s
+func (c *Catalog) Store() *storetools.Store { return c.store(reader{c}) }
+
+// A backend has the methods through which a Store reads products.
+type backend interface {
+	catalog.Products
+	catalog.Collections
+	catalog.Searcher
+	catalog.Recommender
 }
 
-// Put adds a product, or replaces the one with its id. It joins the
-// collections whose rules take it in.
-func (c *Catalog) Put(p *catalog.Product) error {
-	p, err := c.complete(p)
+func (c *Catalog) store(b backend) *storetools.Store {
+	return &storetools.Store{
+		Shop:     c.shop,
+		Products: b, Collections: b, Search: b, Recommender: b,
+		Knowledge: c.library, Discounts: c.content, SizeGuides: c.content, Profile: c.content,
+		Records: NewRecords(),
+	}
+}
+
+// Put adds a product, or replaces the one with its id. It joins the collections whose
+// rules take it in. If [Data] had no collections, a new product type gets one.
+//
+// A quantity in stock that differs from the one before is a new count of the shelf,
+// including the units that pending payments hold.
+func (c *Catalog) Put(given *catalog.Product) error {
+	c.writing.Lock()
+	defer c.writing.Unlock()
+	shelves := c.with([]*catalog.Product{given})
+	p, err := c.complete(given, shelves, c.lookup)
+	if err == nil {
+		err = c.checkUnique(p, c.byID(p.ID))
+	}
 	if err != nil {
 		return fmt.Errorf("memory: %w", err)
 	}
+	old := c.byID(p.ID)
+	c.stamp(p, old, time.Now())
+
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	i, replaces := c.byKey[p.ID]
-	if replaces = replaces && c.slots[i].product.ID == p.ID; !replaces {
-		i = -1
-	}
-	if err := c.checkUnique(p, i); err != nil {
-		return fmt.Errorf("memory: %w", err)
-	}
-	switch {
-	case replaces:
-		c.unlink(i)
-	case len(c.free) > 0:
-		i, c.free = c.free[len(c.free)-1], c.free[:len(c.free)-1]
-	default:
-		i, c.slots = len(c.slots), append(c.slots, slot{})
-	}
-	c.link(i, p)
-	c.index.Put(i, searchDoc(p))
+	c.shelves = shelves
+	c.remove(old)
+	c.add(p)
+	c.index.Put(p)
 	return nil
 }
 
 // Delete takes the product with this id or handle off sale, if it is there.
 func (c *Catalog) Delete(idOrHandle string) {
+	c.writing.Lock()
+	defer c.writing.Unlock()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if i, ok := c.byKey[idOrHandle]; ok {
-		c.unlink(i)
-		c.index.Delete(i)
-		c.free = append(c.free, i)
+	if p := c.byKey[idOrHandle]; p != nil {
+		c.remove(p)
+		c.index.Delete(p.ID)
 	}
 }
 
-// checkUnique fails if a product outside slot i has one of p's ids.
-func (c *Catalog) checkUnique(p *catalog.Product, i int) error {
+// Replace makes products the whole catalog, all at once. It treats each as [Catalog.Put]
+// does, and indexes only those that changed. If one is faulty, nothing changes.
+func (c *Catalog) Replace(products []*catalog.Product) error {
+	return c.replace(products, func(fault error) error { return fault })
+}
+
+// replace leaves out a faulty product if onFault returns nil.
+func (c *Catalog) replace(products []*catalog.Product, onFault func(error) error) error {
+	c.writing.Lock()
+	defer c.writing.Unlock()
+	shelves, next, now := c.only(products), newLookup(len(products)), time.Now()
+	all := make([]*catalog.Product, 0, len(products))
+	var changed []*catalog.Product
+	for i, given := range products {
+		p, err := c.complete(given, shelves, next)
+		if err == nil {
+			err = next.checkUnique(p, nil)
+		}
+		if err != nil {
+			if err = onFault(fmt.Errorf("memory: product %d: %w", i+1, err)); err != nil {
+				return err
+			}
+			continue
+		}
+		old := c.byID(p.ID)
+		if c.stamp(p, old, now); reflect.DeepEqual(p, old) {
+			p = old
+		} else {
+			changed = append(changed, p)
+		}
+		next.add(p)
+		all = append(all, p)
+	}
+	var gone []string
+	for key, p := range c.byKey {
+		if key == p.ID && next.byID(key) == nil {
+			gone = append(gone, key)
+		}
+	}
+
+	// Readers wait while the index is edited, so a large change builds another beside it.
+	const mostEdits = 200
+	index := c.index
+	if len(changed)+len(gone) > min(mostEdits, len(all)/2) {
+		index, changed, gone = catalog.NewIndex(all, c.synonyms...), nil, nil
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.shelves, c.lookup, c.index = shelves, next, index
+	for _, id := range gone {
+		index.Delete(id)
+	}
+	for _, p := range changed {
+		index.Put(p)
+	}
+	return nil
+}
+
+// stamp tells the built-in inventory when p was first loaded, and which of its
+// quantities are new counts. The product that it replaces is old, or nil.
+func (c *Catalog) stamp(p, old *catalog.Product, now time.Time) {
+	if c.live {
+		return
+	}
+	if p.Loaded = now; old == nil {
+		return
+	}
+	p.Loaded = old.Loaded
+	for i := range p.Variants {
+		v := &p.Variants[i]
+		at, ok := c.byVariant[catalog.ShortID(v.ID)]
+		if !ok || at.product != old {
+			continue
+		}
+		switch was := &old.Variants[at.variant]; {
+		case v.Counted.After(was.Counted):
+		case reflect.DeepEqual(v.Stock, was.Stock):
+			v.Counted = was.Counted
+		case now.After(was.Counted):
+			v.Counted = now
+		default:
+			v.Counted = was.Counted.Add(1)
+		}
+	}
+}
+
+// A lookup finds products by their names.
+type lookup struct {
+	byKey     map[string]*catalog.Product // by id and by handle
+	byURL     map[string]*catalog.Product // of their own pages, and their variants'
+	byVariant map[string]place            // by short id
+}
+
+type place struct {
+	product *catalog.Product
+	variant int
+}
+
+func newLookup(n int) *lookup {
+	return &lookup{make(map[string]*catalog.Product, 2*n), map[string]*catalog.Product{}, make(map[string]place, n)}
+}
+
+func (l *lookup) byID(id string) *catalog.Product {
+	if p := l.byKey[id]; p != nil && p.ID == id {
+		return p
+	}
+	return nil
+}
+
+// checkUnique fails if a product other than old has one of p's ids.
+func (l *lookup) checkUnique(p, old *catalog.Product) error {
 	for _, key := range []string{p.ID, p.Handle} {
-		if other, taken := c.byKey[key]; taken && other != i {
-			return fmt.Errorf("%q has the id or handle %q, as %q does", p.Title, key, c.slots[other].product.Title)
+		if other := l.byKey[key]; other != nil && other != old {
+			return fmt.Errorf("%q has the id or handle %q, as %q does", p.Title, key, other.Title)
 		}
 	}
 	seen := map[string]bool{}
 	for j := range p.Variants {
 		id := catalog.ShortID(p.Variants[j].ID)
-		if other, taken := c.byVariant[id]; seen[id] || taken && int(other.slot) != i {
+		if other, taken := l.byVariant[id]; seen[id] || taken && other.product != old {
 			return fmt.Errorf("variant %d of %q repeats the id or the choices of another", j+1, p.Title)
 		}
 		seen[id] = true
@@ -143,64 +242,41 @@ func (c *Catalog) checkUnique(p *catalog.Product, i int) error {
 	return nil
 }
 
-func (c *Catalog) link(i int, p *catalog.Product) {
-	low, high := p.PriceRange()
-	c.slots[i] = slot{p, search.Fold(p.Title), low.Amount, high.Amount, traitsOf(p)}
-	c.byKey[p.ID], c.byKey[p.Handle] = i, i
+func (l *lookup) add(p *catalog.Product) {
+	l.byKey[p.ID], l.byKey[p.Handle] = p, p
 	for j := range p.Variants {
-		v := &p.Variants[j]
-		c.byVariant[catalog.ShortID(v.ID)] = place{int32(i), int32(j)}
-		for _, code := range codes(v.SKU, v.Barcode) {
-			if have := c.byCode[code]; len(have) == 0 || have[len(have)-1] != i {
-				c.byCode[code] = append(have, i)
-			}
-		}
+		l.byVariant[catalog.ShortID(p.Variants[j].ID)] = place{p, j}
 	}
-	c.reorder(i, func(order []int, at int) []int { return slices.Insert(order, at, i) })
+	for _, url := range urls(p) {
+		l.byURL[url] = p
+	}
 }
 
-func (c *Catalog) unlink(i int) {
-	c.reorder(i, func(order []int, at int) []int { return slices.Delete(order, at, at+1) })
-	p := c.slots[i].product
-	c.slots[i] = slot{}
-	delete(c.byKey, p.ID)
-	delete(c.byKey, p.Handle)
+// remove forgets p, unless it is nil.
+func (l *lookup) remove(p *catalog.Product) {
+	if p == nil {
+		return
+	}
+	delete(l.byKey, p.ID)
+	delete(l.byKey, p.Handle)
 	for j := range p.Variants {
-		v := &p.Variants[j]
-		delete(c.byVariant, catalog.ShortID(v.ID))
-		for _, code := range codes(v.SKU, v.Barcode) {
-			if c.byCode[code] = slices.DeleteFunc(c.byCode[code], func(s int) bool { return s == i }); len(c.byCode[code]) == 0 {
-				delete(c.byCode, code)
-			}
+		delete(l.byVariant, catalog.ShortID(p.Variants[j].ID))
+	}
+	for _, url := range urls(p) {
+		if l.byURL[url] == p {
+			delete(l.byURL, url)
 		}
 	}
 }
 
-// codes returns the keys under which a SKU and a barcode are looked up. The
-// filter decides in the end, so the two kinds may share keys.
-func codes(sku, barcode string) []string {
-	var keys []string
-	if sku != "" {
-		keys = append(keys, strings.ToUpper(sku))
-	}
-	if barcode != "" {
-		keys = append(keys, catalog.BarcodeKey(barcode))
-	}
-	return keys
-}
-
-func searchDoc(p *catalog.Product) search.Doc {
-	keywords := append([]string{p.Vendor}, p.Tags...)
-	for _, o := range p.Options {
-		keywords = append(keywords, o.Values...)
-	}
-	for i := range p.Variants {
-		if sku := p.Variants[i].SKU; sku != "" {
-			keywords = append(keywords, sku)
+func urls(p *catalog.Product) []string {
+	urls := []string{p.URL}
+	for j := range p.Variants {
+		if url := p.Variants[j].URL; url != "" {
+			urls = append(urls, url)
 		}
 	}
-	// Joined so, each keyword gives the words that it would alone, as sieve needs.
-	return search.Doc{Title: p.Title, Type: p.Type, Keywords: strings.Join(keywords, "\n "), Body: p.Description}
+	return slices.DeleteFunc(urls, func(url string) bool { return url == "" })
 }
 
 // reader has the methods that a Store needs, which keeps them out of Catalog's API.
@@ -208,39 +284,49 @@ type reader struct{ *Catalog }
 
 func (r reader) Currency(context.Context) (string, error) { return r.currency, nil }
 
-func (r reader) Product(ctx context.Context, idOrHandle string) (*catalog.Product, error) {
+func (r reader) Product(ctx context.Context, key string) (*catalog.Product, error) {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
-	i, err := r.find(ctx, idOrHandle)
-	if err != nil {
-		return nil, err
+	p := r.byKey[key]
+	if p == nil {
+		p = cmp.Or(r.byKey[strings.ToLower(key)], r.byURL[key], r.byURL[strings.TrimPrefix(key, strings.TrimSuffix(r.shop.URL, "/"))])
 	}
-	return r.slots[i].product, nil
+	if p == nil {
+		return nil, noProduct(key)
+	}
+	return p, ctx.Err()
 }
 
-func (c *Catalog) find(ctx context.Context, idOrHandle string) (int, error) {
-	i, ok := c.byKey[idOrHandle]
-	if !ok {
-		i, ok = c.byKey[strings.ToLower(idOrHandle)]
-	}
-	if !ok {
-		return 0, catalog.NotFoundf("The store has no product %.200q.", idOrHandle)
-	}
-	return i, ctx.Err()
-}
+func noProduct(key string) error { return catalog.NotFoundf("The store has no product %.200q.", key) }
 
 func (r reader) Items(ctx context.Context, variantIDs []string) (map[string]catalog.Item, error) {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
+	return r.items(variantIDs), ctx.Err()
+}
+
+func (l *lookup) items(variantIDs []string) map[string]catalog.Item {
 	items := make(map[string]catalog.Item, len(variantIDs))
 	for _, id := range variantIDs {
 		short := catalog.ShortID(id)
-		if at, ok := r.byVariant[short]; ok {
+		if at, ok := l.byVariant[short]; ok {
 			// A product's id may end in the same number as some variant's.
-			if p := r.slots[at.slot].product; id == short || id == p.Variants[at.variant].ID {
-				items[id] = catalog.Item{Product: p, Variant: p.Variants[at.variant]}
+			if v := &at.product.Variants[at.variant]; id == short || id == v.ID || id == catalog.LongID("ProductVariant", v.ID) {
+				items[id] = catalog.Item{Product: at.product, Variant: *v}
 			}
 		}
 	}
-	return items, ctx.Err()
+	return items
+}
+
+func (r reader) ListProducts(ctx context.Context, q catalog.Query) (*catalog.Page, error) {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	collection := r.byHandle[q.Collection]
+	if q.Collection != "" && collection == nil {
+		return nil, catalog.NotFoundf("The store has no collection %.200q.", q.Collection)
+	}
+	page := r.index.List(q)
+	page.Collection = collection
+	return page, ctx.Err()
 }

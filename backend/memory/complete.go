@@ -29,9 +29,6 @@ func completeData(data Data) (Data, error) {
 		return data, err
 	}
 
-	if data.Collections == nil {
-		data.Collections = collectionsByType(data.Products)
-	}
 	data.Collections = slices.Clone(data.Collections)
 	handles := map[string]bool{}
 	for i := range data.Collections {
@@ -53,28 +50,9 @@ func completeData(data Data) (Data, error) {
 	return data, nil
 }
 
-func collectionsByType(products []*catalog.Product) []catalog.Collection {
-	var collections []catalog.Collection
-	seen, byHandle := map[string]bool{}, map[string]int{}
-	for _, p := range products {
-		if seen[p.Type] {
-			continue
-		}
-		seen[p.Type] = true
-		handle := catalog.Handle(p.Type)
-		if i, ok := byHandle[handle]; ok {
-			collections[i].Rule.Types = append(collections[i].Rule.Types, p.Type)
-		} else if handle != "" {
-			byHandle[handle] = len(collections)
-			collections = append(collections, catalog.Collection{Handle: handle, Title: p.Type, Rule: catalog.Rule{Types: []string{p.Type}}})
-		}
-	}
-	slices.SortFunc(collections, func(a, b catalog.Collection) int { return strings.Compare(a.Handle, b.Handle) })
-	return collections
-}
-
-// complete returns a checked copy of given, with its blanks filled in.
-func (c *Catalog) complete(given *catalog.Product) (*catalog.Product, error) {
+// complete returns a checked copy of given, with its blanks filled in. The handle
+// that it makes up for a product with an id of its own is one that others lacks.
+func (c *Catalog) complete(given *catalog.Product, shelves *shelves, others *lookup) (*catalog.Product, error) {
 	if given == nil || strings.TrimSpace(given.Title) == "" {
 		return nil, errors.New("a product needs a title")
 	}
@@ -85,6 +63,9 @@ func (c *Catalog) complete(given *catalog.Product) (*catalog.Product, error) {
 	p.Summary = nil
 	if p.Handle == "" {
 		p.Handle = cmp.Or(catalog.Handle(p.Title), catalog.ShortID(catalog.StableID("Product", p.Title)))
+		if other := others.byKey[p.Handle]; p.ID != "" && other != nil && other.ID != p.ID {
+			p.Handle += "-" + catalog.Handle(catalog.ShortID(p.ID))
+		}
 	}
 	if p.ID == "" {
 		p.ID = catalog.StableID("Product", p.Handle)
@@ -98,7 +79,7 @@ func (c *Catalog) complete(given *catalog.Product) (*catalog.Product, error) {
 	if p.Options == nil {
 		p.Options = optionsOf(p.Variants)
 	}
-	p.Collections = c.membership(&p)
+	p.Collections = shelves.membership(&p)
 	return &p, nil
 }
 

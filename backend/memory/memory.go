@@ -32,6 +32,9 @@ type Data struct {
 	// each product type.
 	Collections []catalog.Collection
 
+	// Synonyms holds groups of names for one thing, such as {"duvet", "comforter"}.
+	Synonyms [][]string
+
 	Documents  []catalog.Document
 	Discounts  []catalog.Discount
 	SizeGuides []catalog.SizeGuide

@@ -3,7 +3,6 @@ package memory
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/storetools/storetools/catalog"
 )
@@ -16,12 +15,14 @@ func (r reader) Search(ctx context.Context, text string, limit int) (*catalog.Re
 		Articles: r.searchDocuments(text, limit, catalog.KindArticle),
 		Pages:    r.searchDocuments(text, limit, catalog.KindPage, catalog.KindPolicy, catalog.KindFAQ),
 	}
+	r.mu.RLock()
+	defer r.mu.RUnlock()
 	for _, i := range r.collectionIndex.Search(text, limit, nil) {
 		results.Collections = append(results.Collections, r.collections[i])
 	}
-	r.mu.RLock()
-	defer r.mu.RUnlock()
-	results.Products = r.products(r.index.Search(text, limit, nil))
+	if text != "" {
+		results.Products = r.index.List(catalog.Query{Text: text, Limit: limit}).Products
+	}
 	return results, ctx.Err()
 }
 
@@ -34,46 +35,25 @@ func (c *content) searchDocuments(text string, limit int, kinds ...catalog.Docum
 	return found
 }
 
-// Recommend has no purchase history to go by. Similar products are of the same
-// type, and complementary ones of another type with the same tags or vendor.
+// Recommend has no purchase history to go by, so it leaves the choice to [catalog.Related].
+// A product that is alone of its type gets the best sellers of its smallest shared collection.
 func (r reader) Recommend(ctx context.Context, idOrHandle string, relation catalog.Relation) ([]*catalog.Product, error) {
-	r.mu.RLock()
-	defer r.mu.RUnlock()
-	self, err := r.find(ctx, idOrHandle)
+	p, err := r.Product(ctx, idOrHandle)
 	if err != nil {
 		return nil, err
 	}
-	p := r.slots[self].product
-	similar := relation == catalog.Similar
-	phrases := append([]string{p.Title, p.Type}, p.Tags...)
-	if !similar {
-		phrases = append(slices.Clone(p.Tags), p.Vendor)
+	found, err := catalog.Related(ctx, r, nil, p, relation, catalog.Filter{}, recommended)
+	if err != nil || len(found) > 0 || relation != catalog.Similar {
+		return found, err
 	}
-
-	// Phrase by phrase, since a search for all at once would want all to match.
-	var found []int
-	for _, phrase := range phrases {
-		if len(found) < recommended && strings.TrimSpace(phrase) != "" {
-			found = append(found, r.index.Search(phrase, recommended-len(found), func(i int) bool {
-				return i != self && (r.slots[i].product.Type == p.Type) == similar && !slices.Contains(found, i)
-			})...)
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	const large = 200
+	for _, handle := range p.Collections {
+		members := r.index.List(catalog.Query{Collection: handle, Sort: catalog.BestSelling, Limit: large}).Products
+		if members = slices.DeleteFunc(members, func(other *catalog.Product) bool { return other.ID == p.ID }); len(members) > 0 && (found == nil || len(members) < len(found)) {
+			found = members
 		}
 	}
-	if similar && len(found) == 0 {
-		found = r.neighbors(self)
-	}
-	return r.products(found), nil
-}
-
-// neighbors returns the best sellers of the smallest collection that a product
-// shares with others, for one that is alone in its type.
-func (c *Catalog) neighbors(self int) []int {
-	var smallest []int
-	for _, handle := range c.slots[self].product.Collections {
-		if members := c.ordered(listing{handle, catalog.BestSelling}); len(members) > 1 && (smallest == nil || len(members) < len(smallest)) {
-			smallest = members
-		}
-	}
-	others := slices.DeleteFunc(slices.Clone(smallest[:min(len(smallest), recommended+1)]), func(i int) bool { return i == self })
-	return others[:min(len(others), recommended)]
+	return found[:min(len(found), recommended)], nil
 }

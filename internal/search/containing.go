@@ -25,29 +25,40 @@ func (s Set) All() iter.Seq[int] {
 	}
 }
 
-func (s Set) add(id int) { s[id>>6] |= 1 << (id & 63) }
+// Add adds an id that the set has room for.
+func (s Set) Add(id int) { s[id>>6] |= 1 << (id & 63) }
 
-// Containing returns the documents that may have all the [Words] of one of the phrases, for a caller that then looks
-// closer. None that has them is missing.
-//
-// It reports false if a phrase has no word that would rule a document out.
-func (x *Index) Containing(phrases []string) (Set, bool) {
+// Len returns the number of ids in the set.
+func (s Set) Len() (n int) {
+	for _, block := range s {
+		n += bits.OnesCount64(block)
+	}
+	return n
+}
+
+// Keywords returns the first [Words] of a phrase without its stop words, which an index does not keep of a body.
+func Keywords(phrase string) (words []string) {
+	for _, t := range tokenize(nil, phrase) {
+		if t.kind != stop && !isStopWord(t.text) && len(words) < maxWants {
+			words = append(words, t.text)
+		}
+	}
+	return words
+}
+
+// Containing returns the documents that have all of one of the lists of [Keywords].
+func (x *Index) Containing(phrases [][]string) Set {
 	x.mu.RLock()
 	defer x.mu.RUnlock()
 	size := (len(x.docs) + 63) / 64
 	found, all, one := make(Set, size), make(Set, size), make(Set, size)
-	for _, phrase := range phrases {
-		// A body's stop words are not indexed.
-		tokens := slices.DeleteFunc(tokenize(nil, phrase), func(t token) bool { return t.kind == stop || isStopWord(t.text) })
-		if len(tokens) == 0 {
-			return nil, false
-		}
-		if slices.ContainsFunc(tokens, func(t token) bool { _, known := x.ids[t.text]; return !known }) {
+	for _, words := range phrases {
+		if slices.ContainsFunc(words, func(w string) bool { _, known := x.ids[w]; return !known }) {
 			continue
 		}
-		x.holders(all, tokens[0].text)
-		for _, t := range tokens[1:min(len(tokens), maxWants)] {
-			x.holders(one, t.text)
+		x.holders(all, words[0])
+		for _, w := range words[1:] {
+			x.holders(one, w)
 			for i := range all {
 				all[i] &= one[i]
 			}
@@ -56,7 +67,7 @@ func (x *Index) Containing(phrases []string) (Set, bool) {
 			found[i] |= all[i]
 		}
 	}
-	return found, true
+	return found
 }
 
 // holders makes s the documents that have a known term.
@@ -64,11 +75,11 @@ func (x *Index) holders(s Set, text string) {
 	clear(s)
 	t := &x.terms[x.ids[text]]
 	for _, p := range t.postings {
-		s.add(p.doc())
+		s.Add(p.doc())
 	}
 	for high, block := range t.mentions {
 		for _, low := range block {
-			s.add(high<<16 | int(low))
+			s.Add(high<<16 | int(low))
 		}
 	}
 }

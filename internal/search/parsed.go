@@ -25,14 +25,18 @@ func (q *Query) Search(limit int, keep func(id int) bool) []int {
 
 // Lacks returns the words of the query that a document does not have, folded and otherwise as they were typed.
 // Stop words and filler are never among them. It may be called from the keep function of a search.
-func (q *Query) Lacks(id int) []string {
-	var missing uint32
+func (q *Query) Lacks(id int) []string { return q.lacks(q.missing(id)) }
+
+// Has reports whether a document lacks no word of the query.
+func (q *Query) Has(id int) bool { return q.missing(id) == 0 }
+
+func (q *Query) missing(id int) (missing uint32) {
 	for i := range q.wants {
 		if w := &q.wants[i]; !w.optional && !slices.ContainsFunc(w.readings, func(r reading) bool { return r.satisfies(id) }) {
 			missing |= w.bit
 		}
 	}
-	return q.lacks(missing)
+	return missing
 }
 
 func (r *reading) satisfies(id int) bool {
@@ -52,7 +56,7 @@ func (q *Query) Full() Set {
 	full := make(Set, (len(q.x.docs)+63)/64)
 	for i := range m.hits {
 		if h := &m.hits[i]; m.required&^h.has == 0 {
-			full.add(int(h.doc))
+			full.Add(int(h.doc))
 		}
 	}
 	return full

@@ -81,7 +81,7 @@ func (x *Index) Full(query string) Set {
 	full := make(Set, (len(x.docs)+63)/64)
 	for i := range m.hits {
 		if h := &m.hits[i]; m.isFull(h) {
-			full.add(int(h.doc))
+			full.Add(int(h.doc))
 		}
 	}
 	return full

@@ -1,0 +1,243 @@
+package sentence
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+var (
+	sizeWords  = set("size sizes sized sz")
+	colorWords = set("color colour")
+	// tones narrow a color.
+	tones = set("light dark pale deep bright")
+)
+
+// value reads the brand, gender, color or size at i, with its alternatives, and returns
+// its end. Unless sure that there is a value, it leaves those that may be plain words
+// to bareValue.
+func (r *reader) value(i int, sure bool) (v Value, end int) {
+	v.Attribute, v.Any, end = r.oneValue(i, sure, "")
+	for end > i && r.free(end) {
+		next := r.alternative(end, true)
+		if gap := r.tokens[end].gap; next == end && gap != '/' && gap != ',' {
+			break
+		}
+		attribute, values, nextEnd := r.oneValue(next, true, v.Attribute)
+		if nextEnd == next || attribute != v.Attribute {
+			break
+		}
+		if both := v.Attribute == Color && !sure && (r.text(end) == "and" || r.tokens[end].gap == '/'); both {
+			v.Any[len(v.Any)-1] = r.span(i, nextEnd) // "black and white" is one color
+		} else {
+			v.Any = append(v.Any, values...)
+		}
+		end = nextEnd
+	}
+	return v, end
+}
+
+// oneValue reads a single value. If it is an alternative, like is the attribute of the one before.
+func (r *reader) oneValue(i int, sure bool, like string) (attribute string, values []string, end int) {
+	if !r.free(i) {
+		return "", nil, i
+	}
+	w := r.text(i)
+	if sizeWords[w] {
+		at := i + 1
+		for r.text(at) == "is" || r.text(at) == "of" || r.text(at) == "=" {
+			at++
+		}
+		if size, end := r.size(at, true); end > at && (!r.joined(at) || !r.joined(i)) {
+			return Size, []string{size}, end
+		}
+	}
+	if colorWords[w] {
+		if end := r.color(i+1, true); end > i+1 {
+			return Color, []string{r.span(i+1, end)}, end
+		}
+	}
+	sure = sure || r.text(i-1) == "in"
+	brand, color := r.brand(i), r.color(i, sure || colorWords[strings.TrimSuffix(r.text(i+1), "ed")])
+	switch {
+	case brand > i && (brand > color || r.text(i-1) == "by" || r.text(i-1) == "from"):
+		return Brand, []string{r.span(i, brand)}, brand
+	case color > i:
+		r.Doubtful = r.Doubtful || r.content(color) && r.content(color+1)
+		return Color, []string{r.span(i, color)}, color
+	case audience(w) != 0 && (w != "man" && w != "boy" && w != "girl" && w != "male" && w != "female" || !r.content(i-1) && !r.joined(i+1)):
+		return Gender, []string{audience(w).String()}, i + 1
+	}
+	if size, end := r.size(i, like == Size); end > i && (sure || sizeWords[r.text(end)]) && (i == 0 || !r.isNumber(i-2) || like == Size) {
+		return Size, []string{size}, end
+	}
+	return "", nil, i
+}
+
+// longest returns the end of the longest run of tokens at i that is a value of the store's.
+func (r *reader) longest(i int, attribute string, has func(attribute, key string) bool) int {
+	best, key := i, ""
+	for j := i; j < i+maxPhrase && r.free(j) && (j == i || r.tokens[j].gap != ','); j++ {
+		t := r.tokens[j].term
+		if r.tokens[j].class == symbol || t == "and" && j > i {
+			continue
+		}
+		if key != "" {
+			t = key + " " + t
+		}
+		if key = t; has(attribute, key) {
+			best = j + 1
+		} else if !r.store.Has(Start+attribute, key) {
+			break
+		}
+	}
+	return best
+}
+
+// Keys returns the key under which [Store.Has] is asked for a value with these terms.
+// For each of the starts, it is asked under the attribute with [Start] before it.
+func Keys(terms []string) (key string, starts []string) {
+	terms = slices.DeleteFunc(slices.Clone(terms), func(t string) bool { return t == "and" })
+	for n := 1; n < min(len(terms), maxPhrase); n++ {
+		starts = append(starts, strings.Join(terms[:n], " "))
+	}
+	return strings.Join(terms, " "), starts
+}
+
+// brand returns the end of the brand at i. One that is also an everyday word, such
+// as "On" or "Bell", needs a sign that the brand is meant.
+func (r *reader) brand(i int) int {
+	end := r.longest(i, Brand, r.store.Has)
+	if end != i+1 || r.text(i-1) == "by" || r.text(i-1) == "from" && !r.idle(i) {
+		return end
+	}
+	if r.idle(i) {
+		if first := r.sentence[r.tokens[i].start]; first < 'A' || first > 'Z' || !r.content(end) {
+			return i
+		}
+	}
+	if r.store.Kinds(r.tokens[i].term, false) != nil {
+		for j := range r.tokens {
+			if j != i && r.content(j) && r.store.Kinds(r.tokens[j].term, false) != nil {
+				return end
+			}
+		}
+		return i
+	}
+	return end
+}
+
+// color returns the end of the color at i. Unless sure, it has a basic color in it.
+func (r *reader) color(i int, sure bool) int {
+	if !r.content(i) {
+		return i
+	}
+	isBasic := func(t token) bool { return IsColor(t.term) }
+	switch end := r.longest(i, Color, r.store.Has); {
+	case end > i && (sure && r.tokens[i].class == word || slices.ContainsFunc(r.tokens[i:end], isBasic)) &&
+		(end == i+1 || sure || r.store.Kinds(r.tokens[end-1].term, false) == nil):
+		return end
+	case isBasic(r.tokens[i]) && (r.text(i) != "navy" || r.text(i+1) != "blue"):
+		return i + 1
+	case (tones[r.text(i)] || r.text(i) == "navy") && r.free(i+1) && isBasic(r.tokens[i+1]) && r.store.Kinds(r.tokens[i].term, false) == nil:
+		return i + 2
+	}
+	return i
+}
+
+// size returns the size at i and its end. If sure, the store need not have it.
+func (r *reader) size(i int, sure bool) (string, int) {
+	last := i
+	for last < i+maxPhrase && r.free(last) && (last == i || r.tokens[last].gap != ',') {
+		last++
+	}
+	for end := last; end > i; end-- {
+		cuts := r.free(end) && r.tokens[end].gap == 0 && r.tokens[end].class != symbol || r.text(end-1) == "in" && r.free(end)
+		size := r.span(i, end)
+		if strings.HasPrefix(r.sentence[r.tokens[end-1].end:], `"`) {
+			size += `"`
+		}
+		if key := SizeKey(size); !cuts && (r.store.Has(Size, key) || IsLetterSize(key) && (sure || r.text(i-1) == "in")) {
+			return size, end
+		}
+	}
+	at := i
+	if sizeSystems[r.text(i)] {
+		at++
+	}
+	if n := numberWords[r.text(at)]; n > 0 && sure {
+		return strconv.FormatInt(n, 10), at + 1
+	}
+	if !r.isNumber(at) {
+		return "", i
+	}
+	end := at + 1
+	if r.free(end) && (r.tokens[end].gap == 0 || units[r.text(end)] && r.text(end) != "in" || sizeSystems[r.text(end)]) {
+		end++
+	}
+	if size := r.span(i, end); sure || r.text(i-1) == "in" || r.store.Has(Size, BareSize(SizeKey(size))) && end > i+1 && !units[r.text(end-1)] {
+		return size, end
+	}
+	return "", i
+}
+
+// bareValue reads a size or color that nothing marks as one, such as the "158" of
+// "158 snowboard". It is one only if products of the wanted kind come in it.
+func (r *reader) bareValue(i int, kinds []string) {
+	if !r.content(i) || i > 0 && r.free(i-1) && r.tokens[i].gap == 0 || len(kinds) > 0 && slices.Contains(kinds, r.tokens[i].term) {
+		return
+	}
+	has := func(attribute, key string) bool { return r.store.KindHas(kinds, attribute, key) }
+	if r.store.Has(Size, "") {
+		size, end := r.size(i, false)
+		if end > i && (has(Size, SizeKey(size)) || has(Size, BareSize(SizeKey(size))) || IsLetterSize(SizeKey(size)) && has(Size, "m")) {
+			r.add(Value{Attribute: Size, Any: []string{size}}, i, end)
+			return
+		}
+	}
+	if end := r.longest(i, Color, has); end > i && len(kinds) > 0 && !slices.Contains(kinds, r.tokens[end-1].term) {
+		r.add(Value{Attribute: Color, Any: []string{r.span(i, end)}}, i, end)
+	}
+}
+
+// kind finds the word that names what is wanted: the last one before any qualifier
+// that the store has a kind of product for.
+func (r *reader) kind() []string {
+	v := Value{Attribute: Kind}
+	var heads []int
+	seen := false
+	for i := range r.tokens {
+		if t := &r.tokens[i]; seen && (asides[t.text] && t.gap != '-' || t.pause() && t.gap != '.') && (heads != nil || r.free(i) && r.content(i+1)) {
+			break
+		}
+		if !r.content(i) || r.tokens[i].class != word {
+			continue
+		}
+		seen = true
+		start, kinds := i, []string(nil)
+		if r.free(i-1) && r.tokens[i-1].class == word && !glue[r.text(i-1)] {
+			start, kinds = i-1, r.store.Kinds(r.text(i-1)+r.tokens[i].term, false) // "t-shirt", "head set"
+		}
+		if kinds != nil || start < i && r.text(start) == "t" {
+			kinds = r.store.Kinds(r.text(start)+r.tokens[i].term, true)
+		}
+		if kinds == nil {
+			start, kinds = i, r.store.Kinds(r.tokens[i].term, !r.content(i+1) || r.tokens[i+1].class != word)
+		}
+		if kinds == nil {
+			continue
+		}
+		if n := len(heads); n == 0 || heads[n-1] != start-2 || r.alternative(start-1, true) != start || r.joined(start) && r.joined(start-1) {
+			heads, v.Any, v.Kinds = nil, nil, nil
+		}
+		heads, v.Any, v.Kinds = append(heads, i), append(v.Any, r.span(start, i+1)), append(v.Kinds, kinds...)
+		v.Names = r.names(start, i+1, false)
+	}
+	if len(heads) > 1 { // no product has all the words of "hats or gloves"
+		r.take(heads[0], heads[len(heads)-1]+1)
+	}
+	if heads != nil {
+		r.Values = append(r.Values, v)
+	}
+	return v.Kinds
+}

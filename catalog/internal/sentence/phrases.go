@@ -1,0 +1,147 @@
+package sentence
+
+import (
+	"slices"
+	"strings"
+)
+
+// A meaning is what a fixed phrase says.
+type meaning uint8
+
+const (
+	nothing meaning = iota
+
+	// Before an amount.
+	below
+	atMost
+	above
+	atLeast
+	about
+	between
+
+	// After an amount.
+	orLess
+	orMore
+
+	negation
+	onSale
+	fullPrice
+	inStock
+	soldOut
+	cheapest
+	dearest
+	newest
+	bestSelling
+	forWomen
+	forMen
+	forGirls
+	forBoys
+	forAdults
+	aside // says nothing of the product
+)
+
+type phrase struct {
+	words   []string
+	meaning meaning
+}
+
+// phrases holds the fixed phrases by their first word, the longest first. In the
+// lists below, "a/b c" stands for "a c" and "b c".
+var phrases = func() map[string][]phrase {
+	m := map[string][]phrase{}
+	for meaning, list := range map[meaning]string{
+		below: `under, below, beneath, sub, <, less/cheaper/lower than, less expensive than, unter, weniger als, moins/menos de, meno di, onder, sotto`,
+		atMost: `up to, upto, max, maximum, at most, at the most, within, < =, ≤, budget, limit, cap, capped at, ceiling, bis, hasta,
+			only/just have/got, spend, afford, pay`,
+		above:   `over, above, >, more/higher/greater/pricier/dearer than, more expensive than, exceed, exceeds, exceeding, beyond, north of, uber, plus/mas de`,
+		atLeast: `at least, min, minimum, > =, ≥, upwards/upward of, starting/start/starts at/from, ab`,
+		about:   `around, about, approximately, approx, roughly, near, close to, circa, ~`,
+		between: `between, from, zwischen, entre`,
+		orLess:  `or/and less/under/below/lower/cheaper/down, max, maximum, tops, at most, at the most, budget, limit, is my budget/limit/max`,
+		orMore:  `or/and more/over/above/higher/up/upwards, +, plus, min, minimum, at least`,
+
+		negation: `not, no, non, without, except, excluding, exclude, minus, sans, avoid, skip, nothing, none, never, neither, besides,
+			isnt, arent, dont, doesnt, wont, cant, cannot, shouldnt, hate, dislike, other/rather than, apart/aside from, instead of,
+			anything/everything/all/any but, any color/colour/brand/size but, leave out, ohne`,
+		onSale: `on sale/offer/special/discount/clearance/promotion/promo, in the sale, sale, discounted, discount, discounts, reduced, clearance,
+			marked down, markdown, markdowns, deal, deals, bargain, bargains, special offer/offers, price drop/cut`,
+		fullPrice: `full/regular price/priced`,
+		inStock: `in stock, instock, available, on hand, ready to ship, in store, can buy/order/get, can actually/still buy/order/get,
+			ships/ship now/today`,
+		soldOut: `out of stock, sold out, soldout, unavailable`,
+		cheapest: `cheapest, cheap, cheaper, inexpensive, affordable, budget, budget friendly, least expensive/costly/pricey, most affordable,
+			lowest/low/best price/priced/prices/cost, low/lowest to high/highest, price ascending, costs/cost the least`,
+		dearest: `dearest, priciest, costliest, expensive, most expensive/costly/pricey, highest/top price/priced/prices/cost,
+			high/highest to low/lowest, price descending, costs/cost the most`,
+		newest:      `newest, latest, new, most recent, recent, new arrival/arrivals/in, just in/arrived/added/released, recently/newly added/arrived/released`,
+		bestSelling: `best/top selling/seller/sellers, bestselling, bestseller, bestsellers, popular, most popular, trending`,
+		forWomen:    `for her, for a lady, my wife/girlfriend/mom/mum/mother/sister/aunt/grandma/grandmother`,
+		forMen:      `for him, for a guy, my husband/boyfriend/dad/father/brother/uncle/grandpa/grandfather`,
+		forGirls:    `my daughter/granddaughter/niece`,
+		forBoys:     `my son/grandson/nephew`,
+		forAdults:   `adult, adults, grown ups`,
+		aside: `for sale, right now, at the moment, high end, price range/point, i wear/take, thank you, sort/sorted/order/ordered by, let me see,
+			any color/colour/brand/size/price, no matter, kind/kinds/type/types/sort of, a pair of, pair/pairs of, as well`,
+	} {
+		for entry := range strings.SplitSeq(list, ",") {
+			spellings := [][]string{nil}
+			for choice := range strings.FieldsSeq(entry) {
+				var longer [][]string
+				for w := range strings.SplitSeq(choice, "/") {
+					for _, s := range spellings {
+						longer = append(longer, append(slices.Clip(s), w))
+					}
+				}
+				spellings = longer
+			}
+			for _, words := range spellings {
+				m[words[0]] = append(m[words[0]], phrase{words, meaning})
+			}
+		}
+	}
+	for _, list := range m {
+		slices.SortFunc(list, func(a, b phrase) int { return len(b.words) - len(a.words) })
+	}
+	return m
+}()
+
+var (
+	// glue joins the words of a name, and is dropped from beside a condition.
+	glue = set("a an the and or of to on at in by for from with is are it its this that as be you your")
+
+	// filler is what shoppers put around what they want.
+	filler = set(`i im id ive ill me my we us our do does did have has had got get any some something anything everything all want wants wanted
+		need needs would could can should will like love prefer preferably ideally looking look searching search shopping after find show see
+		list give tell buy purchase order sell sells carry stock offer recommend suggest help please pls thanks hi hello hey what whats which
+		where who there theres here thats those these them they theyre one ones only just also but so if too very really actually currently
+		still now today first maybe perhaps either both else other good nice great best decent cool product products item items thing things
+		stuff option options gift gifts present store shop cost costs costing price prices priced range somewhere come comes coming made
+		make makes brand brands branded color colors colour colours colored coloured size sizes sized sz fit fits am was were been being go goes
+		going than more much how interested trying hoping must wanna spend spending pay paying keep each selection nor`)
+)
+
+// phrase returns the longest phrase at i whose meaning is from first to last, and its end.
+func (r *reader) phrase(i int, first, last meaning) (meaning, int) {
+	if !r.free(i) {
+		return nothing, i
+	}
+next:
+	for _, p := range phrases[r.tokens[i].text] {
+		if p.meaning < first || p.meaning > last {
+			continue
+		}
+		for j := 1; j < len(p.words); j++ {
+			if r.text(i+j) != p.words[j] || r.tokens[i+j].pause() {
+				continue next
+			}
+		}
+		return p.meaning, i + len(p.words)
+	}
+	return nothing, i
+}
+
+// idle reports whether the token at i says nothing of a product.
+func (r *reader) idle(i int) bool { return glue[r.text(i)] || filler[r.text(i)] }
+
+// EndsIdly reports whether the last word of a phrase says nothing, as in "united by".
+func EndsIdly(phrase string) bool { return glue[phrase[strings.LastIndexByte(phrase, ' ')+1:]] }

@@ -1,0 +1,339 @@
+package sentence
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Store says which names and values its products have.
+type Store interface {
+	// Has reports whether a product has a value: the [SizeKey] of a size, or the terms
+	// of a brand or a color, joined by spaces. For [Word] it is a value of any other option.
+	Has(attribute, key string) bool
+
+	// KindHas is Has among the products of some kinds, or all if there are none.
+	KindHas(kinds []string, attribute, key string) bool
+
+	// Kinds returns the store's terms for the kind of product that a term names, if it names
+	// one. If widely is set, it also tries synonyms and corrections.
+	Kinds(term string, widely bool) []string
+
+	// Follows reports whether a title or brand has the second term right after the first.
+	Follows(first, second string) bool
+}
+
+// An Order is a way to sort that a sentence asks for.
+type Order uint8
+
+// The orders.
+const (
+	Unsorted Order = iota
+	Cheapest
+	Dearest
+	Newest
+	BestSelling
+)
+
+// A Reading is what a sentence asks for.
+type Reading struct {
+	Text    string   // the sentence without its conditions, but with the kind of product
+	Terms   []string // of the words in Text that say something
+	Values  []Value
+	Prices  []Price
+	Foreign []string // bounds in another currency, as they were typed
+	Order   Order
+
+	OnSale, FullPrice, InStock, SoldOut bool
+
+	// Doubtful reports that Text lost words which a store could have in a name.
+	Doubtful bool
+}
+
+// A Value asks for an attribute to be any of some values, or none of them.
+type Value struct {
+	Attribute string
+	Any       []string // as they were typed
+	Not       bool
+	Kinds     []string // for a kind, what [Store.Kinds] returned
+
+	// Names holds the value's terms together with a word beside it. A product with one of
+	// them in its title was asked for by name, as the red "Black Diamond Jacket" is.
+	Names [][]string
+}
+
+// A sentence is read up to these limits, which bound the work.
+const (
+	maxBytes  = 1024
+	maxTokens = 64
+	maxPhrase = 6 // tokens in a brand or a value
+)
+
+type reader struct {
+	Reading
+	sentence string
+	tokens   []token
+	taken    uint64 // a bit for each token that is part of a condition
+	store    Store
+	currency string
+	places   int
+}
+
+// Read reads a sentence for a store whose currency has so many decimal places.
+func Read(sentence string, store Store, currency string, places int) Reading {
+	sentence = strings.ToValidUTF8(sentence[:min(len(sentence), maxBytes)], " ")
+	r := reader{sentence: sentence, tokens: lex(make([]token, 0, 8), sentence), store: store, currency: currency, places: places}
+	if len(r.tokens) > maxTokens {
+		r.sentence, r.tokens = sentence[:r.tokens[maxTokens].start], r.tokens[:maxTokens]
+	}
+	for _, read := range []func(*reader, int) bool{(*reader).price, (*reader).condition} {
+		for i := range r.tokens {
+			if r.free(i) {
+				read(&r, i)
+			}
+		}
+	}
+	if r.taken != 0 || r.hasContent() {
+		r.dropFiller()
+	}
+	kinds := r.kind()
+	for i := range r.tokens {
+		r.bareValue(i, kinds)
+	}
+	r.finish()
+	return r.Reading
+}
+
+func (r *reader) free(i int) bool { return 0 <= i && i < len(r.tokens) && r.taken&(1<<i) == 0 }
+
+// text returns the token at i, or "" if there is none or it is taken.
+func (r *reader) text(i int) string {
+	if !r.free(i) {
+		return ""
+	}
+	return r.tokens[i].text
+}
+
+func (r *reader) take(start, end int) {
+	for i := start; i < end; i++ {
+		r.taken |= 1 << i
+	}
+}
+
+// span returns tokens as they were typed.
+func (r *reader) span(start, end int) string {
+	return r.sentence[r.tokens[start].start:r.tokens[end-1].end]
+}
+
+func (r *reader) content(i int) bool { return r.free(i) && r.tokens[i].class != symbol && !r.idle(i) }
+
+func (r *reader) hasContent() bool {
+	for i := range r.tokens {
+		if r.content(i) {
+			return true
+		}
+	}
+	return false
+}
+
+// joined reports whether a name in the store has the token at i right after the one before.
+func (r *reader) joined(i int) bool {
+	return 0 < i && i < len(r.tokens) && r.store.Follows(r.tokens[i-1].term, r.tokens[i].term)
+}
+
+// isName reports whether tokens that look like a condition are part of a name: the
+// store has them in a row with a word beside them, or they are all that was said.
+func (r *reader) isName(start, end int) bool {
+	r.Doubtful = true
+	for i := start + 1; i < end; i++ {
+		if !r.joined(i) {
+			return false
+		}
+	}
+	return r.content(start-1) && r.joined(start) || r.content(end) && r.joined(end) || end-start == len(r.tokens) && end > 1
+}
+
+// condition reads the fixed phrase or the value that starts at i.
+func (r *reader) condition(i int) bool {
+	m, end := r.phrase(i, negation, aside)
+	if brandEnd := r.brand(i); brandEnd > i && brandEnd >= end {
+		m = nothing // "New Balance"
+	}
+	switch {
+	case m == nothing:
+		v, end := r.value(i, false)
+		if end > i {
+			r.add(v, i, end)
+		}
+		return end > i
+	case m == negation:
+		return r.exclusion(i, end)
+	}
+	doubtful := r.Doubtful
+	if r.isName(i, end) {
+		return false
+	}
+	r.Doubtful = doubtful || end == i+1 && !strings.HasSuffix(r.text(i), "est") && r.content(end)
+	r.apply(m, false)
+	r.take(i, end)
+	return true
+}
+
+func (r *reader) apply(m meaning, negated bool) {
+	switch m {
+	case onSale, fullPrice:
+		r.OnSale = m == onSale != negated
+		r.FullPrice = !r.OnSale
+	case inStock, soldOut:
+		r.InStock = m == inStock != negated
+		r.SoldOut = !r.InStock
+	case cheapest, dearest, newest, bestSelling:
+		if !negated {
+			r.Order = Cheapest + Order(m-cheapest)
+		} else if m == dearest {
+			r.Order = Cheapest // "not too expensive"
+		}
+	case forWomen, forMen, forGirls, forBoys:
+		r.Values = append(r.Values, Value{Attribute: Gender, Any: []string{(Women << (m - forWomen)).String()}, Not: negated})
+	case forAdults:
+		r.Values = append(r.Values, Value{Attribute: Gender, Any: []string{Kids.String()}, Not: !negated})
+	}
+}
+
+// exclusion reads what follows a word such as "not", which spans start to at.
+func (r *reader) exclusion(start, at int) bool {
+	if !r.free(at) {
+		return false
+	}
+	// "No. 5", "no-show socks" and "Not Your Average Tee" are names.
+	r.Doubtful = true
+	if r.joined(at) && (!r.idle(at) || r.joined(at+1)) || r.text(start) == "no" && r.isNumber(at) {
+		return false
+	}
+	for ; r.free(at); at++ {
+		if m, end := r.phrase(at, onSale, forAdults); m != nothing && r.brand(at) < end {
+			r.apply(m, true)
+			r.take(start, end)
+			return true
+		}
+		if v, end := r.value(at, true); end > at {
+			v.Not = true
+			r.add(v, start, end)
+			return true
+		}
+		if !r.idle(at) {
+			break
+		}
+	}
+	if !r.content(at) {
+		return false
+	}
+	// In "non-leather belts" the thing that is wanted is yet to come.
+	named := false
+	for i := range start {
+		named = named || r.content(i)
+	}
+	v := Value{Attribute: Word, Not: true}
+	for {
+		end := at + 1
+		for named && r.content(end) && !r.tokens[end].pause() && !r.startsCondition(end) {
+			end++
+		}
+		v.Any = append(v.Any, r.span(at, end))
+		if at = r.alternative(end, true); at == end || !r.content(at) || r.startsCondition(at) {
+			r.Values = append(r.Values, v)
+			r.take(start, end)
+			return true
+		}
+	}
+}
+
+func (r *reader) startsCondition(i int) bool {
+	m, _ := r.phrase(i, negation, aside)
+	_, end := r.value(i, false)
+	return m != nothing || end > i
+}
+
+// alternative returns where the next of several values starts, after an "or" at i, or else i.
+func (r *reader) alternative(i int, orAnd bool) int {
+	if w := r.text(i); w != "or" && w != "nor" && (w != "and" || !orAnd) {
+		return i
+	}
+	for i++; r.text(i) == "a" || r.text(i) == "in" || r.text(i) == "by" || r.text(i) == "from"; {
+		i++
+	}
+	return i
+}
+
+// add records a value. Two of one attribute are alternatives, since a variant has only one.
+func (r *reader) add(v Value, start, end int) {
+	if !v.Not {
+		v.Names = r.names(start, end, true)
+	}
+	r.take(start, end)
+	i := slices.IndexFunc(r.Values, func(have Value) bool { return have.Attribute == v.Attribute && have.Not == v.Not })
+	if i < 0 {
+		r.Values = append(r.Values, v)
+		return
+	}
+	r.Values[i].Any, r.Values[i].Names = append(r.Values[i].Any, v.Any...), append(r.Values[i].Names, v.Names...)
+}
+
+// names returns the runs of terms that titles in the store make of some tokens and a neighbor.
+func (r *reader) names(start, end int, leftToo bool) (names [][]string) {
+	if leftToo && start > 0 && !glue[r.tokens[start-1].text] && r.joined(start) {
+		names = append(names, termsOf(r.tokens[start-1:end]))
+	}
+	if r.joined(end) && (!glue[r.tokens[end].text] || r.joined(end+1)) {
+		names = append(names, termsOf(r.tokens[start:end+1]))
+	}
+	return names
+}
+
+// dropFiller takes the words that say nothing, unless they are part of a name.
+func (r *reader) dropFiller() {
+	var drop uint64
+	for i := range r.tokens {
+		if filler[r.text(i)] && (!r.content(i-1) || !r.joined(i)) && (!r.content(i+1) || !r.joined(i+1)) &&
+			(r.text(i) != "gift" && r.text(i) != "one" || !r.content(i+1)) && r.tokens[i].gap != 0 || i == 0 && r.leadsIdly() {
+			drop |= 1 << i
+		}
+	}
+	r.taken |= drop
+}
+
+// leadsIdly reports whether the first word is filler.
+func (r *reader) leadsIdly() bool {
+	return filler[r.text(0)] && (!r.content(1) || !r.joined(1) && r.tokens[1].gap != 0 && r.text(0) != "gift" && r.text(0) != "one")
+}
+
+// finish sets Text to what is left of the sentence.
+func (r *reader) finish() {
+	isTaken := func(i int) bool { return 0 <= i && i < len(r.tokens) && !r.free(i) }
+	for i := range r.tokens {
+		if glue[r.text(i)] && isTaken(i-1) && (r.text(i) != "for" && r.text(i) != "with" || r.taken&(1<<i-1) == 1<<i-1) {
+			r.take(i, i+1)
+		}
+	}
+	for i := len(r.tokens) - 1; i >= 0; i-- {
+		if glue[r.text(i)] && (isTaken(i+1) || i+1 == len(r.tokens) && r.taken != 0) {
+			r.take(i, i+1)
+		}
+	}
+	var runs []string
+	for i := 0; i < len(r.tokens); i++ {
+		start := i
+		for ; r.free(i); i++ {
+			if r.content(i) {
+				r.Terms = append(r.Terms, r.tokens[i].term)
+			}
+		}
+		if i > start && r.taken != 0 {
+			end := r.tokens[i-1].end
+			end += len(r.sentence[end:]) - len(strings.TrimLeft(r.sentence[end:], `"#`))
+			runs = append(runs, r.sentence[r.tokens[start].start:end])
+		}
+	}
+	if r.Text = strings.Join(runs, " "); r.taken == 0 {
+		r.Text = strings.TrimSpace(r.sentence)
+	}
+}

@@ -1,0 +1,205 @@
+package catalog
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/storetools/storetools/catalog/internal/sentence"
+)
+
+// A judged is a match, with how far it is from a full one.
+type judged struct {
+	Match
+	distance  int
+	otherKind bool
+}
+
+// How much each thing that a product lacks counts against it.
+const (
+	soldOutCost = 2
+	lackCost    = 3
+	kindCost    = 7
+)
+
+// judge says what each product lacks, and leaves out those that the request's filter does.
+func (r *reading) judge(products []*Product) []judged {
+	r.index.mu.RLock()
+	defer r.index.mu.RUnlock()
+	all := make([]judged, 0, len(products))
+	verdicts := make([]verdict, len(r.tests))
+	for _, p := range products {
+		f := r.index.factsOf(p)
+		if !r.firm.begin(p, f) {
+			continue
+		}
+		for i, t := range r.tests {
+			verdicts[i] = t.on(p, f)
+		}
+		j := judged{Match: Match{Product: p}}
+		for i := range p.Variants {
+			v := &p.Variants[i]
+			if !r.firm.meets(v) {
+				continue
+			}
+			switch distance := r.distance(v, verdicts, nil); {
+			case j.Variants == nil || distance < j.distance:
+				j.distance, j.Variants = distance, append(j.Variants[:0], v)
+			case distance == j.distance:
+				j.Variants = append(j.Variants, v)
+			}
+		}
+		if j.Variants == nil {
+			continue
+		}
+		r.rank(j.Variants, f)
+		if j.Variant = j.Variants[0]; j.distance > 0 {
+			r.distance(j.Variant, verdicts, &j.Lacks)
+			j.otherKind = r.kind != nil && verdicts[0].fails
+		}
+		words := r.lacks(p.ID)
+		j.Lacks, j.distance = append(j.Lacks, words...), j.distance+lackCost*len(words)
+		all = append(all, j)
+	}
+	return all
+}
+
+// distance returns the cost of the conditions that a variant breaks, and adds their
+// labels to lacks if that is not nil.
+func (r *reading) distance(v *Variant, verdicts []verdict, lacks *[]string) (distance int) {
+	lack := func(cost int, label string) {
+		if distance += cost; lacks != nil {
+			*lacks = append(*lacks, label)
+		}
+	}
+	offered := false // in the size or color that has to be in stock
+	for i, t := range r.tests {
+		switch {
+		case verdicts[i].allows(v):
+			offered = offered || t == r.stockFor
+		case t == r.kind:
+			lack(kindCost, t.label)
+		default:
+			lack(lackCost, t.label)
+		}
+	}
+	if !r.limits.priced(v) {
+		lack(lackCost, r.priceLabel)
+	}
+	if !r.limits.reduced(v) {
+		lack(lackCost, r.limits.saleLabel())
+	}
+	switch {
+	case r.limits.stocked(v):
+	case offered:
+		lack(soldOutCost, r.stockFor.label+" (sold out)")
+	default:
+		lack(soldOutCost, stockLabels[r.limits.stock])
+	}
+	return distance
+}
+
+// rank puts first the variants that the text names, by an option's value or a code,
+// and among equals those in stock.
+func (r *reading) rank(variants []*Variant, f *facts) {
+	if len(variants) < 2 {
+		return
+	}
+	named := f.choose(nil, func(v *value) bool {
+		return len(v.terms) > 0 && hasAll(r.Terms, v.terms) && !hasAll(f.title.Terms, v.terms)
+	})
+	score := func(v *Variant) (n int) {
+		for _, c := range named {
+			if v.Has(c) {
+				n++
+			}
+		}
+		if text := r.Reading.Text; text != "" && (len(text) == len(v.SKU) && sameName(text, v.SKU) || text == v.Barcode) {
+			n += len(v.Choices)
+		}
+		return n
+	}
+	slices.SortStableFunc(variants, func(a, b *Variant) int { return cmp.Or(score(b)-score(a), compareVariants(a, b, r.sort)) })
+}
+
+// order sorts products that did not come from an index in one piece.
+func (r *reading) order(all []judged) {
+	slices.SortStableFunc(all, func(a, b judged) int {
+		switch {
+		case a.distance != b.distance:
+			return a.distance - b.distance
+		case a.distance > 0 && r.overshoot(a.Variant) != r.overshoot(b.Variant):
+			return cmp.Compare(r.overshoot(a.Variant), r.overshoot(b.Variant))
+		case r.sort == PriceAscending:
+			return cmp.Compare(a.Variant.Price.Amount, b.Variant.Price.Amount)
+		case r.sort == PriceDescending:
+			return cmp.Compare(b.Variant.Price.Amount, a.Variant.Price.Amount)
+		case r.sort == Relevance || r.sort == BestSelling:
+			return 0
+		}
+		return r.sort.Compare(a.Product, b.Product)
+	})
+}
+
+// overshoot returns how far a price is outside the sentence's bounds.
+func (r *reading) overshoot(v *Variant) int64 {
+	return max(0, v.Price.Amount-r.limits.high, r.limits.low-v.Price.Amount)
+}
+
+// Near misses are shown if there are fewer than few full matches. Beside those, and
+// if they break a condition, there are at most a handful.
+const (
+	few     = 3
+	handful = 5
+)
+
+// addNearMisses adds to the first page the best of the other products, and names the sizes
+// and colors that they have if those that were asked for match nothing.
+func (r *reading) addNearMisses(found *Found, others []judged) {
+	others = slices.DeleteFunc(others, func(j judged) bool {
+		return j.distance == 0 || slices.ContainsFunc(found.Matches, func(m Match) bool { return m.Product.ID == j.Product.ID })
+	})
+	r.order(others)
+	if len(found.Matches) > 0 || slices.ContainsFunc(others, func(j judged) bool { return !j.otherKind }) {
+		others = slices.DeleteFunc(others, func(j judged) bool { return j.otherKind })
+	}
+	if !slices.ContainsFunc(found.Matches, Match.full) {
+		found.Existing = r.existing(others)
+	}
+	room := min(r.Limit-len(found.Matches), handful)
+	if len(found.Matches) > 0 {
+		room = min(room, few)
+	}
+	for _, j := range others[:max(0, min(room, len(others)))] {
+		found.Matches = append(found.Matches, j.Match)
+	}
+}
+
+// existing returns the values in stock of each size or color that the closest products lack.
+func (r *reading) existing(others []judged) (options []Option) {
+	const most = 40
+	for _, t := range r.tests {
+		if t.not || t.attribute != sentence.Size && t.attribute != sentence.Color || len(others) == 0 {
+			continue
+		}
+		if !slices.Contains(others[0].Lacks, t.label) && !slices.Contains(others[0].Lacks, t.label+" (sold out)") {
+			continue
+		}
+		o, seen := Option{Name: t.attribute}, map[string]bool{}
+		for _, j := range others {
+			if j.distance > others[0].distance+1 {
+				break
+			}
+			for _, have := range j.Product.AvailableOptions(nil) {
+				for _, value := range have.Values {
+					if sentence.Attribute(have.Name) == t.attribute && !seen[sentence.SizeKey(value)] && len(o.Values) < most {
+						o.Values, seen[sentence.SizeKey(value)] = append(o.Values, value), true
+					}
+				}
+			}
+		}
+		if o.Values != nil {
+			options = append(options, o)
+		}
+	}
+	return options
+}

@@ -1,0 +1,134 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+// A backend with no index is read in runs of these lengths. They are the same for
+// every page of results, so that a backend that caches finds them again.
+const (
+	firstRun  = 29
+	laterRun  = 90
+	maxBeyond = 300 // products past the offset
+	maxOffset = 2000
+)
+
+// backendQuery returns the query that any backend can answer, and whose products
+// include the full matches.
+func (r *reading) backendQuery() Query {
+	q := r.Query
+	q.Text, q.Sort, q.Offset, q.Limit = r.Reading.Text, r.sort, 0, firstRun
+	q.Availability = cmp.Or(q.Availability, r.limits.stock)
+	if r.limits.low > r.firm.low {
+		q.MinPrice = &r.limits.low
+	}
+	if r.limits.high < math.MaxInt64 && r.limits.high < r.firm.high {
+		q.MaxPrice = &r.limits.high
+	}
+	return q
+}
+
+// A pool is the products that a backend has listed for one request. The store's names
+// and values are learned from them.
+type pool struct {
+	*reading
+	products []*Product
+	seen     map[string]bool
+	all      []judged
+	full     int // how many of all
+}
+
+// add reads the request again in the light of further products.
+func (p *pool) add(products []*Product) {
+	had := len(p.products)
+	for _, product := range products {
+		if !p.seen[product.ID] {
+			p.seen[product.ID], p.products = true, append(p.products, product)
+		}
+	}
+	if len(p.products) == had {
+		return
+	}
+	p.reading = NewIndex(p.products).read(p.Request, p.currency)
+	p.all = p.judgeIndexed(p.products)
+	if p.full = slices.IndexFunc(p.all, func(j judged) bool { return j.distance > 0 }); p.full < 0 {
+		p.full = len(p.all)
+	}
+}
+
+// searchBackend answers from a backend that has no index, and has given page for q.
+func (r *reading) searchBackend(ctx context.Context, products Products, q Query, page *Page) (*Found, error) {
+	if r.Offset > maxOffset {
+		return nil, Errorf(CodeTooBroad, "This store's search goes only %d products deep. Add words or conditions.", maxOffset)
+	}
+	found, p := &Found{Collection: page.Collection}, &pool{reading: r, seen: map[string]bool{}}
+	also := func(text string, sort Sort) error {
+		loose := r.Query
+		loose.Text, loose.Sort, loose.Offset, loose.Limit = text, sort, 0, firstRun
+		page, err := products.ListProducts(ctx, loose)
+		if err == nil {
+			p.add(page.Products)
+		}
+		return err
+	}
+	p.add(page.Products)
+	if r.Doubtful && r.Reading.Text != strings.TrimSpace(r.Request.Text) {
+		// What was read as a condition may be part of a name, which only the backend knows.
+		if err := also(r.Request.Text, BestSelling); err != nil {
+			return nil, err
+		}
+	}
+
+	// The products may have shown a word to be a brand, a size or a name.
+	want, more := r.Offset+r.Limit+1, page.More
+	q.Offset, q.Limit = len(page.Products), laterRun
+	if better := p.backendQuery(); better.Text != q.Text && (more || p.full < few) || !reflect.DeepEqual(better.MinPrice, q.MinPrice) ||
+		!reflect.DeepEqual(better.MaxPrice, q.MaxPrice) || better.Availability != q.Availability && more {
+		q, more = better, true
+	}
+	for runs := 0; more && p.full < want && runs*laterRun < r.Offset+maxBeyond-laterRun; runs++ {
+		page, err := products.ListProducts(ctx, q)
+		if err != nil {
+			return nil, err
+		}
+		p.add(page.Products)
+		// A backend that ranks goes on to products that have only some of the words.
+		more = page.More && slices.ContainsFunc(page.Products, func(product *Product) bool { return p.lacks(product.ID) == nil })
+		q.Offset, q.Limit = q.Offset+len(page.Products), laterRun
+	}
+	if more && p.full < want {
+		found.Notes = append(found.Notes, fmt.Sprintf("Only the first %d products with these words were checked, so others may match too.", len(p.products)))
+	}
+
+	if r.Offset == 0 && p.full < min(few, r.Limit) {
+		var err error
+		switch {
+		case q.MinPrice != r.MinPrice || q.MaxPrice != r.MaxPrice || q.Availability > r.Availability:
+			err = also(q.Text, Relevance)
+		case len(p.all) == 0 && len(r.Terms) > 1: // the backend may know only titles
+			err = also(r.Terms[len(r.Terms)-1], Relevance)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+
+	p.describe(found)
+	shown := p.all[:p.full]
+	if !p.typedKind && len(p.tests) <= 1 && (len(p.tests) == 0 || p.kind != nil) && p.limits == noLimits {
+		shown = p.all // none breaks a condition
+	}
+	for _, j := range shown[min(r.Offset, len(shown)):min(want-1, len(shown))] {
+		found.Matches = append(found.Matches, j.Match)
+	}
+	if found.More = p.full >= want; r.Offset == 0 && p.full < few {
+		p.addNearMisses(found, p.all)
+	}
+	return found, nil
+}

@@ -1,0 +1,191 @@
+package catalog
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/storetools/storetools/catalog/internal/sentence"
+)
+
+// A plan is the conditions that [Search] sends to an [Index] beyond those of a [Filter].
+type plan struct {
+	index *Index
+	limits
+	tests    []*test
+	allWords bool // only products that have every word of the text
+
+	*lacking
+}
+
+// lacking brings back from an index the words that each product it listed lacks.
+type lacking struct {
+	mu    sync.Mutex
+	words map[string][]string // by product id
+}
+
+func (l *lacking) noteLacks(id string, words []string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.words == nil && words != nil {
+		l.words = map[string][]string{}
+	}
+	if words != nil {
+		l.words[id] = words
+	}
+}
+
+func (l *lacking) lacks(id string) []string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.words[id]
+}
+
+// A reading is a request as it was understood for one store.
+type reading struct {
+	sentence.Reading
+	*Request
+	index    *Index
+	currency string
+	sort     Sort
+
+	firm   *matcher // the request's filter
+	limits limits   // of the sentence
+	tests  []*test  // of the sentence, and the wanted attributes
+
+	kind      *test // among tests, or nil
+	typedKind bool  // the store has a type for the kind
+	stockFor  *test // the size or color that has to be in stock, unless the sentence says so itself
+
+	priceLabel string
+	lacking
+}
+
+var sortsOf = map[sentence.Order]Sort{
+	sentence.Cheapest: PriceAscending, sentence.Dearest: PriceDescending, sentence.Newest: Newest, sentence.BestSelling: BestSelling,
+}
+
+// read reads a request with the names and values of the index's products.
+func (x *Index) read(req *Request, currency string) *reading {
+	x.mu.RLock()
+	defer x.mu.RUnlock()
+	r := &reading{Request: req, index: x, currency: currency, firm: x.matcher(&req.Filter), limits: noLimits}
+	r.Reading = sentence.Read(req.Text, vocabulary{x}, currency, Places(currency))
+	r.sort = cmp.Or(req.Sort, sortsOf[r.Order])
+	r.limits.onSale, r.limits.fullPrice = r.Reading.OnSale, r.FullPrice
+	r.readPrices()
+
+	var kinds []string
+	if i := slices.IndexFunc(r.Values, func(v sentence.Value) bool { return v.Attribute == sentence.Kind }); i >= 0 {
+		kinds = r.Values[i].Kinds
+		r.kind = x.kindTest(r.Values[i], r.Terms)
+		r.tests, r.typedKind = append(r.tests, r.kind), x.typed(kinds) || x.hasTypes()
+	}
+	for _, v := range r.Values {
+		if v.Attribute != sentence.Kind {
+			r.tests = append(r.tests, x.test(x.forMen(v, kinds), false))
+		}
+	}
+	for _, a := range req.Wanted {
+		if v := x.forMen(sentence.Value{Attribute: sentence.Attribute(a.Name), Any: a.Values}, kinds); v.Not {
+			r.tests = append(r.tests, x.test(v, true))
+		} else {
+			r.tests = append(r.tests, x.attributeTest(a))
+		}
+	}
+
+	switch {
+	case r.Reading.InStock:
+		r.limits.stock = InStock
+	case r.SoldOut:
+		r.limits.stock = OutOfStock
+	case req.Availability != OutOfStock:
+		for _, t := range r.tests {
+			if !t.not && (t.attribute == sentence.Size || t.attribute == sentence.Color && r.stockFor == nil) {
+				r.limits.stock, r.stockFor = InStock, t
+			}
+		}
+	}
+	return r
+}
+
+// hasTypes reports whether the store says of any product what it is.
+func (x *Index) hasTypes() bool {
+	_, untyped := x.shelves[[2]string{}]
+	return len(x.shelves) > 1 || len(x.shelves) == 1 && !untyped
+}
+
+// forMen rewrites "men's" for a store that marks only what is for women and children.
+func (x *Index) forMen(v sentence.Value, kinds []string) sentence.Value {
+	marks := func(a sentence.Audience) bool { return vocabulary{x}.KindHas(kinds, sentence.Gender, a.String()) }
+	if v.Attribute == sentence.Gender && !v.Not && sentence.AudienceOf(v.Any...) == sentence.Men && !marks(sentence.Men) && marks(sentence.Women) {
+		return sentence.Value{Attribute: sentence.Gender, Any: []string{sentence.Women.String(), sentence.Kids.String()}, Not: true}
+	}
+	return v
+}
+
+func (r *reading) readPrices() {
+	for _, p := range r.Prices {
+		thousandths := p.Amount * int64(math.Pow10(Places(r.currency)))
+		floor, ceiling := thousandths/1000, (thousandths+999)/1000
+		var words string
+		switch {
+		case p.Upper && p.Exclusive:
+			words, r.limits.high = "under", min(r.limits.high, ceiling-1)
+		case p.Upper:
+			words, r.limits.high = "up to", min(r.limits.high, floor)
+		case p.Exclusive:
+			words, r.limits.low = "over", max(r.limits.low, floor+1)
+		default:
+			words, r.limits.low = "from", max(r.limits.low, ceiling)
+		}
+		r.priceLabel = cmp.Or(r.priceLabel, "price") + " " + words + " " + Money{floor, r.currency}.String()
+	}
+}
+
+var (
+	stockLabels = map[Availability]string{InStock: "in stock", OutOfStock: "sold out"}
+	sortLabels  = map[Sort]string{PriceAscending: "cheapest first", PriceDescending: "most expensive first", Newest: "newest first", BestSelling: "best sellers first"}
+)
+
+func (l *limits) saleLabel() string {
+	switch {
+	case l.onSale:
+		return "on sale"
+	case l.fullPrice:
+		return "not on sale"
+	}
+	return ""
+}
+
+// describe says in found what was applied and what was not.
+func (r *reading) describe(found *Found) {
+	add := func(labels ...string) {
+		for _, label := range labels {
+			if label != "" && !slices.Contains(found.Applied, label) {
+				found.Applied = append(found.Applied, label)
+			}
+		}
+	}
+	for _, t := range slices.Concat(r.tests, r.firm.tests) {
+		if t != r.kind || r.typedKind {
+			add(t.label)
+		}
+	}
+	add(r.priceLabel)
+	if r.MinPrice != nil {
+		add("price from " + Money{*r.MinPrice, r.currency}.String())
+	}
+	if r.MaxPrice != nil {
+		add("price up to " + Money{*r.MaxPrice, r.currency}.String())
+	}
+	add(r.limits.saleLabel(), r.firm.saleLabel(), stockLabels[r.limits.stock], stockLabels[r.Availability])
+	if r.Sort == Relevance {
+		add(sortLabels[r.sort])
+	}
+	for _, bound := range r.Foreign {
+		found.Notes = append(found.Notes, fmt.Sprintf("%.60q was not applied, because the store's prices are in %s and are not converted.", bound, r.currency))
+	}
+}

@@ -1,0 +1,225 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/storetools/storetools/catalog/internal/sentence"
+)
+
+// A Request is what a shopper asks for. Its Text is a sentence, which is read for
+// conditions. Its Filter is firm: not even a near miss breaks it. Its Sort, if set,
+// overrides an order that the sentence asks for.
+type Request struct {
+	Query
+	// Wanted holds further conditions, which count as those in the sentence do.
+	Wanted []Attribute
+}
+
+// Found is the answer to a [Request].
+type Found struct {
+	Matches    []Match     // the full matches, and then any near misses
+	More       bool        // further full matches follow
+	Applied    []string    // the conditions, such as "size M" and "price under $50.00"
+	Notes      []string    // whole sentences on what was not applied
+	Existing   []Option    // if a size or color matched nothing, those that the closest products have in stock
+	Collection *Collection // the one that the request named, if any
+}
+
+// A Match is a product that was found.
+type Match struct {
+	Product  *Product
+	Variant  *Variant   // the one that meets the conditions, or comes closest
+	Variants []*Variant // all that do as well, starting with Variant
+	Lacks    []string   // the conditions and words that it does not meet; none for a full match
+}
+
+func (m Match) full() bool { return len(m.Lacks) == 0 }
+
+// maxValues is the most attribute values and categories in a request.
+const maxValues = 100
+
+// Search answers a shopper's sentence, such as "black belts under $50, not leather",
+// from any backend. It reads these conditions:
+//
+//   - bounds and ranges of price, on sale, in stock, and an order such as cheapest
+//   - size, color, brand, gender and kind of product, from the store's own values
+//   - exclusions of any of those values, or of a word
+//
+// Words that a product's title or vendor has in a row are a name and no condition, as
+// in "Air Max 90". A price in another currency than the store's is not applied.
+//
+// A full match has one variant that meets every condition, and has every other word of
+// the sentence. A size or color must be in stock to count. Products that break a
+// condition follow only if there are fewer than three full matches, and only on the
+// first page. If the sentence names no kind of product that the store has, those that
+// only lack a word fill the page.
+//
+// A backend with an [Index] is searched whole. Of any other, Search reads the products
+// that the backend finds for the sentence's words, until the page is full or it has read
+// 300 beyond the offset. It fails with [CodeTooBroad] if the offset is above 2,000.
+func Search(ctx context.Context, products Products, req Request) (*Found, error) {
+	values := len(req.Categories)
+	for _, a := range slices.Concat(req.Attributes, req.Wanted) {
+		values += max(1, len(a.Values))
+	}
+	if values > maxValues {
+		return nil, Errorf(CodeInvalid, "A search takes at most %d categories and attribute values.", maxValues)
+	}
+	const most = 1 << 28 // beyond any catalog, and too few to overflow
+	req.Offset, req.Limit, req.Brief = min(max(0, req.Offset), most), min(max(1, req.Limit), most), false
+
+	// The first call is the one that a backend with no index needs. It is made with
+	// what can be read without knowing the store.
+	first := noIndex.read(&req, "")
+	if first.Prices != nil || first.Foreign != nil || req.MinPrice != nil || req.MaxPrice != nil {
+		currency, err := products.Currency(ctx)
+		if err != nil {
+			return nil, err
+		}
+		first = noIndex.read(&req, currency)
+	}
+	if first.unconditional() {
+		return first.list(ctx, products)
+	}
+	q := first.backendQuery()
+	q.Survey, q.Availability = true, AnyAvailability
+	page, err := products.ListProducts(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	if q.Survey = false; page.Index == nil {
+		return first.searchBackend(ctx, products, q, page)
+	}
+	return page.Index.read(&req, first.currency).searchIndex(ctx, products)
+}
+
+// unconditional reports whether the request has nothing to read.
+func (r *reading) unconditional() bool { return r.Request.Text == "" && len(r.Wanted) == 0 }
+
+// list answers a request that the backend can answer as it is.
+func (r *reading) list(ctx context.Context, products Products) (*Found, error) {
+	page, err := products.ListProducts(ctx, r.Query)
+	if err != nil {
+		return nil, err
+	}
+	found := &Found{More: page.More, Collection: page.Collection}
+	r.describe(found)
+	for _, p := range page.Products {
+		variants := r.Variants(p)
+		if variants == nil { // the backend matches in its own way, and offsets must stay true
+			variants = []*Variant{p.DefaultVariant()}
+		}
+		slices.SortStableFunc(variants, func(a, b *Variant) int { return compareVariants(a, b, r.sort) })
+		found.Matches = append(found.Matches, Match{Product: p, Variant: variants[0], Variants: variants})
+	}
+	return found, nil
+}
+
+// indexQuery returns the query for the products that pass some tests and the request's filter.
+func (r *reading) indexQuery(tests []*test) Query {
+	q := r.Query
+	q.Text, q.Sort, q.Categories, q.Attributes = r.Reading.Text, r.sort, nil, nil
+	q.plan = &plan{index: r.index, limits: noLimits, tests: slices.Concat(tests, r.firm.tests), lacking: &r.lacking}
+	return q
+}
+
+// searchIndex asks a backend that has the reading's index. It asks through the
+// backend, which may know the stock better.
+func (r *reading) searchIndex(ctx context.Context, products Products) (*Found, error) {
+	tests := r.tests
+	if r.kind != nil && !r.typedKind && r.sort == Relevance && len(r.Terms) > 0 {
+		tests = tests[1:] // a title alone is too weak a sign to leave a product out
+	}
+	q := r.indexQuery(tests)
+	q.plan.limits, q.plan.allWords = r.limits, r.typedKind
+	q.Availability, q.Limit = cmp.Or(q.Availability, r.limits.stock), r.Limit+1
+	page, err := products.ListProducts(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	found := &Found{Collection: page.Collection}
+	r.describe(found)
+	all := r.judge(page.Products)
+	if len(all) > r.Limit {
+		found.More, all = all[r.Limit].distance == 0, all[:r.Limit]
+	}
+	found.Matches = make([]Match, 0, len(all))
+	for _, j := range all {
+		if j.distance == 0 {
+			found.Matches = append(found.Matches, j.Match)
+		}
+	}
+	full := len(found.Matches)
+	for _, j := range all {
+		if j.distance > 0 {
+			found.Matches = append(found.Matches, j.Match)
+		}
+	}
+	if r.Offset > 0 || full >= few || len(all) == r.Limit || len(tests) == 0 && r.limits == noLimits && r.sort == Relevance {
+		return found, nil
+	}
+
+	// Conditions on variants are given up first, then all but the kind, then that too.
+	const pool = 40
+	var others []judged
+	tried := -1
+	for _, keep := range []func(*test) bool{
+		func(t *test) bool { return t.attribute != sentence.Size && t.attribute != sentence.Color },
+		func(t *test) bool { return t == r.kind },
+		func(*test) bool { return false },
+	} {
+		kept := slices.DeleteFunc(slices.Clone(tests), func(t *test) bool { return !keep(t) })
+		if len(kept) == tried || len(others) > len(all) || len(kept) == 0 && len(all) > 0 && r.typedKind {
+			continue
+		}
+		q, tried = r.indexQuery(kept), len(kept)
+		if q.Limit = pool; q.Text != "" {
+			q.Sort = Relevance
+		}
+		if page, err = products.ListProducts(ctx, q); err != nil {
+			return nil, err
+		}
+		others = r.judge(page.Products)
+	}
+	r.addNearMisses(found, others)
+	return found, nil
+}
+
+// Sift answers a request from products that the caller already has, as [Search] does
+// from a backend. It ignores the request's Collection. Every product that meets the
+// filter is a match, the closest first, and More counts near misses too.
+func Sift(products []*Product, req Request) *Found {
+	found := &Found{}
+	if len(products) == 0 {
+		return found
+	}
+	r := NewIndex(products).read(&req, products[0].Variants[0].Price.Currency)
+	r.describe(found)
+	all := r.judgeIndexed(products)
+	if !slices.ContainsFunc(all, func(j judged) bool { return j.distance == 0 }) {
+		found.Existing = r.existing(all)
+	}
+	all = all[min(max(0, req.Offset), len(all)):]
+	if req.Limit > 0 && len(all) > req.Limit {
+		found.More, all = true, all[:req.Limit]
+	}
+	for _, j := range all {
+		found.Matches = append(found.Matches, j.Match)
+	}
+	return found
+}
+
+// judgeIndexed judges and orders the products that the reading's own index was made of.
+func (r *reading) judgeIndexed(products []*Product) []judged {
+	if r.Reading.Text != "" {
+		words := r.index.text.Parse(r.Reading.Text)
+		for i, p := range products {
+			r.noteLacks(p.ID, words.Lacks(i))
+		}
+	}
+	all := r.judge(products)
+	r.order(all)
+	return all
+}

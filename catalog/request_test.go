@@ -1,0 +1,88 @@
+package catalog_test
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/storetools/storetools/backend/memory"
+	"github.com/storetools/storetools/catalog"
+	"github.com/storetools/storetools/catalog/catalogfile"
+	"github.com/storetools/storetools/internal/refdata"
+	"github.com/storetools/storetools/internal/testutil"
+)
+
+// unindexed is a backend like an app's own: it has no index to show, and counts its calls.
+type unindexed struct {
+	catalog.Products
+	calls int
+}
+
+func (u *unindexed) ListProducts(ctx context.Context, q catalog.Query) (*catalog.Page, error) {
+	u.calls++
+	q.Survey = false
+	page, err := u.Products.ListProducts(ctx, q)
+	if err == nil {
+		page.Index = nil
+	}
+	return page, err
+}
+
+// onBothBackends runs a test over a backend with an index, and over one without.
+func onBothBackends(t *testing.T, products []*catalog.Product, test func(*testing.T, catalog.Products)) {
+	t.Helper()
+	store := testutil.Must(memory.New(memory.Data{Products: products}))(t)
+	t.Run("indexed", func(t *testing.T) { test(t, store.Catalog()) })
+	t.Run("unindexed", func(t *testing.T) { test(t, &unindexed{Products: store.Catalog()}) })
+}
+
+func ask(t testing.TB, products catalog.Products, text string) *catalog.Found {
+	t.Helper()
+	return testutil.Must(catalog.Search(t.Context(), products, catalog.Request{Query: catalog.Query{Text: text, Limit: 10}}))(t)
+}
+
+// summary lists matches as "handle", or as "handle[what it lacks]".
+func summary(found *catalog.Found) string {
+	var parts []string
+	for _, m := range found.Matches {
+		if parts = append(parts, m.Product.Handle); m.Lacks != nil {
+			parts[len(parts)-1] += "[" + strings.Join(m.Lacks, ", ") + "]"
+		}
+	}
+	return strings.Join(parts, " ")
+}
+
+func TestReportedSentences(t *testing.T) {
+	products := testutil.Must(catalogfile.Load(refdata.Path(t, "data/cases/sentences.csv"), "USD"))(t)
+	onBothBackends(t, products, func(t *testing.T, store catalog.Products) {
+		for text, want := range map[string]string{
+			"belts under $50":                "canvas junior ridge[price under $50.00]",
+			"a belt for 50 dollars or less":  "canvas junior ridge[price up to $50.00]",
+			"belts from 20 to 100":           "ridge canvas junior[price from $20.00 up to $100.00]",
+			"cheapest belt":                  "junior canvas ridge",
+			"belts on sale":                  "canvas ridge[on sale] junior[on sale]",
+			"belt size 85":                   "ridge canvas[size 85 (sold out)] junior[size 85]",
+			"black belt in 95":               "canvas ridge[size 95] junior[color black, size 95]",
+			"Norda belts, not the kids' one": "ridge junior[not for kids] canvas[brand Norda]",
+			"belt without leather":           "canvas junior ridge[without leather]",
+			"heated belt":                    "ridge[heated] canvas[heated] junior[heated]",
+			"belt sander":                    "ridge[sander] canvas[sander] junior[sander]",
+		} {
+			testutil.Equal(t, text, sorted(want), sorted(summary(ask(t, store, text))))
+		}
+		testutil.Equal(t, "cheapest", "junior canvas ridge", summary(ask(t, store, "cheapest belt")))
+		testutil.Equal(t, "variant", "85cm / Black", ask(t, store, "belt size 85").Matches[0].Variant.Title)
+		found := ask(t, store, "belt size 120")
+		testutil.Equal(t, "existing", "[{size [85cm 95cm 60cm]}]", fmt.Sprint(found.Existing))
+		testutil.Equal(t, "applied", []string{"kind belt", "size 120", "in stock"}, found.Applied)
+	})
+}
+
+var entry = regexp.MustCompile(`[^ \[]+(\[[^]]*])?`)
+
+func sorted(summary string) []string {
+	return slices.Sorted(slices.Values(entry.FindAllString(summary, -1)))
+}

@@ -1,0 +1,128 @@
+package catalog
+
+import (
+	"hash/maphash"
+	"slices"
+	"strings"
+
+	"github.com/storetools/storetools/catalog/internal/sentence"
+)
+
+// vocabulary answers a sentence's questions about an index, whose lock the caller holds.
+type vocabulary struct{ *Index }
+
+func (x vocabulary) Has(attribute, text string) bool { return x.count(attribute, text) > 0 }
+
+func (x vocabulary) KindHas(kinds []string, attribute, text string) bool {
+	have := x.listed[key{attribute, text}]
+	for _, kind := range kinds {
+		for _, field := range []string{asType, asHead, asTag} {
+			if overlap(have, x.listed[key{field, kind}]) {
+				return true
+			}
+		}
+	}
+	return len(kinds) == 0 && len(have) > 0
+}
+
+// overlap reports whether two sorted lists share a slot.
+func overlap(a, b []int32) bool {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	for _, slot := range a {
+		i, found := slices.BinarySearch(b, slot)
+		if b = b[i:]; found {
+			return true
+		}
+	}
+	return false
+}
+
+// lookalikes are searched for as synonyms, but a store that sells both tells them apart.
+var lookalikes = []string{"coat", "jacket", "hoodie", "sweatshirt"}
+
+func (x vocabulary) Kinds(term string, widely bool) (kinds []string) {
+	if x.isKind(term) {
+		kinds = append(kinds, term)
+	}
+	if widely && len(x.slots) > 0 && (kinds == nil || !slices.Contains(lookalikes, term)) {
+		for _, other := range x.text.Meanings(term) {
+			if x.isKind(other) || kinds != nil {
+				kinds = append(kinds, other)
+			}
+		}
+	}
+	return kinds
+}
+
+// isKind reports whether a term is the noun of a type or a tag, or of at least a
+// third of the titles that have it.
+func (x *Index) isKind(term string) bool {
+	heads := x.count(asHead, term)
+	return x.count(asType, term) > 0 || x.count(asTag, term) > 0 || heads > 0 && 3*heads >= x.count(inTitle, term)
+}
+
+func (x vocabulary) Follows(first, second string) bool { return x.pairs[pairKey(first, second)] > 0 }
+
+var pairSeed = maphash.MakeSeed()
+
+func pairKey(first, second string) uint64 {
+	return maphash.Comparable(pairSeed, [2]string{first, second})
+}
+
+// kindTest returns the test for a kind of product, in a request that has these terms.
+//
+// A product is of a kind if that is the noun of its type. It also is if that is the noun
+// of its title, or a tag, unless the store has a type for the kind and the product is
+// clearly of another: a "Krypto Chain" among the locks is no chain.
+func (x *Index) kindTest(v sentence.Value, terms []string) *test {
+	t := &test{attribute: sentence.Kind, label: "kind " + strings.Join(v.Any, " or "), names: v.Names, keys: []key{}}
+	typed := x.typed(v.Kinds)
+	for _, kind := range v.Kinds {
+		t.keys = append(t.keys, key{asType, kind}, key{asHead, kind}, key{asTag, kind}, key{inTitle, kind})
+	}
+	// Where there are "Ski Boots", a snowboard boot that mentions skis is none.
+	var modifiers []string
+	for _, term := range terms {
+		for _, kind := range v.Kinds {
+			if len(v.Any) == 1 && !slices.Contains(v.Kinds, term) && x.typePairs[pairKey(term, kind)] > 0 {
+				modifiers = append(modifiers, term)
+				t.label = "kind " + term + " " + v.Any[0]
+				break
+			}
+		}
+	}
+	t.has = func(_ *Product, f *facts) (bool, []Choice) {
+		typ, category := &f.shelf.typ, &f.shelf.category
+		if len(f.title.Terms) > 1 && hasAll(terms, f.title.Terms) {
+			return true, nil // it was asked for by name
+		}
+		for _, m := range modifiers {
+			if !slices.Contains(typ.Terms, m) && !slices.Contains(category.Terms, m) && !slices.Contains(f.title.Terms, m) {
+				return false, nil
+			}
+		}
+		titled := hasAny(f.title.Heads, v.Kinds)
+		for _, name := range []*sentence.Name{typ, category} {
+			if hasAny(name.Heads, v.Kinds) {
+				// A scarf among the "Hats & Scarves" is no hat.
+				return titled || !name.Several || !hasAny(name.Heads, f.title.Heads), nil
+			}
+		}
+		if !titled && (typed || !hasAny(f.tagKinds, v.Kinds)) {
+			return false, nil
+		}
+		return titled && !typed || !slices.ContainsFunc(typ.Heads, x.isClear), nil
+	}
+	return t
+}
+
+// typed reports whether the store has a type for one of the kinds.
+func (x *Index) typed(kinds []string) bool {
+	return slices.ContainsFunc(kinds, func(kind string) bool { return x.count(asType, kind) > 0 })
+}
+
+// isClear reports whether the noun of a type says what its products are, as "lock"
+// does and "apparel" does not: most of their titles have it too.
+func (x *Index) isClear(noun string) bool { return 2*x.count(asBoth, noun) > x.count(asType, noun) }
