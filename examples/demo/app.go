@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"net/http"
 	"net/url"
 
@@ -22,6 +23,8 @@ import (
 type app struct {
 	home          *url.URL
 	db            record.DB
+	log           *slog.Logger
+	gateway       *paytest.Gateway
 	store         *storetools.Store
 	pagesStore    *storetools.Store // differs from store only in its links, on Shopify
 	accounts      *account.Book
@@ -33,7 +36,6 @@ type app struct {
 
 	mux       *http.ServeMux
 	endpoints []endpoint
-	workers   []func(context.Context) // each runs until its context ends
 }
 
 // An endpoint is an MCP server, and the headers that a client sends to it.
@@ -42,31 +44,41 @@ type endpoint struct {
 	headers    map[string]string
 }
 
-func newApp(ctx context.Context, f *flags, home *url.URL, db record.DB) (*app, error) {
+func newApp(ctx context.Context, f *flags, home *url.URL, db record.DB, log *slog.Logger) (*app, error) {
 	a := &app{
-		home: home, db: db, allowLoopback: f.allowLoopback,
+		home: home, db: db, log: log, allowLoopback: f.allowLoopback,
 		tokens:   secret.Keeper{DB: db, Kind: "token"},
 		accounts: account.NewBook(db),
 		mux:      http.NewServeMux(),
 	}
 	a.approvals = approval.NewService(db, new(paytest.Issuer), home.String()+site.ApprovalsPath, &approval.Options{Accounts: a.accounts})
-	err := a.openStore(f)
+	err := a.openStore(ctx, f)
 	if err != nil {
 		return nil, err
 	}
+	a.takePayments()
 	if a.shopperToken, err = a.tokens.Issue(ctx, sample.ShopperID); err != nil {
 		return nil, err
 	}
 	if err := sample.Seed(ctx, a.store, a.accounts); err != nil {
 		return nil, fmt.Errorf("adding the sample data: %w", err)
 	}
-	steps := []func(context.Context) error{a.openCheckout, a.mountStorefront, a.mountSupport, a.mountShopper, a.mountUCP, a.mountPages}
+	steps := []func(context.Context) error{a.mountStorefront, a.mountSupport, a.mountShopper, a.mountUCP, a.mountPages}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}
 	}
-	return a, nil
+	return a, a.store.Check()
+}
+
+// registry returns a registry of tools that writes to the app's log.
+func (a *app) registry(tools []*tool.Tool) (*tool.Registry, error) {
+	registry, err := tool.NewRegistry(tools...)
+	if err == nil {
+		registry.SetLogger(a.log)
+	}
+	return registry, err
 }
 
 // serve mounts tools as an MCP endpoint.

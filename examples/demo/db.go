@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"log/slog"
 	"strings"
 
 	_ "github.com/jackc/pgx/v5/stdlib" // the "pgx" driver
@@ -15,7 +16,7 @@ import (
 )
 
 // openDB returns the home of everything that changes, and a function that closes it.
-func openDB(ctx context.Context, target string) (record.DB, func() error, error) {
+func openDB(ctx context.Context, target string, log *slog.Logger) (record.DB, func() error, error) {
 	if target == "" {
 		return memory.NewRecords(), func() error { return nil }, nil
 	}
@@ -30,7 +31,7 @@ func openDB(ctx context.Context, target string) (record.DB, func() error, error)
 		return nil, nil, err
 	}
 	pool.SetMaxIdleConns(16)
-	db, err := sqlstore.New(ctx, pool, nil)
+	db, err := sqlstore.New(ctx, pool, &sqlstore.Options{Logger: log})
 	if err != nil {
 		return nil, nil, errors.Join(err, pool.Close())
 	}

@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"sync"
@@ -175,6 +176,7 @@ type visitor struct {
 type page struct {
 	t      *testing.T
 	status int
+	method string   // of the last request
 	url    *url.URL // after redirects
 	header http.Header
 	html   string
@@ -212,7 +214,7 @@ func (v *visitor) send(method, address string, form url.Values) page {
 	if err != nil {
 		v.t.Fatal(err)
 	}
-	return page{v.t, response.StatusCode, response.Request.URL, response.Header, string(body)}
+	return page{v.t, response.StatusCode, response.Request.Method, response.Request.URL, response.Header, string(body)}
 }
 
 // shows checks the status, and that the page holds the texts in this order.
@@ -231,6 +233,27 @@ func (p page) shows(status int, texts ...string) page {
 			p.t.Fatalf("%s lacks %q:\n%s", p.url, text, main)
 		}
 	}
+	return p
+}
+
+// lacks checks that the page holds none of the texts.
+func (p page) lacks(texts ...string) page {
+	p.t.Helper()
+	for _, text := range texts {
+		if strings.Contains(p.html, text) {
+			p.t.Errorf("%s shows %q", p.url, text)
+		}
+	}
+	return p
+}
+
+// speaksToShoppers checks that the page's text holds no id, and none of the words
+// that the library keeps for agents.
+func (p page) speaksToShoppers() page {
+	p.t.Helper()
+	text := p
+	text.html = regexp.MustCompile(`<[^>]*>`).ReplaceAllString(p.html, "")
+	text.lacks("gid://", "line_", " id", "the buyer", "the shopper")
 	return p
 }
 

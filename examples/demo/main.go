@@ -14,6 +14,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"log/slog"
 	"net"
 	"net/http"
 	"os"
@@ -52,12 +53,13 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	if err != nil {
 		return err
 	}
-	db, closeDB, err := openDB(ctx, f.db)
+	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
+	db, closeDB, err := openDB(ctx, f.db, log)
 	if err != nil {
 		return fmt.Errorf("-db: %w", err)
 	}
 	defer func() { err = errors.Join(err, closeDB()) }()
-	a, err := newApp(ctx, f, home, db)
+	a, err := newApp(ctx, f, home, db, log)
 	if err != nil {
 		return err
 	}
@@ -70,7 +72,10 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 		}
 	}
 
-	server := &http.Server{Handler: a.mux, ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: 2 * time.Minute}
+	server := &http.Server{
+		Handler: a.mux, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelError),
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: 2 * time.Minute,
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
 		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
@@ -84,11 +89,6 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 		defer cancel()
 		return server.Shutdown(ctx)
 	})
-	for _, work := range a.workers {
-		group.Go(func() error {
-			work(ctx)
-			return nil
-		})
-	}
+	group.Go(func() error { return a.store.Run(ctx) })
 	return group.Wait()
 }

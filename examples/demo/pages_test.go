@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/storetools/storetools/catalog"
@@ -15,7 +16,10 @@ import (
 
 func variantID(handle, title string) string { return catalog.StableID("ProductVariant", handle, title) }
 
-var purpleHoodie = variantID("trail-hoodie", "Purple / S")
+var (
+	purpleHoodie = variantID("trail-hoodie", "Purple / S")
+	lastHoodies  = variantID("trail-hoodie", "Purple / XL") // 3 are left
+)
 
 func (v *visitor) add(variant, quantity string) page {
 	v.t.Helper()
@@ -116,9 +120,48 @@ func TestCartPage(t *testing.T) {
 	v.post("/cart", url.Values{"line": {line}, "quantity": {"3"}}).shows(200, "$234.00")
 	v.post("/cart", url.Values{"line": {line}, "quantity": {"two"}}).shows(422, "whole number", "$234.00")
 	v.post("/cart", url.Values{"line": {line}, "quantity": {"-1"}}).shows(422, `role="alert"`, "$234.00")
-	v.add("nope", "1").shows(422, `role="alert"`, "$234.00")
+	v.add("nope", "1").shows(422, "no longer sold", "$234.00").speaksToShoppers()
 	v.post("/cart", url.Values{"line": {line}, "quantity": {"3"}, "remove": {"1"}}).shows(200, "Your cart is empty")
-	v.add(variantID("cedar-smoke-candle", ""), "5").shows(200, "Asked for 5", "has 3", "$78.00")
+	v.add(variantID("cedar-smoke-candle", ""), "5").shows(200, "We have only 3 of Cedar Smoke Candle", "not 5", "$78.00")
+	v.post("/cart", url.Values{"line": {line}, "remove": {"1"}}).shows(422, "had already left your cart")
+}
+
+func TestReloadingAfterAWarningAddsNothing(t *testing.T) {
+	v := start(t).visitor(t)
+	p := v.add(lastHoodies, "5").shows(200, "We have only 3 of Trail Hoodie (Purple / XL)").speaksToShoppers()
+	if p.method != http.MethodGet {
+		t.Error("the warning is on the answer to the form, which a reload sends again")
+	}
+	v.get("/cart").lacks("We have only")
+}
+
+func TestCartWarnsWhenStockFalls(t *testing.T) {
+	d := start(t)
+	v, other := d.visitor(t), d.visitor(t)
+	v.add(lastHoodies, "3")
+	other.add(lastHoodies, "2")
+	other.buy()
+	const warning = "Your cart has 3 of Trail Hoodie (Purple / XL), and we have only 1 left."
+	v.get("/cart").shows(200, warning)
+	v.signIn().shows(200, warning)
+	v.get("/checkout").shows(200, "only 1").speaksToShoppers()
+}
+
+func TestSignInMovesTheCartOnce(t *testing.T) {
+	d := start(t)
+	d.agent(t, "storefront").call("create_cart", cartOf(lastHoodies, 1))
+	v := d.visitor(t)
+	v.add(purpleHoodie, "2")
+	var signIns sync.WaitGroup
+	for range 4 {
+		signIns.Go(func() { v.signIn() })
+	}
+	signIns.Wait()
+	d.agent(t, "storefront").call("get_cart", `{}`).expect(map[string]string{"item_count": "3"})
+
+	later := d.visitor(t)
+	later.add(lastHoodies, "3")
+	later.signIn().shows(200, "now has 6 in all", "Your cart has 4 of Trail Hoodie (Purple / XL), and we have only 3 left.")
 }
 
 func TestSignIn(t *testing.T) {

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/storetools/storetools/backend/remote"
-	"github.com/storetools/storetools/tool"
 	"github.com/storetools/storetools/tool/shopper"
 	"github.com/storetools/storetools/transport"
 )
@@ -14,7 +13,7 @@ import (
 func (a *app) mountShopper(context.Context) error {
 	const path, agentProfile = "/mcp/shopper", "/ucp/agent.json"
 	others := remote.New(a.home.String()+agentProfile, &remote.Options{AllowLoopback: a.allowLoopback})
-	tools, err := tool.NewRegistry(shopper.Tools(a.store, &shopper.Options{Remote: others, Accounts: a.accounts, Approvals: a.approvals})...)
+	tools, err := a.registry(shopper.Tools(a.store, &shopper.Options{Remote: others, Accounts: a.accounts, Approvals: a.approvals, Cards: true}))
 	if err != nil {
 		return err
 	}

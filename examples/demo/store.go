@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
 
@@ -13,7 +14,7 @@ import (
 )
 
 // openStore picks the backend that the flags ask for.
-func (a *app) openStore(f *flags) (err error) {
+func (a *app) openStore(ctx context.Context, f *flags) (err error) {
 	var documents []catalog.Document
 	if f.knowledge != "" {
 		if documents, err = catalogfile.Documents(os.DirFS(f.knowledge)); err != nil {
@@ -21,7 +22,7 @@ func (a *app) openStore(f *flags) (err error) {
 		}
 	}
 	if f.shopify == "" {
-		a.store, err = a.openMemory(f, documents)
+		a.store, err = a.openMemory(ctx, f, documents)
 		a.pagesStore = a.store
 		return err
 	}
@@ -34,7 +35,7 @@ func (a *app) openStore(f *flags) (err error) {
 	return err
 }
 
-func (a *app) openMemory(f *flags, documents []catalog.Document) (*storetools.Store, error) {
+func (a *app) openMemory(_ context.Context, f *flags, documents []catalog.Document) (*storetools.Store, error) {
 	data := sample.Data(a.home.String())
 	var photos catalog.PhotoMatcher = sample.Photos{}
 	if f.catalog != "" {
@@ -52,6 +53,7 @@ func (a *app) openMemory(f *flags, documents []catalog.Document) (*storetools.St
 		return nil, err
 	}
 	store.Photos = photos
+	store.Logger = a.log
 	store.Keep(a.db)
 	return store, nil
 }
@@ -72,6 +74,7 @@ func (a *app) openShopify(domain string, shop catalog.Shop, documents []catalog.
 		}
 		store.Knowledge = catalog.NewLibrary(documents)
 	}
+	store.Logger = a.log
 	store.Keep(a.db)
 	return store, nil
 }

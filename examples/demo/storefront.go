@@ -4,14 +4,13 @@ import (
 	"context"
 
 	"github.com/storetools/storetools/examples/demo/internal/site"
-	"github.com/storetools/storetools/tool"
 	"github.com/storetools/storetools/tool/storefront"
 	"github.com/storetools/storetools/transport"
 )
 
 // mountStorefront serves a shopper's agent over MCP.
 func (a *app) mountStorefront(context.Context) error {
-	tools, err := tool.NewRegistry(storefront.Tools(a.store, nil)...)
+	tools, err := a.registry(storefront.Tools(a.store, nil))
 	if err != nil {
 		return err
 	}
@@ -22,10 +21,12 @@ func (a *app) mountStorefront(context.Context) error {
 
 // mountPages serves the shopper, and the same tools to the agent in their browser.
 func (a *app) mountPages(context.Context) error {
-	tools, err := tool.NewRegistry(storefront.Tools(a.pagesStore, nil)...)
+	tools, err := a.registry(storefront.Tools(a.pagesStore, nil))
 	if err != nil {
 		return err
 	}
-	a.mux.Handle("/", site.New(site.Config{Store: a.pagesStore, Tools: tools, Approvals: a.approvals, DB: a.db, URL: a.home}))
+	a.mux.Handle("/", site.New(site.Config{
+		Store: a.pagesStore, Tools: tools, Accounts: a.accounts, Approvals: a.approvals, Bank: a.gateway, DB: a.db, URL: a.home,
+	}))
 	return nil
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/storetools/storetools/conversation/apikey"
 	"github.com/storetools/storetools/conversation/webhook"
-	"github.com/storetools/storetools/tool"
 	"github.com/storetools/storetools/tool/support"
 	"github.com/storetools/storetools/transport"
 )
@@ -18,14 +17,12 @@ func (a *app) mountSupport(ctx context.Context) error {
 		return err
 	}
 	gate := support.NewGate(keys, support.Stores(a.store))
-	tools, err := tool.NewRegistry(support.Tools(gate, &support.Options{AllowLoopback: a.allowLoopback})...)
+	tools, err := a.registry(support.Tools(gate, &support.Options{AllowLoopback: a.allowLoopback}))
 	if err != nil {
 		return err
 	}
 	a.serve(endpoint{"support", "/mcp/support", authorization(key)}, tools, transport.Options{Identify: gate.Identify})
 	a.mux.Handle("GET /chat/conversations", gate.Conversations())
-	a.workers = append(a.workers, func(ctx context.Context) {
-		webhook.Deliver(ctx, a.db, &webhook.Options{AllowLoopback: a.allowLoopback})
-	})
+	a.store.Webhooks = &webhook.Options{AllowLoopback: a.allowLoopback}
 	return nil
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 
-	"github.com/storetools/storetools/tool"
 	"github.com/storetools/storetools/tool/ucp"
 	"github.com/storetools/storetools/transport"
 )
@@ -12,7 +11,7 @@ import (
 func (a *app) mountUCP(context.Context) error {
 	const path = "/ucp/mcp"
 	opts := &ucp.Options{Endpoint: a.home.String() + path, AllowLoopback: a.allowLoopback}
-	tools, err := tool.NewRegistry(ucp.Tools(a.store, opts)...)
+	tools, err := a.registry(ucp.Tools(a.store, opts))
 	if err != nil {
 		return err
 	}

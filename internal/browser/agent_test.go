@@ -119,8 +119,7 @@ func TestPanelWithoutWebMCP(t *testing.T) {
 	b.waitFor("#panel .count", "12")
 	try := func(name string) {
 		t.Helper()
-		b.click("#panel [value=" + name + "]")
-		b.click("#panel button")
+		b.try(name)
 		b.waitFor("#panel .outcome", name+" returned")
 	}
 	try("search_catalog")

@@ -18,7 +18,10 @@ import (
 	"github.com/storetools/storetools/internal/testutil"
 )
 
-var purpleHoodie = catalog.StableID("ProductVariant", "trail-hoodie", "Purple / S")
+var (
+	purpleHoodie = catalog.StableID("ProductVariant", "trail-hoodie", "Purple / S")
+	giftCard     = catalog.StableID("ProductVariant", "gift-card", "$50")
+)
 
 // program is where the demo is built, by the first test that needs it.
 var program string

@@ -89,6 +89,7 @@ func discounts(currency string) []catalog.Discount {
 		{ID: "welcome", Title: "10% off your order", Code: "WELCOME10", Public: true, Percent: 10},
 		{ID: "shipping", Title: "Free shipping from " + threshold.String(), FreeShipping: true, MinSubtotal: threshold},
 		{ID: "friends", Title: "Friends and family", Code: "FRIENDS25", Percent: 25},
+		{ID: "once", Title: "15% off everything", Code: "ONCE15", Percent: 15, Limit: 1},
 		{ID: "summer", Title: "Summer 2025 sale", Code: "SUMMER15", Public: true, Percent: 15,
 			Ends: time.Date(2025, time.September, 1, 0, 0, 0, 0, time.UTC)},
 	}

@@ -1,9 +1,21 @@
 package site
 
-import "strconv"
+import (
+	"fmt"
+	"net/http"
+	"strconv"
+
+	"github.com/storetools/storetools/cart/approval"
+	"github.com/storetools/storetools/catalog"
+)
 
 // ApprovalsPath is the folder of the pages on which a shopper approves spending.
 const ApprovalsPath = "/account/approvals"
+
+type approvalPage struct {
+	*approval.Approval
+	Card string
+}
 
 func (s *site) approval(v *visit) error {
 	if !v.signedIn {
@@ -13,7 +25,17 @@ func (s *site) approval(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return s.render(v, "approval", "Your agent asks to spend", a)
+	account, err := s.Accounts.Account(v.Context(), v.shopper)
+	if err != nil {
+		return err
+	}
+	page := approvalPage{Approval: a}
+	for _, card := range account.Instruments {
+		if card.ID == a.Terms.InstrumentID {
+			page.Card = fmt.Sprintf("Your card ending in %s", card.LastDigits)
+		}
+	}
+	return s.render(v, "approval", "Your agent asks to spend", page)
 }
 
 // decide passes on the revision that the form showed, so the shopper cannot
@@ -27,8 +49,10 @@ func (s *site) decide(v *visit) error {
 	if err == nil {
 		return v.redirect(v.URL.RequestURI())
 	}
-	if err := v.refuse(err); err != nil {
+	if code := catalog.CodeOf(err); code == "" || code == catalog.CodeNotFound {
 		return err
 	}
+	v.status = http.StatusUnprocessableEntity
+	v.tell("This request changed while you were reading it, so your answer was not saved.")
 	return s.approval(v)
 }

@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"github.com/storetools/storetools/cart"
-	"github.com/storetools/storetools/catalog"
 )
 
 func (s *site) cart(v *visit) error {
@@ -13,14 +12,8 @@ func (s *site) cart(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return s.renderCart(v, c)
-}
-
-func (s *site) renderCart(v *visit, c *cart.Cart) error {
 	for _, m := range c.Messages {
-		if m.Type != "info" {
-			v.notices = append(v.notices, m.Text)
-		}
+		v.tell(wordCart(m))
 	}
 	return s.render(v, "cart", "Your cart", c)
 }
@@ -33,11 +26,11 @@ func (s *site) editCart(v *visit) error {
 	if err == nil {
 		c, err = s.session(v.shopper).Edit(v.Context(), edit)
 	}
-	switch {
-	case err == nil && len(c.Messages) == 0:
+	if err == nil {
+		for _, m := range c.Messages {
+			v.tell(wordCart(m))
+		}
 		return v.redirect("/cart")
-	case err == nil:
-		return s.renderCart(v, c)
 	}
 	if err := v.refuse(err); err != nil {
 		return err
@@ -46,13 +39,13 @@ func (s *site) editCart(v *visit) error {
 }
 
 func editFromForm(r *http.Request) (cart.Edit, error) {
-	entry := cart.Entry{LineID: r.PostFormValue("line"), VariantID: r.PostFormValue("variant")}
+	entry := cart.Entry{LineID: r.PostFormValue("line"), VariantID: r.PostFormValue("variant"), PlanID: r.PostFormValue("plan")}
 	if r.PostFormValue("remove") != "" {
 		return cart.Remove(entry), nil
 	}
 	var err error
 	if entry.Quantity, err = strconv.Atoi(r.PostFormValue("quantity")); err != nil {
-		return cart.Edit{}, catalog.Errorf("invalid_quantity", "The quantity must be a whole number.")
+		return cart.Edit{}, &cart.Refusal{Code: cart.CodeInvalidQuantity}
 	}
 	if entry.LineID == "" {
 		return cart.Add(entry), nil

@@ -1,43 +1,53 @@
 package site
 
 import (
-	"cmp"
-	"net/http"
 	"slices"
-	"strings"
 
 	"github.com/storetools/storetools/cart/checkout"
-	"github.com/storetools/storetools/cart/order"
 	"github.com/storetools/storetools/cart/paytest"
-	"github.com/storetools/storetools/examples/demo/sample"
+	"github.com/storetools/storetools/catalog"
 )
-
-type checkoutPage struct {
-	*checkout.Checkout
-	Email   string
-	ShipTo  order.Address
-	Missing []string // what the buyer has yet to give
-	Payable bool
-}
 
 // checkout shows the checkout that an agent left at a continue_url, or that of
 // the cart in the address, or else that of the visitor's own cart.
 func (s *site) checkout(v *visit) error {
-	ctx, checkouts := v.Context(), s.Store.CheckoutService()
-	var c *checkout.Checkout
-	var err error
+	checkouts := s.Store.CheckoutService()
 	switch id, cartID := v.FormValue("checkout"), v.FormValue("cart"); {
 	case checkouts == nil || id == "" && cartID == "":
 		return s.checkOutOwnCart(v)
-	case id != "":
-		c, err = checkouts.Checkout(ctx, id)
+	case id == "":
+		return s.checkOutCart(v, cartID)
 	default:
-		c, err = checkouts.FromCart(ctx, cartID, v.shopper, nil)
+		c, err := checkouts.Checkout(v.Context(), id)
+		if err != nil {
+			return err
+		}
+		if c.Status == checkout.Completed {
+			return v.redirect(orderURL(c.Order))
+		}
+		return s.render(v, "checkout", "Checkout", newCheckoutPage(v, c))
 	}
-	if err != nil {
+}
+
+func (s *site) checkOutCart(v *visit, cartID string) error {
+	c, err := s.Store.CheckoutService().FromCart(v.Context(), cartID, v.shopper, nil)
+	switch code := catalog.CodeOf(err); {
+	case code == catalog.CodeMissing || code == catalog.CodeOutOfStock: // there is nothing to buy
+		return v.redirect("/cart")
+	case code == catalog.CodeNotFound: // an order ends its cart, and Back leads here
+		paid, err := s.purchases(v, func(p purchase) bool { return p.CartID == cartID })
+		if err != nil {
+			return err
+		}
+		if len(paid) == 0 || paid[0].Order == nil {
+			v.tell("That cart has been checked out, or has expired.")
+			return v.redirect("/cart")
+		}
+		c = paid[0]
+	case err != nil:
 		return err
 	}
-	return s.renderCheckout(v, c)
+	return s.render(v, "checkout", "Checkout", newCheckoutPage(v, c))
 }
 
 // checkOutOwnCart leads to Shopify's checkout when that is the backend.
@@ -52,86 +62,112 @@ func (s *site) checkOutOwnCart(v *visit) error {
 	return v.redirect(c.CheckoutURL)
 }
 
-func (s *site) renderCheckout(v *visit, c *checkout.Checkout) error {
-	if c.Status == checkout.Completed {
-		return v.redirect(orderURL(c.Order))
-	}
-	page := &checkoutPage{Checkout: c, Payable: true}
-	// The account only fills the form in. Whoever sent the link can read the
-	// checkout, so nothing is saved to it until the buyer says so.
-	if v.signedIn {
-		page.Email, page.ShipTo = sample.Shopper.Email, sample.Address
-	}
-	page.Email = cmp.Or(c.Buyer.Email, page.Email)
-	for _, d := range c.Destinations {
-		if d.ID == c.DestinationID {
-			page.ShipTo = d.Address
-		}
-	}
-	for _, m := range c.Messages {
-		if m.Code == "missing" {
-			page.Missing = append(page.Missing, m.Text)
-		} else {
-			v.notices = append(v.notices, m.Text)
-		}
-		if m.Type == "error" && m.Part != checkout.PartPayment && m.Part != "" {
-			page.Payable = false
-		}
-	}
-	return s.render(v, "checkout", "Checkout", page)
-}
-
-// submitCheckout saves the form, and pays if that button was pressed. The quote
-// is that of the page which the buyer saw, so no other amount can be charged.
+// submitCheckout saves the form, and then does what its button says.
 func (s *site) submitCheckout(v *visit) error {
-	ctx, checkouts, id := v.Context(), s.Store.CheckoutService(), v.PostFormValue("id")
+	checkouts, id, here := s.Store.CheckoutService(), v.PostFormValue("id"), v.URL.RequestURI()
 	if checkouts == nil {
 		return errNoPage
 	}
-	c, err := checkouts.Update(ctx, id, func(d *checkout.Details) { detailsFromForm(d, v.Request) })
-	if err == nil && c.OptionID == "" && len(c.Options) > 0 {
-		first := c.Options[0].ID
-		_, err = checkouts.Update(ctx, id, func(d *checkout.Details) { d.OptionID = first })
-	}
-	if err != nil {
-		if err := v.refuse(err); err != nil {
+	if v.PostFormValue("cancel") != "" {
+		if _, err := checkouts.Cancel(v.Context(), id); err != nil {
 			return err
 		}
-		return s.checkout(v)
-	}
-	if v.PostFormValue("pay") == "" {
-		return v.redirect(v.URL.RequestURI())
+		return v.redirect(s.Store.Shop.ResumeURL(id))
 	}
 
-	payment := checkout.Payment{Instrument: paytest.Instrument(v.PostFormValue("card")), Quote: v.PostFormValue("quote")}
-	if v.signedIn {
-		payment.Shopper = v.shopper
+	c, err := checkouts.Update(v.Context(), id, v.readDetails)
+	switch {
+	case catalog.CodeOf(err) == catalog.CodeInvalid:
+		return s.refuseForm(v, id)
+	case err != nil:
+		return err
+	case !isOpen(c): // as after a double click
+		return s.leaveCheckout(v, c)
+	case v.PostFormValue("pay") != "":
+		return s.pay(v, c)
 	}
-	if c, err = checkouts.Complete(ctx, id, payment); err != nil {
+	if c, err = s.prepare(v, c, v.URL.Query().Has("cart")); err != nil {
 		return err
 	}
-	if c.Status == checkout.InProgress {
-		return v.redirect(c.ContinueURL) // reading it again asks the gateway what happened
+	switch {
+	case v.PostFormValue("sign_in") != "":
+		return v.askToSignIn()
+	case c.Status == checkout.Ready && len(c.Messages) == 0:
+		return v.redirect(here + "#summary") // on a phone, it is below the form
 	}
-	return s.renderCheckout(v, c)
+	return v.redirect(here)
 }
 
-func detailsFromForm(d *checkout.Details, r *http.Request) {
-	field := r.PostFormValue
-	d.Buyer.Email, d.OptionID = field("email"), field("option")
-	d.Codes = strings.Split(field("codes"), ",")
-	if !r.PostForm.Has("street") { // nothing is shipped
-		return
+// prepare readies a saved form for payment. With followCart, it moves on to the
+// checkout of the cart as it is now, which another tab may have changed.
+func (s *site) prepare(v *visit, c *checkout.Checkout, followCart bool) (*checkout.Checkout, error) {
+	checkouts := s.Store.CheckoutService()
+	if followCart {
+		current, err := checkouts.FromCart(v.Context(), c.CartID, v.shopper, v.readDetails)
+		if err == nil {
+			c = current
+		} else if catalog.CodeOf(err) == "" { // the next page tells of an empty cart
+			return nil, err
+		}
 	}
-	address := order.Address{
-		FirstName: field("first_name"), LastName: field("last_name"), Street: field("street"), Extended: field("extended"),
-		City: field("city"), Region: field("region"), PostalCode: field("postal_code"), Country: field("country"), Phone: field("phone"),
+	if len(c.Options) == 0 || slices.ContainsFunc(c.Options, func(o checkout.ShippingOption) bool { return o.ID == c.OptionID }) {
+		return c, nil
 	}
-	if d.Buyer.FirstName == "" && d.Buyer.LastName == "" {
-		d.Buyer.FirstName, d.Buyer.LastName = address.FirstName, address.LastName
+	return checkouts.Update(v.Context(), c.ID, func(d *checkout.Details) { d.OptionID = c.Options[0].ID })
+}
+
+// pay passes on the quote of the page that the buyer saw. Complete charges
+// nothing if the amounts, the discount codes or the cart are no longer as shown.
+func (s *site) pay(v *visit, c *checkout.Checkout) error {
+	c, err := s.Store.CheckoutService().Complete(v.Context(), c.ID, checkout.Payment{
+		Instrument: paytest.Instrument(v.PostFormValue("card")),
+		Quote:      v.PostFormValue("quote"),
+		Buyer:      c.Buyer,
+		Shopper:    v.account,
+	})
+	if err != nil {
+		return err
 	}
-	// An address that the agent gave keeps its id, unless the buyer has changed it.
-	if !slices.Contains(d.Destinations, checkout.Destination{ID: d.DestinationID, Address: address}) {
-		d.Destinations, d.DestinationID = []checkout.Destination{{Address: address}}, ""
+	if !isOpen(c) || has(c, checkout.CodeChallenge) && !has(c, checkout.CodePriceChanged) {
+		if err := s.rememberPurchase(v, c); err != nil {
+			s.Store.Log().ErrorContext(v.Context(), "remembering a purchase failed", "error", err) // the payment stands
+		}
+		return s.leaveCheckout(v, c)
 	}
+
+	for _, m := range c.Messages {
+		if fieldOf(m) == "" {
+			v.tell(wordCheckout(m))
+		}
+	}
+	if len(v.notices) == 0 {
+		v.tell("Nothing was charged. Please check your details.")
+	}
+	next, changed := v.URL.RequestURI(), has(c, checkout.CodeCartChanged)
+	if changed {
+		next = s.Store.Shop.CheckoutURL(c.CartID)
+	}
+	if _, err := s.prepare(v, c, changed); err != nil {
+		return err
+	}
+	return v.redirect(next)
+}
+
+// leaveCheckout leads to the order, to the bank, or to a page that says why there is neither.
+func (s *site) leaveCheckout(v *visit, c *checkout.Checkout) error {
+	switch {
+	case c.Status == checkout.Completed:
+		return v.redirect(orderURL(c.Order))
+	case c.Challenge != nil:
+		return v.redirect(c.ContinueURL)
+	}
+	return v.redirect(s.Store.Shop.ResumeURL(c.ID))
+}
+
+func isOpen(c *checkout.Checkout) bool {
+	return c.Status == checkout.Incomplete || c.Status == checkout.Ready || c.Status == checkout.RequiresEscalation
+}
+
+func has(c *checkout.Checkout, code string) bool {
+	return slices.ContainsFunc(c.Messages, func(m checkout.Message) bool { return m.Code == code })
 }

@@ -34,14 +34,17 @@ func (s *site) signIn(v *visit) error {
 	if err != nil {
 		return err
 	}
+	next := returnTo(v)
 	if !v.signedIn {
-		// A refusal means too much for one cart. The guest's then stays as it is.
-		if err := v.refuse(s.session(sample.ShopperID).Adopt(v.Context(), v.shopper)); err != nil {
+		if err := s.claimOrders(v, sample.ShopperID); err != nil {
+			return err
+		}
+		if next, err = s.adoptCart(v, sample.ShopperID, next); err != nil {
 			return err
 		}
 	}
-	s.setSession(v, session, int(s.sessions.TTL.Seconds()))
-	return v.redirect(returnTo(v))
+	v.setCookie(sessionCookie, session, int(s.sessions.TTL.Seconds()))
+	return v.redirect(next)
 }
 
 func (s *site) signOut(v *visit) error {
@@ -50,15 +53,11 @@ func (s *site) signOut(v *visit) error {
 			return err
 		}
 	}
-	s.setSession(v, "", -1)
+	if err := s.forgetPurchases(v); err != nil {
+		return err
+	}
+	v.setCookie(sessionCookie, "", -1)
 	return v.redirect("/")
-}
-
-func (s *site) setSession(v *visit, value string, maxAge int) {
-	http.SetCookie(v.w, &http.Cookie{
-		Name: sessionCookie, Value: value, Path: "/", MaxAge: maxAge,
-		HttpOnly: true, Secure: s.URL.Scheme == "https", SameSite: http.SameSiteLaxMode,
-	})
 }
 
 // returnTo is the page to show after signing in, which is never another site's.

@@ -18,8 +18,11 @@ func (s *site) orders(v *visit) error {
 	if !v.signedIn {
 		return v.askToSignIn()
 	}
+	if err := s.claimOrders(v, v.account); err != nil { // one may have been placed since the sign-in
+		return err
+	}
 	const limit = 20
-	orders, err := book.History(v.Context(), order.Query{Shopper: v.shopper, After: v.FormValue("after"), Limit: limit + 1})
+	orders, err := s.Store.OrderService().History(v.Context(), order.Query{Shopper: v.shopper, After: v.FormValue("after"), Limit: limit + 1})
 	if err != nil {
 		return err
 	}

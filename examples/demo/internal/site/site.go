@@ -11,7 +11,9 @@ import (
 	"time"
 
 	"github.com/storetools/storetools"
+	"github.com/storetools/storetools/cart/account"
 	"github.com/storetools/storetools/cart/approval"
+	"github.com/storetools/storetools/cart/paytest"
 	"github.com/storetools/storetools/cart/record"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/examples/demo/internal/secret"
@@ -26,8 +28,10 @@ var files embed.FS
 type Config struct {
 	Store     *storetools.Store
 	Tools     *tool.Registry // offered in every page
+	Accounts  *account.Book
 	Approvals *approval.Service
-	DB        record.DB // keeps sign-ins
+	Bank      *paytest.Gateway
+	DB        record.DB // keeps sign-ins, and what each browser has bought
 	URL       *url.URL  // where visitors reach the pages
 }
 
@@ -54,6 +58,8 @@ func New(c Config) http.Handler {
 		"POST /cart":                      s.editCart,
 		"GET /checkout":                   s.checkout,
 		"POST /checkout":                  s.submitCheckout,
+		"GET " + BankPath:                 s.bank,
+		"POST " + BankPath:                s.answerBank,
 		"GET /account/login":              s.signInForm,
 		"POST /account/login":             s.signIn,
 		"POST /account/logout":            s.signOut,

@@ -2,13 +2,14 @@ package site
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
-	"log/slog"
 	"net/http"
 	"slices"
 	"strings"
 
+	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/cart"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/transport/webmcp"
@@ -19,26 +20,31 @@ var errNoPage = catalog.NotFoundf("There is no page at this address.")
 // A visit is one request for a page.
 type visit struct {
 	*http.Request
-	w        http.ResponseWriter
-	shopper  string // the same id that the page's tools get
+	w      http.ResponseWriter
+	secure bool // the site is served over HTTPS
+
+	browser  string // the guest's id, which a sign-in does not change
+	account  string // the signed-in shopper's id; empty for a guest
+	shopper  string // whichever of those the page's tools get
 	signedIn bool
-	status   int
-	notices  []string // shown above the page
+
+	status  int
+	notices []string // shown above the page
 }
 
 func (v *visit) redirect(address string) error {
+	v.saveNotices()
 	http.Redirect(v.w, v.Request, address, http.StatusSeeOther)
 	return nil
 }
 
-// refuse turns an error that is meant for the shopper into a notice, and
-// returns any other.
+// refuse turns an error that has a code into a notice, and returns any other.
 func (v *visit) refuse(err error) error {
-	var public interface{ Public() string }
-	if !errors.As(err, &public) {
+	if catalog.CodeOf(err) == "" {
 		return err
 	}
-	v.status, v.notices = http.StatusUnprocessableEntity, append(v.notices, public.Public())
+	v.status = http.StatusUnprocessableEntity
+	v.tell(wordError(err))
 	return nil
 }
 
@@ -51,12 +57,13 @@ func (s *site) handler(page func(*visit) error) http.HandlerFunc {
 			return
 		}
 		w.Header().Set("Cache-Control", "no-store")
-		v := &visit{Request: r, w: w, status: http.StatusOK}
+		v := &visit{Request: r, w: w, secure: s.URL.Scheme == "https", browser: webmcp.Shopper(w, r), status: http.StatusOK}
+		v.loadNotices()
 		var err error
-		if v.shopper, err = s.signedIn(r); err == nil {
-			if v.signedIn = v.shopper != ""; !v.signedIn {
-				v.shopper = webmcp.Shopper(w, r)
-			}
+		if v.account, err = s.signedIn(r); err == nil {
+			v.shopper, v.signedIn = cmp.Or(v.account, v.browser), v.account != ""
+			// Wrong guesses at discount codes count against this visitor.
+			v.Request = r.WithContext(storetools.WithVisitor(r.Context(), v.account, r.RemoteAddr))
 			err = page(v)
 		}
 		if err != nil {
@@ -69,7 +76,7 @@ func (s *site) fail(v *visit, err error) {
 	title := "That did not work"
 	if other := v.refuse(err); other != nil {
 		if v.Context().Err() == nil {
-			slog.ErrorContext(v.Context(), "page failed", "page", v.Pattern, "error", err)
+			s.Store.Log().ErrorContext(v.Context(), "page failed", "page", v.Pattern, "error", err)
 		}
 		v.status, v.notices = http.StatusInternalServerError, []string{"The store could not show this page. Try again in a moment."}
 	} else if errors.Is(err, catalog.ErrNotFound) {
@@ -83,6 +90,7 @@ func (s *site) fail(v *visit, err error) {
 // A frame is the data of layout.html.
 type frame struct {
 	Shop, Title string
+	Address     string // of this page
 	Query       string
 	SignedIn    bool
 	CartCount   int
@@ -108,11 +116,12 @@ func (s *site) render(v *visit, name, title string, page any) error {
 	}
 	var b bytes.Buffer
 	if err := templates[name].Execute(&b, frame{
-		Shop: s.Store.Shop.Name, Title: title, Query: v.FormValue("q"), SignedIn: v.signedIn, CartCount: c.Count(),
+		Shop: s.Store.Shop.Name, Title: title, Address: v.URL.RequestURI(), Query: v.FormValue("q"), SignedIn: v.signedIn, CartCount: c.Count(),
 		Collections: first(9, collections), Documents: first(8, documents), Notices: v.notices, Page: page,
 	}); err != nil {
 		return err
 	}
+	v.clearNotices()
 	v.w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	v.w.WriteHeader(v.status)
 	_, _ = b.WriteTo(v.w) // it fails only if the visitor has left

@@ -3,24 +3,37 @@
 
 const panel = document.querySelector("#panel");
 const [details, form, outcome, output] = ["details", "form", ".outcome", "pre"].map((s) => panel.querySelector(s));
+const button = form.querySelector("button");
 
-// What the panel shows outlasts the navigation that a tool asks for.
+// What the panel shows outlasts the navigation that a tool asks for, but not a sign-in or a sign-out.
 const state = JSON.parse(sessionStorage.panel ?? "{}");
 const remember = (change) => (sessionStorage.panel = JSON.stringify(Object.assign(state, change)));
+if (state.signedIn !== panel.dataset.signedIn) remember({ signedIn: panel.dataset.signedIn, last: undefined });
+
+// featured returns the page's first product, or the store's on a page that has none.
+async function featured() {
+  const read = async (name, input) => (await post("call", { name, arguments: input })).result;
+  const { product: id, variant } = document.querySelector("[data-product]")?.dataset ?? {};
+  const product = id ? await read("get_product", { catalog: { id } }) : (await read("browse_store", { collection: "all" })).products?.[0];
+  return { ...product, ...(variant && { variant_id: variant }) };
+}
 
 // example returns arguments that suit the page on show.
-function example(name) {
-  const { product = "", variant = "" } = document.querySelector("[data-product]")?.dataset ?? {};
-  const cart = (quantity) => ({ cart: { line_items: [{ item: { id: variant }, quantity }] } });
-  return {
+async function example(name) {
+  const cart = (quantity) => (p) => ({ cart: { line_items: [{ item: { id: p.variant_id }, quantity }] } });
+  const choice = ({ name, values }) => ({ name, value: values.includes("Purple") ? "Purple" : values.at(-1) });
+  const input = {
     search_catalog: { catalog: { query: "warm hat" } },
     browse_store: { collection: "all", sort_by: "price-ascending", navigate: true },
-    get_product: { catalog: { id: product, navigate: true } },
-    show_variant: { catalog: { handle: product, selected_options: [{ name: "Color", value: "Purple" }] } },
+    get_product: (p) => ({ catalog: { id: p.handle, navigate: true } }),
+    show_variant: (p) => ({
+      catalog: { handle: p.handle, ...(p.options?.length ? { selected_options: [choice(p.options[0])] } : { variant_id: p.variant_id }) },
+    }),
     create_cart: cart(1),
     update_cart: cart(2),
     ask_business: { ask: { query: "Can I send something back?" } },
-  }[name] ?? {};
+  }[name];
+  return typeof input === "function" ? input(await featured().catch(() => ({}))) : (input ?? {});
 }
 
 // format indents JSON, but keeps short values on one line.
@@ -41,32 +54,53 @@ async function post(path, body) {
   return response.json();
 }
 
+let filling = Promise.resolve();
+
 function select(tool, text) {
   form.elements.tool.value = tool.name;
-  form.elements.arguments.value = text ?? format(example(tool.name));
+  form.elements.arguments.value = text ?? "";
   panel.querySelector(".description").textContent = tool.description;
+  if (text !== undefined) return;
+  filling = example(tool.name).then((input) => {
+    if (form.elements.tool.value === tool.name) form.elements.arguments.value ||= format(input);
+  });
 }
 
+// A cart tool refuses with the cart itself, and the reason is among its messages.
 function show({ name, result, isError }) {
-  outcome.textContent = `${name} ${isError ? "failed" : "returned"}`;
-  outcome.classList.toggle("failed", Boolean(isError));
+  const messages = result?.messages?.filter((m) => m.type !== "info") ?? [];
+  const refused = messages.some((m) => m.type === "error");
+  const verb = refused ? "was refused" : isError ? "failed" : "returned";
+  outcome.textContent = [`${name} ${verb}.`, result?.error, ...messages.map((m) => m.content)].filter(Boolean).join(" ");
+  outcome.classList.toggle("failed", Boolean(isError) || refused);
   output.textContent = typeof result === "string" ? result : format(result);
   output.hidden = false;
   output.scrollTop = 0;
 }
 
+// A refusal shows the agent the cart, so a second update_cart goes through. A
+// double click or a held key must not make that call before the first is read.
+button.addEventListener("click", (event) => event.detail > 1 && event.preventDefault());
+form.addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.target !== form.elements.arguments && event.preventDefault());
+let calling = false;
+
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
+  if (calling) return;
+  calling = true;
+  await filling;
   const name = form.elements.tool.value;
   const text = form.elements.arguments.value;
   let answer;
   try {
     answer = await post("call", { name, arguments: JSON.parse(text.trim() || "{}") });
   } catch (error) {
-    answer = { result: error.message, isError: true };
+    answer = { result: { error: error.message }, isError: true };
   }
+  calling = false;
   remember({ last: { name, text, result: answer.result, isError: answer.isError } });
   show(state.last);
+  outcome.scrollIntoView({ block: "nearest" });
   for (const type of answer.events ?? []) document.dispatchEvent(new CustomEvent(type, { detail: { tool: name } }));
   if (answer.navigate) location.assign(answer.navigate);
 });
