@@ -75,17 +75,7 @@ func (d *Desk) update(ctx context.Context, id string, fn func(*change) error) er
 // save writes the conversation, moves its index records from the keys in
 // indexed, and queues the events.
 func (ch *change) save(indexed []string) error {
-	keys := ch.indexKeys()
-	for _, key := range indexed {
-		if !slices.Contains(keys, key) {
-			ch.tx.Delete(key)
-		}
-	}
-	for _, key := range keys {
-		if !slices.Contains(indexed, key) {
-			ch.tx.Put(record.Record{Key: key, Value: present})
-		}
-	}
+	reindex(ch.tx, indexed, ch.indexKeys())
 	for _, e := range ch.events {
 		data := EventData{ShopID: ch.Shop, ConversationID: ch.ID, Conversation: &ch.Conversation, Message: e.message}
 		if e.typ == webhook.CustomerCreated {
@@ -95,8 +85,20 @@ func (ch *change) save(indexed []string) error {
 			return err
 		}
 	}
-	return record.Save(ch.tx, conversationKey(ch.ID), ch.stored, 0)
+	return record.Save(ch.tx, ch.key(), ch.stored, 0)
 }
 
-// present is the value of a record whose key says it all.
-var present = []byte("1")
+// reindex replaces the index records under one set of keys with those under another.
+// Such a record's key says it all.
+func reindex(tx record.Tx, from, to []string) {
+	for _, key := range from {
+		if !slices.Contains(to, key) {
+			tx.Delete(key)
+		}
+	}
+	for _, key := range to {
+		if !slices.Contains(from, key) {
+			tx.Put(record.Record{Key: key, Value: []byte("1")})
+		}
+	}
+}

@@ -3,6 +3,7 @@ package conversation
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/storetools/storetools/cart/record"
@@ -39,31 +40,53 @@ type Customer struct {
 	Email string `json:"email,omitempty"`
 }
 
-// stored is a conversation's record. Its key leaves out the shop, so that
-// another shop's id can be told from an unknown one.
+// stored is a conversation's record.
 type stored struct {
 	Conversation
 	Shop     string `json:"shop"`
-	Messages int    `json:"messages"` // numbers given out so far
-	Notes    int    `json:"notes"`
+	Messages int    `json:"messages"`         // numbers given out so far
+	Notes    int    `json:"notes"`            // likewise
+	Scoped   bool   `json:"scoped,omitempty"` // another shop had the id first; see sharedID
 }
 
-func conversationKey(id string) string { return record.Key("conversation", id) }
+func sharedConversation(id string) sharedID { return sharedID{"conversation", id} }
 
-func (d *Desk) load(ctx context.Context, g record.Getter, id string) (*stored, error) {
-	s, found, err := record.Load[stored](ctx, g, conversationKey(id))
-	switch {
+func scopedKey(shopID, id string) string { return record.Key("conversation", shopID, id) }
+
+func (s *stored) key() string {
+	if s.Scoped {
+		return scopedKey(s.Shop, s.ID)
+	}
+	return sharedConversation(s.ID).firstKey()
+}
+
+// loadConversations returns those of ids that a shop has, in order.
+func loadConversations(ctx context.Context, g record.Getter, shopID string, ids ...string) ([]stored, error) {
+	keys := make([]string, 0, 2*len(ids))
+	for _, id := range ids {
+		keys = append(keys, sharedConversation(id).firstKey(), scopedKey(shopID, id))
+	}
+	found, err := loadPresent[stored](ctx, g, keys)
+	return slices.DeleteFunc(found, func(s stored) bool { return s.Shop != shopID }), err
+}
+
+func loadConversation(ctx context.Context, g record.Getter, shopID, id string) (*stored, error) {
+	switch found, err := loadConversations(ctx, g, shopID, id); {
 	case err != nil:
 		return nil, err
-	case !found:
-		return nil, catalog.NotFoundf("Conversation %.200s not found", id)
-	case s.Shop != d.shopID:
-		return nil, ErrOtherShop
+	case len(found) > 0:
+		return &found[0], nil
 	}
-	return &s, nil
+	return nil, sharedConversation(id).miss(ctx, g, catalog.NotFoundf("Conversation %.200s not found", id), ErrOtherShop)
 }
 
-// Conversation returns the conversation with this id.
+func (d *Desk) load(ctx context.Context, g record.Getter, id string) (*stored, error) {
+	return loadConversation(ctx, g, d.shopID, id)
+}
+
+// Conversation returns the conversation with this id. Here and in every method that
+// takes one, an id that the shop does not have is [ErrOtherShop] if another shop in
+// the database has it, and otherwise [catalog.ErrNotFound].
 func (d *Desk) Conversation(ctx context.Context, id string) (*Conversation, error) {
 	s, err := d.load(ctx, d.db, id)
 	if err != nil {
@@ -75,7 +98,9 @@ func (d *Desk) Conversation(ctx context.Context, id string) (*Conversation, erro
 // Start creates a conversation together with its first messages, if any.
 //
 // An empty ID gets 20 random letters and digits. An id of your own has up to 128
-// letters, digits, dots, dashes and underscores, and is unique in the database.
+// letters, digits, dots, dashes and underscores, and is unique in the shop: a repeat
+// is [ErrExists].
+//
 // A zero State is [Open], and a zero Created is now. LastMessage and Updated
 // follow from the messages.
 func (d *Desk) Start(ctx context.Context, c Conversation, messages ...Message) (*Conversation, error) {
@@ -92,10 +117,14 @@ func (d *Desk) Start(ctx context.Context, c Conversation, messages ...Message) (
 	}
 	var s stored
 	err = d.transact(ctx, func(ch *change) error {
-		if err := d.checkUnused(ctx, ch.tx, c.ID); err != nil {
+		if found, err := loadConversations(ctx, ch.tx, d.shopID, c.ID); len(found) > 0 || err != nil {
+			return cmp.Or(err, ErrExists)
+		}
+		first, err := sharedConversation(c.ID).claim(ctx, ch.tx)
+		if err != nil {
 			return err
 		}
-		s = stored{Conversation: c, Shop: d.shopID}
+		s = stored{Conversation: c, Shop: d.shopID, Scoped: !first}
 		ch.stored, ch.now = &s, now()
 		return ch.start(ctx, messages)
 	})
@@ -103,17 +132,6 @@ func (d *Desk) Start(ctx context.Context, c Conversation, messages ...Message) (
 		return nil, err
 	}
 	return &s.Conversation, nil
-}
-
-func (d *Desk) checkUnused(ctx context.Context, tx record.Tx, id string) error {
-	s, found, err := record.Load[stored](ctx, tx, conversationKey(id))
-	switch {
-	case !found:
-		return err
-	case s.Shop != d.shopID:
-		return ErrOtherShop
-	}
-	return ErrExists
 }
 
 func (ch *change) start(ctx context.Context, messages []Message) error {
@@ -176,7 +194,8 @@ func (s State) check() error {
 	return nil
 }
 
-// Remove deletes a conversation with its messages and notes.
+// Remove deletes a conversation with its messages and notes. The requests that
+// were filed in it stay.
 func (d *Desk) Remove(ctx context.Context, id string) error {
 	return d.transact(ctx, func(ch *change) error {
 		s, err := d.load(ctx, ch.tx, id)
@@ -188,8 +207,11 @@ func (d *Desk) Remove(ctx context.Context, id string) error {
 				return err
 			}
 		}
-		for _, key := range append(s.indexKeys(), conversationKey(id)) {
+		for _, key := range append(s.indexKeys(), s.key()) {
 			ch.tx.Delete(key)
+		}
+		if err := sharedConversation(id).release(ctx, ch.tx, !s.Scoped); err != nil {
+			return err
 		}
 		return ch.queue.Add(ch.tx, webhook.ConversationRemoved, id, EventData{ShopID: d.shopID, ConversationID: id})
 	})

@@ -10,17 +10,28 @@ import (
 	"github.com/storetools/storetools/conversation/webhook"
 )
 
-// Errors that match under [errors.Is]. An id that nothing has is
-// [catalog.ErrNotFound].
+// The codes of this package's errors, besides [catalog.CodeNotFound] for an id that
+// no shop has and [catalog.CodeInvalid] for a value that cannot be stored.
+const (
+	CodeOtherShop      catalog.Code = "other_shop"      // see [ErrOtherShop]
+	CodeExists         catalog.Code = "exists"          // see [ErrExists]
+	CodeInactiveMember catalog.Code = "inactive_member" // the member cannot be assigned
+	CodeNotAllowed     catalog.Code = "not_allowed"     // the order's state rules the request out
+	CodeDecided        catalog.Code = "decided"         // the request was decided otherwise
+)
+
+// These match every error with their code under [errors.Is].
 var (
-	// ErrOtherShop is for the id of a conversation or member that another shop
-	// keeps in the same database.
-	ErrOtherShop error = &catalog.Error{Code: "other_shop", Message: "Conversation does not belong to this shop"}
+	// ErrOtherShop is for the id of a conversation or member that this shop does not
+	// have, and another shop in the same database does.
+	ErrOtherShop = catalog.Errorf(CodeOtherShop, "Conversation does not belong to this shop")
 
 	// ErrExists is for an id, chosen by the caller, that the shop already uses.
 	// Nothing was changed, so a retry can take it for success.
-	ErrExists error = &catalog.Error{Code: "exists", Message: "That id is already in use."}
+	ErrExists = catalog.Errorf(CodeExists, "That id is already in use.")
 )
+
+var errLimit = invalid("limit must be at least 1.")
 
 // A Desk is one shop's conversations, team and settings. It keeps nothing but
 // records, so any number of desks, in any number of processes, can share them.
@@ -30,7 +41,7 @@ type Desk struct {
 	hooks  *webhook.Subscriptions
 }
 
-// NewDesk returns the desk of a shop in db.
+// NewDesk returns the desk of a shop in db. Store.Conversations returns a store's.
 func NewDesk(db record.DB, shopID string) *Desk {
 	return &Desk{db, shopID, webhook.NewSubscriptions(db, shopID)}
 }
@@ -40,7 +51,9 @@ func (d *Desk) Webhooks() *webhook.Subscriptions { return d.hooks }
 
 func now() time.Time { return time.Now().UTC() }
 
-func invalid(format string, args ...any) error { return catalog.Errorf("invalid", format, args...) }
+func invalid(format string, args ...any) error {
+	return catalog.Errorf(catalog.CodeInvalid, format, args...)
+}
 
 // batch is how many records one read asks for.
 const batch = 500

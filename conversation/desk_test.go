@@ -7,55 +7,31 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"testing/synctest"
 	"time"
-
-	gocmp "github.com/google/go-cmp/cmp"
 
 	"github.com/storetools/storetools/backend/memory"
 	"github.com/storetools/storetools/cart/record"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/conversation"
 	"github.com/storetools/storetools/conversation/webhook"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func must[T any](v T, err error) func(*testing.T) T {
-	return func(t *testing.T) T {
-		t.Helper()
-		check(t, err)
-		return v
-	}
-}
-
 func errOf[T any](_ T, err error) error { return err }
-
-func equal[T any](t *testing.T, what string, want, got T) {
-	t.Helper()
-	if diff := gocmp.Diff(want, got); diff != "" {
-		t.Errorf("%s (-want +got):\n%s", what, diff)
-	}
-}
 
 func said(id, text string) conversation.Message {
 	return conversation.Message{ID: id, From: conversation.FromCustomer, Text: text}
 }
 
 func dump(t *testing.T, db record.DB) []record.Record {
-	return must(db.List(t.Context(), record.Range{}))(t)
+	return testutil.Must(db.List(t.Context(), record.Range{}))(t)
 }
 
 func TestEditAndRemove(t *testing.T) {
 	ctx, db := t.Context(), memory.NewRecords()
 	desk := conversation.NewDesk(db, "acme")
-	must(desk.Start(ctx, conversation.Conversation{ID: "c", Test: true}, said("a", "one"), said("b", "two"), said("c", "three")))(t)
-	must(desk.AddNote(ctx, "c", said("a", "a note")))(t)
+	testutil.Must(desk.Start(ctx, conversation.Conversation{ID: "c", Test: true}, said("a", "one"), said("b", "two"), said("c", "three")))(t)
+	testutil.Must(desk.AddNote(ctx, "c", said("a", "a note")))(t)
 	for _, step := range []struct {
 		do   func() error
 		want string
@@ -67,28 +43,28 @@ func TestEditAndRemove(t *testing.T) {
 		{func() error { return errOf(desk.Post(ctx, "c", said("b", "again"))) }, "1 again | again"},
 		{func() error { return desk.RemoveMessage(ctx, "c", "a") }, "again | again"},
 	} {
-		check(t, step.do())
+		testutil.Check(t, step.do())
 		var texts []string
-		for _, m := range must(desk.Messages(ctx, "c"))(t) {
+		for _, m := range testutil.Must(desk.Messages(ctx, "c"))(t) {
 			texts = append(texts, m.Text)
 		}
-		equal(t, "messages, and the last", step.want, strings.Join(texts, " ")+" | "+must(desk.Conversation(ctx, "c"))(t).LastMessage)
+		testutil.Equal(t, "messages, and the last", step.want, strings.Join(texts, " ")+" | "+testutil.Must(desk.Conversation(ctx, "c"))(t).LastMessage)
 	}
-	check(t, desk.Remove(ctx, "c"))
-	equal(t, "records left behind", nil, dump(t, db))
+	testutil.Check(t, desk.Remove(ctx, "c"))
+	testutil.Equal(t, "records left behind", nil, dump(t, db))
 }
 
 func TestRefusalsChangeNothing(t *testing.T) {
 	ctx, db := t.Context(), memory.NewRecords()
 	desk, other := conversation.NewDesk(db, "acme"), conversation.NewDesk(db, "other")
-	must(desk.Webhooks().Add(ctx, "https://bot.example", webhook.EventTypes(), nil))(t) // so that a stray event would show
-	must(desk.PutMember(ctx, conversation.Member{ID: "m", Email: "m@acme.example"}))(t)
-	must(desk.Start(ctx, conversation.Conversation{ID: "c"}, said("a", "Hello")))(t)
+	testutil.Must(desk.Webhooks().Add(ctx, "https://bot.example", webhook.EventTypes(), nil))(t) // so that a stray event would show
+	testutil.Must(desk.PutMember(ctx, conversation.Member{ID: "m", Email: "m@acme.example"}))(t)
+	testutil.Must(desk.Start(ctx, conversation.Conversation{ID: "c"}, said("a", "Hello")))(t)
 	before := dump(t, db)
 
 	type c = conversation.Conversation
 	type settings = conversation.Settings
-	invalid := &catalog.Error{Code: "invalid"}
+	invalid := &catalog.Error{Code: catalog.CodeInvalid}
 	set := func(s settings) error { return desk.UpdateSettings(ctx, func(to *settings) { *to = s }) }
 	for _, tt := range []struct {
 		reason    string
@@ -106,17 +82,17 @@ func TestRefusalsChangeNothing(t *testing.T) {
 		{"a member's address twice", errOf(desk.PutMember(ctx, conversation.Member{Email: "M@acme.example"})), invalid},
 		{"the state that it has", desk.SetState(ctx, "c", conversation.Open), nil},
 
-		{"another shop starts", errOf(other.Start(ctx, c{ID: "c"})), conversation.ErrOtherShop},
-		{"reads", errOf(other.Messages(ctx, "c")), conversation.ErrOtherShop},
+		{"another shop reads", errOf(other.Messages(ctx, "c")), conversation.ErrOtherShop},
 		{"reads notes", errOf(other.Notes(ctx, "c")), conversation.ErrOtherShop},
 		{"edits", other.EditMessage(ctx, "c", "a", "Hi"), conversation.ErrOtherShop},
 		{"removes a message", other.RemoveMessage(ctx, "c", "a"), conversation.ErrOtherShop},
 		{"closes", other.SetState(ctx, "c", conversation.Closed), conversation.ErrOtherShop},
-		{"replaces a member", errOf(other.PutMember(ctx, conversation.Member{ID: "m"})), conversation.ErrOtherShop},
 		{"removes a member", other.RemoveMember(ctx, "m"), conversation.ErrOtherShop},
 
 		{"an unknown plan", set(settings{Plan: "gold"}), invalid},
 		{"feature", set(settings{Switches: map[conversation.Feature]bool{"carts": true}}), invalid},
+		{"feature of a plan", set(settings{Plans: map[conversation.Plan][]conversation.Feature{"gold": {"carts"}}}), invalid},
+		{"a handover that files", set(settings{Handover: conversation.Flow{Method: conversation.ByRequest}}), invalid},
 		{"time zone", set(settings{TimeZone: "Paris"}), invalid},
 		{"time of day", set(settings{Hours: []conversation.Hours{{From: "9am", To: "17:00"}}}), invalid},
 		{"issue", set(settings{AfterSale: map[conversation.Issue]conversation.Flow{"refund": {}}}), invalid},
@@ -126,11 +102,37 @@ func TestRefusalsChangeNothing(t *testing.T) {
 			t.Errorf("%s: got %v, want %#v", tt.reason, tt.got, tt.want)
 		}
 	}
-	equal(t, "records", before, dump(t, db))
+	testutil.Equal(t, "records", before, dump(t, db))
 
-	check(t, desk.RemoveMember(ctx, "m"))
-	equal(t, "members left", 0, len(must(desk.Members(ctx))(t)))
-	must(other.PutMember(ctx, conversation.Member{ID: "m"}))(t)
+	testutil.Check(t, desk.RemoveMember(ctx, "m"))
+	testutil.Equal(t, "members left", 0, len(testutil.Must(desk.Members(ctx))(t)))
+	testutil.Must(other.PutMember(ctx, conversation.Member{ID: "m"}))(t)
+}
+
+func TestShopsShareIDs(t *testing.T) {
+	ctx, db := t.Context(), memory.NewRecords()
+	shops := []string{"a", "b", "c"}
+	for _, shop := range shops {
+		desk := conversation.NewDesk(db, shop)
+		testutil.Must(desk.PutMember(ctx, conversation.Member{ID: "sam", LastName: shop}))(t)
+		testutil.Must(desk.Start(ctx, conversation.Conversation{ID: "1001"}))(t)
+		testutil.Must(desk.Post(ctx, "1001", said("m", shop)))(t)
+		testutil.Equal(t, "a second start", conversation.CodeExists, catalog.CodeOf(errOf(desk.Start(ctx, conversation.Conversation{ID: "1001"}))))
+	}
+	for i, shop := range shops { // the first to have the ids gives them up first
+		desk := conversation.NewDesk(db, shop)
+		listed := testutil.Must(desk.List(ctx, conversation.Query{}))(t).Conversations
+		testutil.Equal(t, "its own", fmt.Sprint(1, shop, shop), fmt.Sprint(len(listed), listed[0].LastMessage, testutil.Must(desk.Assign(ctx, "1001", "sam"))(t).LastName))
+		testutil.Check(t, desk.Remove(ctx, "1001"))
+		testutil.Check(t, desk.RemoveMember(ctx, "sam"))
+		want := conversation.CodeOtherShop
+		if i == len(shops)-1 {
+			want = catalog.CodeNotFound
+		}
+		testutil.Equal(t, "the conversation afterwards", want, catalog.CodeOf(errOf(desk.Conversation(ctx, "1001"))))
+		testutil.Equal(t, "the member afterwards", want, catalog.CodeOf(desk.RemoveMember(ctx, "sam")))
+	}
+	testutil.Equal(t, "records left behind, which are the empty teams", len(shops), len(dump(t, db)))
 }
 
 // countingDB counts the records that lists return.
@@ -149,7 +151,7 @@ func TestLongLists(t *testing.T) {
 	db := &countingDB{DB: memory.NewRecords()}
 	desk := conversation.NewDesk(db, "acme")
 	for i := range 1200 {
-		must(desk.Start(t.Context(), conversation.Conversation{ID: fmt.Sprintf("c%04d", i), Test: i%100 == 0}))(t)
+		testutil.Must(desk.Start(t.Context(), conversation.Conversation{ID: fmt.Sprintf("c%04d", i), Test: i%100 == 0, Tags: []string{fmt.Sprint(i % 400)}}))(t)
 	}
 	for _, tt := range []struct {
 		query         conversation.Query
@@ -159,11 +161,13 @@ func TestLongLists(t *testing.T) {
 		{conversation.Query{TestOnly: true, Limit: 5}, 5, 6},
 		{conversation.Query{Search: "c0003"}, 1, 0},
 		{conversation.Query{Search: "c000"}, 10, 1200},
+		{conversation.Query{Tags: []string{"7"}}, 3, 1200},
+		{conversation.Query{State: conversation.Open}, 20, 21},
 		{conversation.Query{Limit: 5000}, 1200, 1200},
 	} {
 		db.listed = 0
-		page := must(desk.List(t.Context(), tt.query))(t)
-		equal(t, fmt.Sprintf("%+v: found and listed", tt.query), [2]int{tt.found, tt.listed}, [2]int{len(page.Conversations), db.listed})
+		page := testutil.Must(desk.List(t.Context(), tt.query))(t)
+		testutil.Equal(t, fmt.Sprintf("%+v: found and listed", tt.query), [2]int{tt.found, tt.listed}, [2]int{len(page.Conversations), db.listed})
 	}
 }
 
@@ -185,12 +189,9 @@ func TestBusinessHours(t *testing.T) {
 		{"a week on", []conversation.Hours{{Days: []time.Weekday{time.Friday}, From: "09:00", To: "10:00"}}, "2026-01-30T11:00:00-05:00", "2026-02-06T09:00:00-05:00"},
 		{"the whole of a 25-hour day", []conversation.Hours{{Days: []time.Weekday{time.Sunday}, From: "00:00", To: "24:00"}}, "2026-11-01T23:30:00-05:00", ""},
 	} {
-		synctest.Test(t, func(t *testing.T) {
-			time.Sleep(time.Until(must(time.Parse(time.RFC3339, tt.now))(t)))
-			desk := conversation.NewDesk(memory.NewRecords(), "acme")
-			check(t, desk.UpdateSettings(t.Context(), func(s *conversation.Settings) { s.TimeZone, s.Hours = "America/New_York", tt.hours }))
-			r := must(desk.Respond(t.Context(), conversation.Request{Answer: conversation.Yes}))(t)
-			equal(t, tt.reason, fmt.Sprint(tt.opens == "", cmp.Or(tt.opens, "0001-01-01T00:00:00Z")), fmt.Sprint(r.Open, r.Opens.Format(time.RFC3339)))
-		})
+		s := conversation.Settings{TimeZone: "America/New_York", Hours: tt.hours}
+		open, opens, err := s.OpenAt(testutil.Must(time.Parse(time.RFC3339, tt.now))(t))
+		testutil.Check(t, err)
+		testutil.Equal(t, tt.reason, fmt.Sprint(tt.opens == "", cmp.Or(tt.opens, "0001-01-01T00:00:00Z")), fmt.Sprint(open, opens.Format(time.RFC3339)))
 	}
 }

@@ -1,5 +1,5 @@
 // Package conversation holds a store's support chats: messages, notes, tags, the
-// team, and the settings that a support bot works under.
+// team, after-sale requests, and the settings that a support bot works under.
 //
 //	desk := store.Conversations()
 //	c, err := desk.Start(ctx, conversation.Conversation{
@@ -12,5 +12,8 @@
 //
 // The app works the customer's side through a [Desk], and a bot works the other
 // through the tools of tool/support. Each change queues its [Event] in the same
-// update, for package webhook to deliver.
+// transaction, and Store.Run delivers it to the subscriptions of package webhook.
+//
+// A cancellation or a return that a bot has filed is a [Request]. The team accepts
+// or declines it through a [RequestService].
 package conversation

@@ -16,6 +16,7 @@ import (
 	"github.com/storetools/storetools/backend/memory"
 	"github.com/storetools/storetools/conversation"
 	"github.com/storetools/storetools/conversation/webhook"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 func describe(e conversation.Event) string {
@@ -50,24 +51,24 @@ func TestEvents(t *testing.T) {
 		received <- describe(e)
 	}))
 	defer receiver.Close()
-	sub := must(desk.Webhooks().Add(ctx, receiver.URL, webhook.EventTypes(), opts))(t)
-	verifier = must(standardwebhooks.NewWebhook(sub.Secret))(t)
+	sub := testutil.Must(desk.Webhooks().Add(ctx, receiver.URL, webhook.EventTypes(), opts))(t)
+	verifier = testutil.Must(standardwebhooks.NewWebhook(sub.Secret))(t)
 
 	mia := conversation.Customer{Email: "mia@example.com"}
-	must(conversation.NewDesk(db, "other").Start(ctx, conversation.Conversation{Customer: mia}, said("", "Elsewhere")))(t)
-	must(desk.PutMember(ctx, conversation.Member{ID: "m"}))(t)
-	must(desk.Start(ctx, conversation.Conversation{ID: "c", Customer: mia}, said("a", "Hi <&>")))(t)
-	check(t, desk.EditMessage(ctx, "c", "a", "Hello"))
-	must(desk.AddNote(ctx, "c", said("", "For the team")))(t)
+	testutil.Must(conversation.NewDesk(db, "other").Start(ctx, conversation.Conversation{Customer: mia}, said("", "Elsewhere")))(t)
+	testutil.Must(desk.PutMember(ctx, conversation.Member{ID: "m"}))(t)
+	testutil.Must(desk.Start(ctx, conversation.Conversation{ID: "c", Customer: mia}, said("a", "Hi <&>")))(t)
+	testutil.Check(t, desk.EditMessage(ctx, "c", "a", "Hello"))
+	testutil.Must(desk.AddNote(ctx, "c", said("", "For the team")))(t)
 	for range 2 { // the second time changes nothing
-		must(desk.SetTags(ctx, "c", []string{"vip"}))(t)
-		must(desk.Assign(ctx, "c", "m"))(t)
-		check(t, desk.SetState(ctx, "c", conversation.Closed))
+		testutil.Must(desk.SetTags(ctx, "c", []string{"vip"}))(t)
+		testutil.Must(desk.Assign(ctx, "c", "m"))(t)
+		testutil.Check(t, desk.SetState(ctx, "c", conversation.Closed))
 	}
-	must(desk.Post(ctx, "c", said("b", "One more thing")))(t)
-	check(t, desk.RemoveMessage(ctx, "c", "b"))
-	check(t, desk.Remove(ctx, "c"))
-	must(desk.Start(ctx, conversation.Conversation{ID: "c", Customer: conversation.Customer{Email: "MIA@example.com"}}))(t)
+	testutil.Must(desk.Post(ctx, "c", said("b", "One more thing")))(t)
+	testutil.Check(t, desk.RemoveMessage(ctx, "c", "b"))
+	testutil.Check(t, desk.Remove(ctx, "c"))
+	testutil.Must(desk.Start(ctx, conversation.Conversation{ID: "c", Customer: conversation.Customer{Email: "MIA@example.com"}}))(t)
 
 	var wg sync.WaitGroup
 	defer wg.Wait()
@@ -90,7 +91,7 @@ func TestEvents(t *testing.T) {
 	} {
 		select {
 		case got := <-received:
-			equal(t, "the next event", want, got)
+			testutil.Equal(t, "the next event", want, got)
 		case <-ctx.Done():
 			t.Fatalf("%s never came", want)
 		}

@@ -38,18 +38,34 @@ func ExampleDesk_UpdateSettings() {
 	desk := conversation.NewDesk(memory.NewRecords(), "acme")
 
 	err := desk.UpdateSettings(ctx, func(s *conversation.Settings) {
-		s.Enable(conversation.Products)
-		s.AfterSale[conversation.ReturnRefund] = conversation.Flow{Method: conversation.ByEmail, Contact: "returns@acme.example"}
+		s.Enable(conversation.Products, conversation.Discounts)
+		s.Plans["starter"] = []conversation.Feature{conversation.Products, conversation.Handover}
+		s.Plan = "starter" // leave it empty if you sell no plans
 	})
 	if err != nil {
 		log.Fatal(err)
 	}
-	reply, err := desk.Respond(ctx, conversation.Request{Issue: conversation.ReturnRefund, Answer: conversation.Yes})
+	s, err := desk.Settings(ctx)
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(reply.Text)
-	// Output: Please write to returns@acme.example and our team will take it from there.
+	fmt.Println(s.On(conversation.Products), s.On(conversation.Discounts))
+	// Output: true false
+}
+
+func ExampleFlow() {
+	desk := conversation.NewDesk(memory.NewRecords(), "acme")
+	err := desk.UpdateSettings(context.Background(), func(s *conversation.Settings) {
+		s.TimeZone = "Europe/Paris"
+		s.Hours = []conversation.Hours{{From: "09:00", To: "18:00"}}
+		s.AfterSale[conversation.ReturnRefund] = conversation.Flow{
+			Method:  conversation.ByLink,
+			Contact: "https://acme.example/returns",
+			Prompt:  "Shall I start a return for you?",
+		}
+	})
+	fmt.Println(err)
+	// Output: <nil>
 }
 
 func ExampleDesk_List() {

@@ -9,6 +9,7 @@ import (
 	"github.com/storetools/storetools/backend/memory"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/conversation"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 // An id is refused or comes back as it was, and no cursor leads to another shop.
@@ -19,24 +20,24 @@ func FuzzIDsAndCursors(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, id, cursor string) {
 		ctx, db := t.Context(), memory.NewRecords()
-		must(conversation.NewDesk(db, "acme/").Start(ctx, conversation.Conversation{ID: "theirs"}))(t)
+		testutil.Must(conversation.NewDesk(db, "acme/").Start(ctx, conversation.Conversation{ID: "theirs"}))(t)
 		desk := conversation.NewDesk(db, "acme")
 		c, err := desk.Start(ctx, conversation.Conversation{ID: id})
 		if errors.As(err, new(*catalog.Error)) {
 			return
 		}
-		check(t, err)
-		equal(t, "id", cmp.Or(id, c.ID), c.ID)
-		equal(t, "list", []conversation.Conversation{*c}, must(desk.List(ctx, conversation.Query{}))(t).Conversations)
+		testutil.Check(t, err)
+		testutil.Equal(t, "id", cmp.Or(id, c.ID), c.ID)
+		testutil.Equal(t, "list", []conversation.Conversation{*c}, testutil.Must(desk.List(ctx, conversation.Query{}))(t).Conversations)
 
 		for _, q := range []conversation.Query{{After: cursor}, {Before: cursor}, {Search: cursor}} {
 			page, err := desk.List(ctx, q)
 			if errors.Is(err, catalog.ErrNotFound) || errors.Is(err, conversation.ErrOtherShop) {
 				continue
 			}
-			check(t, err)
+			testutil.Check(t, err)
 			for _, listed := range page.Conversations {
-				equal(t, "a listed id", c.ID, listed.ID)
+				testutil.Equal(t, "a listed id", c.ID, listed.ID)
 			}
 		}
 	})

@@ -12,11 +12,15 @@ type Hours struct {
 	To   string         `json:"to"`             // on the next day, unless it is later than From
 }
 
-// opening reports whether the team works at t and, if not, when it next does.
-func (s *Settings) opening(t time.Time) (open bool, next time.Time, err error) {
-	zone, err := time.LoadLocation(s.TimeZone)
-	if err != nil {
-		return false, next, invalid("The time zone %q is unknown. Use an IANA name such as Europe/Paris.", s.TimeZone)
+// OpenAt reports whether the team works at t and, if not, when it next does. The
+// hours are read in TimeZone or, if that is empty, in the location of t. It fails only
+// for settings that [Desk.UpdateSettings] refuses.
+func (s *Settings) OpenAt(t time.Time) (open bool, next time.Time, err error) {
+	zone := t.Location()
+	if s.TimeZone != "" {
+		if zone, err = time.LoadLocation(s.TimeZone); err != nil {
+			return false, next, invalid("The time zone %q is unknown. Use an IANA name such as Europe/Paris.", s.TimeZone)
+		}
 	}
 	year, month, today := t.In(zone).Date()
 	for _, h := range s.Hours {

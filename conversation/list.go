@@ -18,6 +18,11 @@ type Query struct {
 	Sort     Sort // by default [RecentlyUpdated]
 	Limit    int  // zero means 20
 
+	// State and Tags keep the conversations that are in that state and have all those
+	// tags. They are applied by reading conversations, in order, until the page is full.
+	State State
+	Tags  []string
+
 	// After or Before is the id of the conversation that the page follows or
 	// precedes, wherever that conversation now stands in the order.
 	After, Before string
@@ -91,10 +96,13 @@ func (d *Desk) List(ctx context.Context, q Query) (*Page, error) {
 	case !slices.Contains([]Sort{RecentlyUpdated, LeastRecentlyUpdated, Newest, Oldest}, q.Sort):
 		return nil, invalid("sort must be updatedAt_desc, updatedAt_asc, createdAt_desc or createdAt_asc, not %.40q.", q.Sort)
 	case q.Limit < 0:
-		return nil, invalid("limit must be at least 1.")
+		return nil, errLimit
 	case q.After != "" && q.Before != "":
 		return nil, invalid("Give after or before, not both.")
+	case q.State != "" && q.State.check() != nil:
+		return nil, q.State.check()
 	}
+	q.Tags = cleanTags(q.Tags)
 	x := index{d.shopID, q.TestOnly, q.Sort == Newest || q.Sort == Oldest}
 	backward := q.Before != ""
 	r := record.Range{Prefix: x.prefix(), Reverse: (q.Sort == RecentlyUpdated || q.Sort == Newest) != backward}
@@ -107,26 +115,17 @@ func (d *Desk) List(ctx context.Context, q Query) (*Page, error) {
 	} else if q.Search != "" {
 		switch s, err := d.load(ctx, d.db, q.Search); {
 		case err == nil && (s.Test || !q.TestOnly):
-			return &Page{Conversations: []Conversation{s.Conversation}}, nil
+			return &Page{Conversations: slices.DeleteFunc([]Conversation{s.Conversation}, q.rejects)}, nil
 		case err != nil && !errors.Is(err, catalog.ErrNotFound) && !errors.Is(err, ErrOtherShop):
 			return nil, err
 		}
 	}
 
-	keys, more, err := d.scan(ctx, r, q.Search, q.Limit)
+	found, err := d.scan(ctx, r, &q)
 	if err != nil {
 		return nil, err
 	}
-	found, err := loadPresent[stored](ctx, d.db, keys)
-	if err != nil {
-		return nil, err
-	}
-	page := &Page{Conversations: make([]Conversation, 0, len(found))}
-	for i := range found {
-		if found[i].Shop == d.shopID { // an id may have changed hands since the scan
-			page.Conversations = append(page.Conversations, found[i].Conversation)
-		}
-	}
+	page, more := &Page{Conversations: found[:min(len(found), q.Limit)]}, len(found) > q.Limit
 	if n := len(page.Conversations); n > 0 && r.After != "" {
 		page.Before = page.Conversations[0].ID
 	}
@@ -140,26 +139,37 @@ func (d *Desk) List(ctx context.Context, q Query) (*Page, error) {
 	return page, nil
 }
 
-// scan returns the keys of the first conversations in a range of an index whose
-// ids contain part.
-func (d *Desk) scan(ctx context.Context, r record.Range, part string, limit int) (keys []string, more bool, err error) {
-	r.Limit = min(limit, batch) + 1
-	for {
+func (q *Query) rejects(c Conversation) bool {
+	return q.State != "" && c.State != q.State || slices.ContainsFunc(q.Tags, func(tag string) bool { return !slices.Contains(c.Tags, tag) })
+}
+
+// scan returns the conversations in a range of an index that q selects. It stops
+// once it has more than the query's limit.
+func (d *Desk) scan(ctx context.Context, r record.Range, q *Query) ([]Conversation, error) {
+	found := []Conversation{}
+	for r.Limit = min(q.Limit, batch) + 1; ; r.Limit = batch {
 		entries, err := d.db.List(ctx, r)
 		if err != nil {
-			return nil, false, err
+			return nil, err
 		}
+		var ids []string
 		for _, e := range entries {
-			if id := path.Base(e.Key); strings.Contains(id, part) {
-				if len(keys) == limit {
-					return keys, true, nil
-				}
-				keys = append(keys, conversationKey(id))
+			if id := path.Base(e.Key); strings.Contains(id, q.Search) {
+				ids = append(ids, id)
+			}
+			r.After = e.Key
+		}
+		loaded, err := loadConversations(ctx, d.db, d.shopID, ids...)
+		if err != nil {
+			return nil, err
+		}
+		for i := range loaded {
+			if c := loaded[i].Conversation; !q.rejects(c) {
+				found = append(found, c)
 			}
 		}
-		if len(entries) < r.Limit {
-			return keys, false, nil
+		if len(found) > q.Limit || len(entries) < r.Limit {
+			return found, nil
 		}
-		r.After, r.Limit = entries[len(entries)-1].Key, batch
 	}
 }

@@ -27,14 +27,14 @@ func (m *Member) Name() string { return strings.TrimSpace(m.FirstName + " " + m.
 
 var (
 	errNoMember        = catalog.NotFoundf("Member not found")
-	errInactiveMember  = catalog.Errorf("inactive_member", "Member is not active")
-	errMemberElsewhere = catalog.Errorf("other_shop", "Member does not belong to this shop")
+	errInactiveMember  = catalog.Errorf(CodeInactiveMember, "Member is not active")
+	errMemberElsewhere = catalog.Errorf(CodeOtherShop, "Member does not belong to this shop")
 )
 
-// A team is one record, so that an update can see all of it. Beside it, a record
-// for each member's id names the shop.
-func (d *Desk) teamKey() string      { return record.Key("team", d.shopID) }
-func memberShopKey(id string) string { return record.Key("member", id) }
+// A team is one record, so that an update can see all of it. Beside it, the first
+// record of each member's sharedID names the shop.
+func (d *Desk) teamKey() string       { return record.Key("team", d.shopID) }
+func sharedMember(id string) sharedID { return sharedID{"member", id} }
 
 func (d *Desk) team(ctx context.Context, g record.Getter) ([]Member, error) {
 	team, _, err := record.Load[[]Member](ctx, g, d.teamKey())
@@ -51,19 +51,23 @@ func (d *Desk) PutMember(ctx context.Context, m Member) (_ *Member, err error) {
 		return nil, err
 	}
 	err = d.db.Update(ctx, func(tx record.Tx) error {
-		team, i, err := d.findMember(ctx, tx, m.ID)
+		team, err := d.team(ctx, tx)
 		if err != nil {
 			return err
 		}
+		i := withID(team, m.ID)
 		if other := withEmail(team, m.Email); other >= 0 && other != i {
 			return invalid("Member %s has that e-mail address.", team[other].ID)
 		}
-		if i < 0 {
-			team = append(team, m)
-		} else {
+		if i >= 0 {
 			team[i] = m
+			return record.Save(tx, d.teamKey(), team, 0)
 		}
-		return cmp.Or(record.Save(tx, memberShopKey(m.ID), d.shopID, 0), record.Save(tx, d.teamKey(), team, 0))
+		first, err := sharedMember(m.ID).claim(ctx, tx)
+		if first {
+			err = record.Save(tx, sharedMember(m.ID).firstKey(), d.shopID, 0)
+		}
+		return cmp.Or(err, record.Save(tx, d.teamKey(), append(team, m), 0))
 	})
 	if err != nil {
 		return nil, err
@@ -76,11 +80,14 @@ func (d *Desk) PutMember(ctx context.Context, m Member) (_ *Member, err error) {
 func (d *Desk) RemoveMember(ctx context.Context, id string) error {
 	return d.db.Update(ctx, func(tx record.Tx) error {
 		team, i, err := d.findMember(ctx, tx, id)
-		if i < 0 {
-			return cmp.Or(err, errNoMember)
+		if err != nil {
+			return err
 		}
-		tx.Delete(memberShopKey(id))
-		return record.Save(tx, d.teamKey(), slices.Delete(team, i, i+1), 0)
+		first, _, err := record.Load[string](ctx, tx, sharedMember(id).firstKey())
+		if err != nil {
+			return err
+		}
+		return cmp.Or(sharedMember(id).release(ctx, tx, first == d.shopID), record.Save(tx, d.teamKey(), slices.Delete(team, i, i+1), 0))
 	})
 }
 
@@ -118,25 +125,25 @@ func (d *Desk) Assign(ctx context.Context, id, memberID string) (*Member, error)
 func (d *Desk) assignable(ctx context.Context, tx record.Tx, id string) (*Member, error) {
 	team, i, err := d.findMember(ctx, tx, id)
 	switch {
-	case i < 0:
-		return nil, cmp.Or(err, errNoMember)
+	case err != nil:
+		return nil, err
 	case team[i].Inactive:
 		return nil, errInactiveMember
 	}
 	return &team[i], nil
 }
 
-// findMember returns the team and a member's place in it, or -1.
+// findMember returns the team and a member's place in it.
 func (d *Desk) findMember(ctx context.Context, tx record.Tx, id string) ([]Member, int, error) {
 	team, err := d.team(ctx, tx)
-	if i := slices.IndexFunc(team, func(m Member) bool { return m.ID == id }); i >= 0 || err != nil {
+	if i := withID(team, id); i >= 0 || err != nil {
 		return team, i, err
 	}
-	_, elsewhere, err := record.Load[string](ctx, tx, memberShopKey(id))
-	if elsewhere {
-		err = errMemberElsewhere
-	}
-	return team, -1, err
+	return nil, 0, sharedMember(id).miss(ctx, tx, errNoMember, errMemberElsewhere)
+}
+
+func withID(team []Member, id string) int {
+	return slices.IndexFunc(team, func(m Member) bool { return m.ID == id })
 }
 
 func withEmail(team []Member, email string) int {

@@ -2,6 +2,7 @@ package conversation
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/storetools/storetools/cart/record"
@@ -10,21 +11,22 @@ import (
 // Settings say what a shop's bot may do, and how it answers. The zero Settings
 // are those of a new shop.
 type Settings struct {
-	Plan     Plan             `json:"plan,omitempty"`
-	Switches map[Feature]bool `json:"switches,omitempty"` // a feature left out has its default
+	Plan     Plan               `json:"plan,omitempty"`
+	Plans    map[Plan][]Feature `json:"plans,omitempty"`    // the app's own plans, with all that each includes
+	Switches map[Feature]bool   `json:"switches,omitempty"` // a feature left out has its default
 
-	TimeZone string  `json:"timeZone,omitempty"` // an IANA name; empty means UTC
+	TimeZone string  `json:"timeZone,omitempty"` // an IANA name; empty means Shop.TimeZone, or else UTC
 	Hours    []Hours `json:"hours,omitempty"`    // when the team works; none means always
 
 	AfterSale map[Issue]Flow `json:"afterSale,omitempty"`
 	Handover  Flow           `json:"handover,omitzero"`
 }
 
-// Plan is what a shop pays for. The empty Plan, for an app that sells none,
-// includes every feature.
+// Plan names what a shop pays for. It is a key of [Settings.Plans], one of the three
+// below, or empty. The empty Plan, for an app that sells none, includes every feature.
 type Plan string
 
-// The plans, from the lowest.
+// The plans of Chatty's reference, from the lowest. [Settings.Plans] can redefine them.
 const (
 	Free  Plan = "free"
 	Basic Plan = "basic"
@@ -67,6 +69,9 @@ func (s *Settings) On(f Feature) bool {
 	if !set {
 		on = features[f].on
 	}
+	if included, own := s.Plans[s.Plan]; own {
+		return on && slices.Contains(included, f)
+	}
 	return on && slices.Index(plans, s.Plan) >= slices.Index(plans, features[f].plan)
 }
 
@@ -97,12 +102,16 @@ func (d *Desk) Settings(ctx context.Context) (*Settings, error) {
 }
 
 // UpdateSettings runs fn on the shop's settings, perhaps more than once, and
-// stores the result if it is valid. It holds from the next request on.
+// stores the result if it is valid. It holds from the next request on. The maps
+// AfterSale and Plans are never nil when fn is called.
 func (d *Desk) UpdateSettings(ctx context.Context, fn func(*Settings)) error {
 	return d.db.Update(ctx, func(tx record.Tx) error {
 		return record.Change(ctx, tx, d.settingsKey(), 0, func(s *Settings) error {
 			if s.AfterSale == nil {
 				s.AfterSale = map[Issue]Flow{}
+			}
+			if s.Plans == nil {
+				s.Plans = map[Plan][]Feature{}
 			}
 			fn(s)
 			return s.check()
@@ -111,10 +120,14 @@ func (d *Desk) UpdateSettings(ctx context.Context, fn func(*Settings)) error {
 }
 
 func (s *Settings) check() error {
-	if !slices.Contains(plans, s.Plan) {
-		return invalid("There is no plan %q.", s.Plan)
+	if _, own := s.Plans[s.Plan]; !own && !slices.Contains(plans, s.Plan) {
+		return invalid("There is no plan %q. List its features in Plans.", s.Plan)
 	}
-	for f := range s.Switches {
+	named := slices.Collect(maps.Keys(s.Switches))
+	for _, included := range s.Plans {
+		named = append(named, included...)
+	}
+	for _, f := range named {
 		if _, ok := features[f]; !ok {
 			return invalid("There is no feature %q.", f)
 		}
@@ -127,8 +140,11 @@ func (s *Settings) check() error {
 			return err
 		}
 	}
-	if _, _, err := s.opening(now()); err != nil {
+	if _, _, err := s.OpenAt(now()); err != nil {
 		return err
+	}
+	if s.Handover.Method == ByRequest {
+		return invalid("A handover is about no order, so it cannot file a request.")
 	}
 	return s.Handover.check()
 }

@@ -24,31 +24,35 @@ type cartArgs struct {
 
 type lineItem struct {
 	LineItemID     string `json:"lineItemId,omitempty" jsonschema_description:"A line's whole id from the cart, with its ?cart= part. Best for update and remove."`
-	VariantID      string `json:"variantId,omitempty" jsonschema_description:"A variant's id from product_lookup. Best for add."`
+	VariantID      string `json:"variantId,omitempty" jsonschema_description:"The id of a variant, or of one of its sellingPlans, from product_lookup. Best for add."`
 	ProductID      string `json:"productId,omitempty" jsonschema_description:"If you have no variant id. A product with several variants also needs variantOptions."`
 	ProductHandle  string `json:"productHandle,omitempty" jsonschema_description:"The end of the product's URL, if you have no id."`
 	VariantOptions string `json:"variantOptions,omitempty" jsonschema:"maxLength=1000" jsonschema_description:"The variant's option values, such as Black / M."`
 	Quantity       *int   `json:"quantity,omitempty" jsonschema:"type=number,minimum=0" jsonschema_description:"For add, how many more, and for update, the new quantity: by default 1. For remove, how many fewer: by default all."`
 
-	_ struct{} `ignore:"merchandise,title,price,total"`
+	_ struct{} `ignore:"merchandise,title,price,total,sellingPlan"`
 }
 
 type cartResult struct {
-	CartID      string     `json:"cartId"`
-	LineItems   []cartLine `json:"lineItems"`
-	ItemCount   int        `json:"itemCount"`
-	Subtotal    string     `json:"subtotal"`
-	Total       string     `json:"total"`
-	Currency    string     `json:"currency"`
-	CheckoutURL string     `json:"checkoutUrl"`
-	Warnings    []string   `json:"warnings,omitempty"`
+	CartID        string     `json:"cartId"`
+	LineItems     []cartLine `json:"lineItems"`
+	ItemCount     int        `json:"itemCount"`
+	Subtotal      string     `json:"subtotal"`
+	Total         string     `json:"total"`
+	Currency      string     `json:"currency"`
+	CheckoutURL   string     `json:"checkoutUrl"`
+	DiscountCodes []string   `json:"discountCodes,omitempty"`
+	Note          string     `json:"note,omitempty"`
+	Warnings      []string   `json:"warnings,omitempty"`
 }
 
 type cartLine struct {
-	ID          string      `json:"id"`
-	Quantity    int         `json:"quantity"`
-	Total       string      `json:"total"`
-	Merchandise merchandise `json:"merchandise"`
+	ID          string            `json:"id"`
+	Quantity    int               `json:"quantity"`
+	Total       string            `json:"total"`
+	Merchandise merchandise       `json:"merchandise"`
+	SellingPlan string            `json:"sellingPlan,omitempty"`
+	Attributes  map[string]string `json:"attributes,omitempty"`
 }
 
 type merchandise struct {
@@ -113,11 +117,17 @@ func showCart(c *cart.Cart, warnings []string) *cartResult {
 	lines := make([]cartLine, len(c.Lines))
 	for i, l := range c.Lines {
 		p, v := l.Item.Product, &l.Item.Variant
-		lines[i] = cartLine{l.LineID, l.Quantity, l.Total.Decimal(), merchandise{v.ID, variantTitle(p, v), v.Price.Decimal(), cartProduct{p.ID, p.Title, p.Handle}}}
+		lines[i] = cartLine{
+			ID: l.LineID, Quantity: l.Quantity, Total: l.Total.Decimal(), SellingPlan: l.PlanID, Attributes: l.Attributes.Map(),
+			Merchandise: merchandise{v.ID, variantTitle(p, v), v.Price.Decimal(), cartProduct{p.ID, p.Title, p.Handle}},
+		}
+		if plan := v.Plan(l.PlanID); plan != nil {
+			lines[i].SellingPlan, lines[i].Merchandise.Price = plan.Name, plan.Price.Decimal()
+		}
 	}
 	return &cartResult{
 		CartID: c.ID, LineItems: lines, ItemCount: c.Count(), Subtotal: c.Subtotal.Decimal(), Total: c.Total.Decimal(),
-		Currency: c.Total.Currency, CheckoutURL: c.CheckoutURL, Warnings: brief(warnings),
+		Currency: c.Total.Currency, CheckoutURL: c.CheckoutURL, DiscountCodes: c.Codes, Note: c.Note, Warnings: brief(warnings),
 	}
 }
 

@@ -8,7 +8,9 @@ import (
 	"testing"
 
 	"github.com/storetools/storetools/backend/backendtest"
+	"github.com/storetools/storetools/cart"
 	"github.com/storetools/storetools/catalog"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 type cartResult struct {
@@ -66,12 +68,12 @@ func TestAddToCart(t *testing.T) {
 			{"one open choice", `{"productHandle":"trail-jacket"},{"productHandle":"wool-hat"}`, "1×21", "Size (S, M)"},
 		} {
 			c := b.cart("add", "", tt.items)
-			equal(t, tt.reason, tt.want, c.String())
-			equal(t, tt.reason+": warned", tt.warning != "", len(c.Warnings) > 0)
-			contains(t, fmt.Sprint(c.Warnings), tt.warning)
+			testutil.Equal(t, tt.reason, tt.want, c.String())
+			testutil.Equal(t, tt.reason+": warned", tt.warning != "", len(c.Warnings) > 0)
+			testutil.Contains(t, fmt.Sprint(c.Warnings), tt.warning)
 		}
 		for _, items := range []string{``, `{}`, `{"variantId":"gid://shopify/Product/2"}`, `{"productId":"gid://shopify/Product/99"},{"productHandle":"nope"}`} {
-			equal(t, items, noVariants, b.failure("manage_cart", cartCall("add", "", items)))
+			testutil.Equal(t, items, noVariants, b.failure("manage_cart", cartCall("add", "", items)))
 		}
 		for items, want := range map[string]string{
 			`{"productId":"gid://shopify/Product/1"}`:                        "which Color (Green, Purple, Black/White) and Size (S, M)",
@@ -81,10 +83,10 @@ func TestAddToCart(t *testing.T) {
 			`{"productHandle":"wool-hat","quantity":0}`:                      "from 1 to",
 			`{"productHandle":"wool-hat","quantity":1.5}`:                    "quantity",
 		} {
-			contains(t, b.failure("manage_cart", cartCall("add", "", items)), want)
+			testutil.Contains(t, b.failure("manage_cart", cartCall("add", "", items)), want)
 		}
 		c := b.cart("add", "gid://shopify/Cart/gone?key=1", `{"productHandle":"wool-hat"}`)
-		contains(t, fmt.Sprint(c, c.Warnings), "1×21", "this is a new one")
+		testutil.Contains(t, fmt.Sprint(c, c.Warnings), "1×21", "this is a new one")
 	})
 }
 
@@ -112,7 +114,7 @@ func TestChangeCart(t *testing.T) {
 			{"update", `{"productHandle":"cafe-mug","quantity":0}`, "2×14 4×21 1×11"},
 			{"remove", `{"productHandle":"wool-hat","quantity":9}`, "2×14 1×11"},
 		} {
-			equal(t, step.action+step.items, step.want, b.cart(step.action, id, step.items).String())
+			testutil.Equal(t, step.action+step.items, step.want, b.cart(step.action, id, step.items).String())
 		}
 		shortened, _, _ := strings.Cut(line, "?")
 		for items, want := range map[string]string{
@@ -122,15 +124,25 @@ func TestChangeCart(t *testing.T) {
 			`{"productHandle":"wool-hat"}`:                  "matches 0 lines",
 			``:                                              `lineItems is required for "remove".`,
 		} {
-			contains(t, b.failure("manage_cart", cartCall("remove", id, items)), want)
+			testutil.Contains(t, b.failure("manage_cart", cartCall("remove", id, items)), want)
 		}
-		equal(t, "failures changed nothing", "1×11", b.cart("remove", id, byLine+`}`).String())
+		testutil.Equal(t, "failures changed nothing", "1×11", b.cart("remove", id, byLine+`}`).String())
 
 		for _, action := range []string{"get", "update", "remove"} {
-			equal(t, action, `cartId is required for "`+action+`".`, b.failure("manage_cart", object{"action": action}))
-			equal(t, action, "Cart not found or expired", b.failure("manage_cart", cartCall(action, "gid://shopify/Cart/gone?key=1", byLine+`}`)))
+			testutil.Equal(t, action, `cartId is required for "`+action+`".`, b.failure("manage_cart", object{"action": action}))
+			testutil.Equal(t, action, "Cart not found or expired", b.failure("manage_cart", cartCall(action, "gid://shopify/Cart/gone?key=1", byLine+`}`)))
 		}
 	})
+}
+
+func TestCartDetails(t *testing.T) {
+	b := memoryBot(t)
+	engraved := cart.Entry{VariantID: "gid://shopify/ProductVariant/41", Quantity: 1, Attributes: cart.NewAttributes(map[string]string{"engraving": "Mia"})}
+	edit := cart.Add(engraved).WithCodes("HELLO10").WithNote("Ring twice").WithBuyer(cart.Buyer{Email: "mia@example.com", Shopper: "bot"})
+	c := testutil.Must(b.store.CartService().Edit(t.Context(), "", edit))(t)
+	got := call[string](b, "manage_cart", cartCall("get", c.ID, ""))
+	testutil.Contains(t, got, `"attributes":{"engraving":"Mia"}`, `"discountCodes":["HELLO10"]`, `"note":"Ring twice"`)
+	testutil.Equal(t, "the buyer is shown", false, strings.Contains(got, "mia@"))
 }
 
 func TestConcurrentAdds(t *testing.T) {
@@ -142,6 +154,6 @@ func TestConcurrentAdds(t *testing.T) {
 			wg.Go(func() { b.cart("add", id, hat) })
 		}
 		wg.Wait()
-		equal(t, "cart", "21×21", b.cart("get", id, "").String())
+		testutil.Equal(t, "cart", "21×21", b.cart("get", id, "").String())
 	})
 }

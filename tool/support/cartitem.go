@@ -19,15 +19,15 @@ var errOption = &catalog.Error{Code: "invalid_option"}
 func resolveItems(ctx context.Context, s *storetools.Store, items []lineItem) (entries []cart.Entry, skipped []error, err error) {
 	ids := make([]string, len(items))
 	for i := range items {
-		ids[i] = items[i].VariantID
+		ids[i], _ = catalog.SplitPlanVariantID(strings.TrimSpace(items[i].VariantID))
 	}
 	known, err := s.Catalog().Items(ctx, nonBlank(ids))
 	if err != nil {
 		return nil, nil, err
 	}
 	for i, item := range items {
-		if found, ok := known[strings.TrimSpace(item.VariantID)]; ok {
-			entries = append(entries, cart.Entry{VariantID: found.Variant.ID, Quantity: item.quantity(1)})
+		if _, ok := known[ids[i]]; ok {
+			entries = append(entries, cart.Entry{VariantID: strings.TrimSpace(item.VariantID), Quantity: item.quantity(1)})
 			continue
 		}
 		switch p, variants, err := item.variants(ctx, s); {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/storetools/storetools/conversation"
 	"github.com/storetools/storetools/conversation/webhook"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 func TestSendMessage(t *testing.T) {
@@ -24,38 +25,38 @@ func TestSendMessage(t *testing.T) {
 			topic = "General inquiry"
 		}
 		got := call[object](b, "send_message", args)
-		m := must(b.store.Conversations().Messages(t.Context(), id))(t)[0]
-		equal(t, "result", object{"messageId": m.ID, "convoId": id, "saved": true}, got)
-		equal(t, "message", conversation.Message{ID: m.ID, From: conversation.FromBot, Text: " Hello\n<b>there</b>", Topic: topic, Created: m.Created}, m)
+		m := testutil.Must(b.store.Conversations().Messages(t.Context(), id))(t)[0]
+		testutil.Equal(t, "result", object{"messageId": m.ID, "convoId": id, "saved": true}, got)
+		testutil.Equal(t, "message", conversation.Message{ID: m.ID, From: conversation.FromBot, Text: " Hello\n<b>there</b>", Topic: topic, Created: m.Created}, m)
 	}
 	for _, id := range []string{"nope", strings.TrimLeft(digits, "0"), strings.ToLower(mixed)} {
-		equal(t, "an id is never normalized", "Conversation "+id+" not found", b.failure("send_message", object{"convoId": id, "text": "hi"}))
+		testutil.Equal(t, "an id is never normalized", "Conversation "+id+" not found", b.failure("send_message", object{"convoId": id, "text": "hi"}))
 	}
 	b.start(conversation.Conversation{ID: "90071992547409931"})
 	b.wantJSON("send_message", `{"convoId":90071992547409931,"text":"hi"}`, `{"convoId":"90071992547409931","saved":true}`, "messageId")
-	contains(t, b.in(mixed).failure("send_message", `{"text":"hi"}`), "convoId")
-	contains(t, b.failure("send_message", object{"convoId": mixed, "text": " "}), "empty")
+	testutil.Contains(t, b.in(mixed).failure("send_message", `{"text":"hi"}`), "convoId")
+	testutil.Contains(t, b.failure("send_message", object{"convoId": mixed, "text": " "}), "empty")
 }
 
 func TestAddNote(t *testing.T) {
 	b := memoryBot(t)
 	id := b.start(conversation.Conversation{}, "Hi")
 	got := call[object](b, "add_note", object{"convoId": id, "text": "  A regular \n"})
-	notes := must(b.store.Conversations().Notes(t.Context(), id))(t)
-	equal(t, "result", object{"noteId": notes[0].ID, "convoId": id, "saved": true}, got)
-	equal(t, "the note is trimmed", "A regular", notes[0].Text)
-	equal(t, "messages that the customer sees", 1, len(must(b.store.Conversations().Messages(t.Context(), id))(t)))
-	equal(t, "last message", "Hi", must(b.store.Conversations().Conversation(t.Context(), id))(t).LastMessage)
+	notes := testutil.Must(b.store.Conversations().Notes(t.Context(), id))(t)
+	testutil.Equal(t, "result", object{"noteId": notes[0].ID, "convoId": id, "saved": true}, got)
+	testutil.Equal(t, "the note is trimmed", "A regular", notes[0].Text)
+	testutil.Equal(t, "messages that the customer sees", 1, len(testutil.Must(b.store.Conversations().Messages(t.Context(), id))(t)))
+	testutil.Equal(t, "last message", "Hi", testutil.Must(b.store.Conversations().Conversation(t.Context(), id))(t).LastMessage)
 }
 
 func TestConversationHeader(t *testing.T) {
 	b := memoryBot(t)
 	inHeader, passed := b.start(conversation.Conversation{}), b.start(conversation.Conversation{})
 	for name, args := range map[string]object{"add_note": {"text": "n"}, "update_tags": {"tags": []string{"t"}}, "assign_member": {}} {
-		contains(t, b.failure(name, args), "convoId is required", "X-Chatty-Convo-Id")
-		equal[any](t, name+" by the header", inHeader, call[object](b.in(inHeader), name, args)["convoId"])
+		testutil.Contains(t, b.failure(name, args), "convoId is required", "X-Chatty-Convo-Id")
+		testutil.Equal[any](t, name+" by the header", inHeader, call[object](b.in(inHeader), name, args)["convoId"])
 		args["convoId"] = passed
-		equal[any](t, name+" with both", passed, call[object](b.in(inHeader), name, args)["convoId"])
+		testutil.Equal[any](t, name+" with both", passed, call[object](b.in(inHeader), name, args)["convoId"])
 	}
 }
 
@@ -64,7 +65,7 @@ func TestUpdateTags(t *testing.T) {
 	id := b.start(conversation.Conversation{ID: "7", Tags: []string{"old"}})
 	b = b.in(id)
 	b.wantJSON("update_tags", `{"tags":["new"]}`, `{"convoId":"7","tags":["new"],"saved":true}`)
-	equal(t, "tags are created", []string{"new", "old"}, must(b.store.Conversations().Tags(t.Context()))(t))
+	testutil.Equal(t, "tags are created", []string{"new", "old"}, testutil.Must(b.store.Conversations().Tags(t.Context()))(t))
 
 	var many []string
 	for i := range 120 {
@@ -79,17 +80,17 @@ func TestUpdateTags(t *testing.T) {
 		{"cut by characters, then compared", []string{long + "x", long + "y"}, []string{long}},
 		{"the first 100 of what is left", append([]string{"", "t0"}, many...), many[:100]},
 	} {
-		equal(t, tt.reason, tt.want, call[struct{ Tags []string }](b, "update_tags", object{"tags": tt.tags}).Tags)
-		equal(t, tt.reason+", stored", tt.want, must(b.store.Conversations().Conversation(t.Context(), id))(t).Tags)
+		testutil.Equal(t, tt.reason, tt.want, call[struct{ Tags []string }](b, "update_tags", object{"tags": tt.tags}).Tags)
+		testutil.Equal(t, tt.reason+", stored", tt.want, testutil.Must(b.store.Conversations().Conversation(t.Context(), id))(t).Tags)
 	}
 	for _, args := range []string{`{"tags":[""," "]}`, `{"tags":[]}`} {
-		equal(t, args, "No valid tags provided", b.failure("update_tags", args))
+		testutil.Equal(t, args, "No valid tags provided", b.failure("update_tags", args))
 	}
 }
 
 func (b *bot) hire(members ...conversation.Member) {
 	for _, m := range members {
-		must(b.store.Conversations().PutMember(b.t.Context(), m))(b.t)
+		testutil.Must(b.store.Conversations().PutMember(b.t.Context(), m))(b.t)
 	}
 }
 
@@ -100,38 +101,40 @@ var (
 
 func TestMembers(t *testing.T) {
 	b := memoryBot(t)
-	equal(t, "no team", "No team members found.", call[string](b, "list_members", nil))
+	testutil.Equal(t, "no team", "No team members found.", call[string](b, "list_members", nil))
 	b.hire(ada, bo)
 	b.wantJSON("list_members", `{}`, `{"members":[
 		{"id":"m1","email":"ada@acme.example","firstName":"Ada","lastName":"Park","fullName":"Ada Park","role":"admin","active":true},
 		{"id":"m2","email":"bo@acme.example","firstName":"Bo","lastName":"","fullName":"Bo","role":"agent","active":false}]}`)
 
 	b = b.in(b.start(conversation.Conversation{ID: "7"}))
-	assignee := func() string { return must(b.store.Conversations().Conversation(t.Context(), "7"))(t).MemberID }
+	assignee := func() string {
+		return testutil.Must(b.store.Conversations().Conversation(t.Context(), "7"))(t).MemberID
+	}
 	for _, args := range []string{`{"memberId":"m1"}`, `{"email":" ADA@acme.example"}`, `{"memberId":"m1","email":"bo@acme.example"}`, `{"memberId":"","email":"ada@acme.example"}`} {
 		b.wantJSON("assign_member", `{}`, `{"convoId":"7","memberId":null,"unassigned":true}`)
-		equal(t, "after unassigning", "", assignee())
+		testutil.Equal(t, "after unassigning", "", assignee())
 		b.wantJSON("assign_member", args, `{"convoId":"7","memberId":"m1","memberName":"Ada Park","assigned":true}`)
 	}
 	for args, want := range map[string]string{
 		`{"memberId":"m9"}`: "Member not found", `{"email":"x@acme.example"}`: "Member not found",
 		`{"memberId":"m2"}`: "Member is not active", `{"email":"bo@acme.example"}`: "Member is not active",
 	} {
-		equal(t, args, want, b.failure("assign_member", args))
+		testutil.Equal(t, args, want, b.failure("assign_member", args))
 	}
-	contains(t, b.failure("assign_member", `{"member_id":"m1"}`), "memberId")
-	equal(t, "after failures", "m1", assignee())
+	testutil.Contains(t, b.failure("assign_member", `{"member_id":"m1"}`), "memberId")
+	testutil.Equal(t, "after failures", "m1", assignee())
 }
 
 func TestListConversations(t *testing.T) {
 	b := memoryBot(t)
 	b.start(conversation.Conversation{ID: "live"})
-	equal(t, "only real ones", "No test conversations found.", call[string](b, "list_conversations", nil))
+	testutil.Equal(t, "only real ones", "No test conversations found.", call[string](b, "list_conversations", nil))
 	for i := 1; i <= 25; i++ {
 		b.start(conversation.Conversation{ID: fmt.Sprintf("c%02d", i), Test: true, Created: day(i)}, "first", "a\n- b "+strings.Repeat("é", 200))
 	}
 	last := "a - b " + strings.Repeat("é", 94)
-	equal(t, "a page",
+	testutil.Equal(t, "a page",
 		"- c24 | updatedAt: 2026-03-24T12:00:00.000Z | "+last+"\n- c23 | updatedAt: 2026-03-23T12:00:00.000Z | "+last+"\nPagination: before=c24 after=c23",
 		call[string](b, "list_conversations", `{"limit":2,"after":"c25"}`))
 
@@ -151,20 +154,20 @@ func TestListConversations(t *testing.T) {
 		`{"search":"5","after":"c15"}`:                      "c05 Pagination: before=c05 after=(none)",
 		`{"search":"live"}`:                                 "No test conversations found.",
 	} {
-		equal(t, args, want, line.ReplaceAllString(call[string](b, "list_conversations", args), "$1 "))
+		testutil.Equal(t, args, want, line.ReplaceAllString(call[string](b, "list_conversations", args), "$1 "))
 	}
-	equal(t, "lines by default", 20, strings.Count(call[string](b, "list_conversations", nil), "\n"))
-	equal(t, "there is no maximum", 25, strings.Count(call[string](b, "list_conversations", `{"limit":1000000000}`), "\n"))
-	contains(t, b.failure("list_conversations", `{"sort":"name_asc"}`), "createdAt_asc")
-	contains(t, b.failure("list_conversations", `{"after":"c01","before":"c02"}`), "not both")
-	equal(t, "an unknown cursor", "Conversation x not found", b.failure("list_conversations", `{"after":"x"}`))
+	testutil.Equal(t, "lines by default", 20, strings.Count(call[string](b, "list_conversations", nil), "\n"))
+	testutil.Equal(t, "there is no maximum", 25, strings.Count(call[string](b, "list_conversations", `{"limit":1000000000}`), "\n"))
+	testutil.Contains(t, b.failure("list_conversations", `{"sort":"name_asc"}`), "createdAt_asc")
+	testutil.Contains(t, b.failure("list_conversations", `{"after":"c01","before":"c02"}`), "not both")
+	testutil.Equal(t, "an unknown cursor", "Conversation x not found", b.failure("list_conversations", `{"after":"x"}`))
 }
 
 func TestRegisterWebhook(t *testing.T) {
 	b := memoryBot(t) // nothing delivers here, so no address is contacted
 	got := call[object](b, "register_webhook", object{"url": "https://bot.example/hook", "events": webhook.EventTypes()})
-	sub := must(b.store.Conversations().Webhooks().List(t.Context()))(t)[0]
-	equal(t, "result", object{
+	sub := testutil.Must(b.store.Conversations().Webhooks().List(t.Context()))(t)[0]
+	testutil.Equal(t, "result", object{
 		"subscriptionId": sub.ID, "url": "https://bot.example/hook", "secret": got["secret"], "active": true,
 		"events": []any{
 			"message.created", "message.updated", "message.removed", "conversation.created", "conversation.state_changed",
@@ -180,14 +183,14 @@ func TestRegisterWebhook(t *testing.T) {
 		`{"url":"https://bot.example","events":["order.paid"]}`:     "message.created",
 		`{"url":"https://bot.example","events":[]}`:                 "events",
 	} {
-		contains(t, b.failure("register_webhook", args), want)
+		testutil.Contains(t, b.failure("register_webhook", args), want)
 	}
 }
 
 func TestAnUnknownKeyDoesNotUnassign(t *testing.T) {
 	b := memoryBot(t)
-	tom := must(b.store.Conversations().PutMember(t.Context(), conversation.Member{FirstName: "Tom"}))(t)
+	tom := testutil.Must(b.store.Conversations().PutMember(t.Context(), conversation.Member{FirstName: "Tom"}))(t)
 	id := b.start(conversation.Conversation{MemberID: tom.ID})
-	contains(t, b.failure("assign_member", object{"convoId": id, "assignee": "ines"}), "assignee", "memberId")
-	equal(t, "the member", tom.ID, must(b.store.Conversations().Conversation(t.Context(), id))(t).MemberID)
+	testutil.Contains(t, b.failure("assign_member", object{"convoId": id, "assignee": "ines"}), "assignee", "memberId")
+	testutil.Equal(t, "the member", tom.ID, testutil.Must(b.store.Conversations().Conversation(t.Context(), id))(t).MemberID)
 }

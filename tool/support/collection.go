@@ -16,8 +16,8 @@ const collectionDescription = "Search or list the store's collections. For the p
 
 type collectionArgs struct {
 	Query           string `json:"query,omitempty" jsonschema_description:"Words to look for, such as summer."`
-	Limit           int    `json:"limit,omitempty" jsonschema:"type=number,default=10,minimum=1" jsonschema_description:"The most collections to return, also with listAll."`
-	ListAll         bool   `json:"listAll,omitempty" jsonschema:"default=false" jsonschema_description:"List the collections, whatever the query."`
+	Limit           int    `json:"limit,omitempty" jsonschema:"type=number,default=10,minimum=1" jsonschema_description:"The most collections to return. listAll overrides it."`
+	ListAll         bool   `json:"listAll,omitempty" jsonschema:"default=false" jsonschema_description:"List every collection, whatever the query."`
 	IncludeProducts bool   `json:"includeProducts,omitempty" jsonschema_description:"Has no effect."`
 }
 
@@ -51,17 +51,42 @@ func lookUpCollections(ctx context.Context, s *storetools.Store, a collectionArg
 	if len(found) == 0 {
 		return tool.Text("No collections found."), nil
 	}
-	var shown []collection
-	for _, c := range toolset.First(found, min(a.Limit, 300)) {
-		shown = append(shown, collection{c.Title, toolset.Clip(c.Description, 300), s.Shop.Absolute(c.Image.URL), c.ID, s.Shop.CollectionURL(&c)})
+	limit := a.Limit
+	if a.ListAll {
+		limit = len(found)
 	}
-	return toolset.Fit(len(shown), func(k int) any {
-		advice := "Search for them with query, without listAll."
-		if k == a.Limit {
-			advice = "Raise limit to get them."
+	wanted := toolset.First(found, min(limit, maxCollections))
+	return shorten(len(collectionDetail), len(wanted), func(level, k int) any {
+		shown, detail := make([]collection, k), collectionDetail[level]
+		for i := range shown {
+			c := &wanted[i]
+			shown[i] = collection{Title: c.Title, CollectionID: c.ID, URL: s.Shop.CollectionURL(c)}
+			if detail.description > 0 {
+				shown[i].Description = toolset.Clip(c.Description, detail.description)
+			}
+			if detail.image {
+				shown[i].Image = s.Shop.Absolute(c.Image.URL)
+			}
 		}
-		return collectionResult{shown[:k], leftOut(ctx, len(found)-k, advice)}
+		advice := "Raise limit to get them."
+		if k < limit {
+			advice = "Search for them with query, without listAll."
+		}
+		return collectionResult{shown, words(detail.note, leftOut(ctx, len(found)-k, advice))}
 	})
+}
+
+const maxCollections = 400 // more than fit in one result
+
+// collectionDetail is what an entry has, from the most to the least.
+var collectionDetail = []struct {
+	description int
+	image       bool
+	note        string
+}{
+	{300, true, ""},
+	{80, true, ""},
+	{0, false, "Descriptions and images were left out for length. Search with query to get them."},
 }
 
 // collectionNamed returns the handle of the collection with this title or handle,

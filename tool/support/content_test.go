@@ -9,6 +9,7 @@ import (
 	"github.com/storetools/storetools/backend/backendtest"
 	"github.com/storetools/storetools/backend/memory"
 	"github.com/storetools/storetools/catalog"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 const (
@@ -50,9 +51,9 @@ func TestFAQRetrieval(t *testing.T) {
 		got := call[struct {
 			Pages []struct{ Title, Content, URL string }
 		}](b, "faq_retrieval", `{"query":"can I send this back?"}`)
-		contains(t, fmt.Sprint(got.Pages[0]), "Refund policy", "within 30 days", "/policies/refund-policy")
-		equal(t, "an unrelated question", "No results found.", call[string](b, "faq_retrieval", `{"query":"who won the football?"}`))
-		contains(t, b.failure("faq_retrieval", `{}`), "query")
+		testutil.Contains(t, fmt.Sprint(got.Pages[0]), "Refund policy", "within 30 days", "/policies/refund-policy")
+		testutil.Equal(t, "an unrelated question", "No results found.", call[string](b, "faq_retrieval", `{"query":"who won the football?"}`))
+		testutil.Contains(t, b.failure("faq_retrieval", `{}`), "query")
 	})
 
 	b := newBot(t, openMemory(t, richData()))
@@ -62,8 +63,8 @@ func TestFAQRetrieval(t *testing.T) {
 		"pages":[{"title":"Our zippers","content":"No zipper on https://acme.example/products/wool-hat.","url":"https://acme.example/pages/zippers"}],
 		"files":[{"title":"Zipper manual","content":"The zipper is size five."}]}`, "products")
 	linked := call[lookupResult](b, "faq_retrieval", `{"query":"zipper"}`).Products
-	equal(t, "linked products", 2, len(linked))
-	contains(t, fmt.Sprint(linked), jacketID, hatID)
+	testutil.Equal(t, "linked products", 2, len(linked))
+	testutil.Contains(t, fmt.Sprint(linked), jacketID, hatID)
 }
 
 func TestProductFAQs(t *testing.T) {
@@ -75,11 +76,34 @@ func TestProductFAQs(t *testing.T) {
 		`{"productId":"` + jacketID + `","productTitle":"trail jacket"}`:     own + "," + mention,
 	} {
 		b.wantJSON("product_faq_lookup", args, `{"productFaqs":[`+want+`]}`, "product")
-		contains(t, call[string](b, "product_faq_lookup", args), "A waterproof shell")
+		testutil.Contains(t, call[string](b, "product_faq_lookup", args), "A waterproof shell")
 	}
-	for _, id := range []string{hatID, "gid://shopify/Product/99"} {
-		equal(t, id, "No product FAQs found.", call[string](b, "product_faq_lookup", object{"productId": id, "productUrl": "/products/trail-jacket"}))
+	testutil.Equal(t, "an unknown product", "No product FAQs found.", call[string](b, "product_faq_lookup", `{"productId":"gid://shopify/Product/99","productUrl":"/products/trail-jacket"}`))
+	testutil.Contains(t, call[string](b, "product_faq_lookup", object{"productId": hatID}), `"productFaqs":[]`, "No product FAQs found.", `"title":"Wool Hat"`, `"description":`)
+}
+
+func TestAProductsOwnContent(t *testing.T) {
+	data := richData()
+	jacket := data.Products[0]
+	jacket.FAQs = []catalog.Document{{Title: "Is it lined?", Text: "With mesh."}}
+	jacket.SizeChart = &catalog.SizeGuide{Columns: []string{"Sleeve"}, Rows: [][]string{{"62"}}}
+	jacket.Fields = map[string]any{"care": "wash cold"}
+	b := newBot(t, openMemory(t, data))
+	testutil.Contains(t, call[string](b, "product_faq_lookup", object{"productId": jacketID}), `[{"question":"Is it lined?","answer":"With mesh."},{"question":"How do I fix`, `"fields":{"care":"wash cold"}`)
+	b.wantJSON("size_guide_lookup", `{"productId":"`+jacketID+`"}`, `{"sizeChart":"| Sleeve |\n| --- |\n| 62 |"}`)
+}
+
+func TestListAllShortensCollections(t *testing.T) {
+	data := largeData(0, 0)
+	for i := range 120 {
+		data.Collections = append(data.Collections, catalog.Collection{Title: fmt.Sprint("Shelf ", i), Description: strings.Repeat("Fine goods. ", 50)})
 	}
+	got := call[struct {
+		Collections []object
+		Note        string
+	}](newBot(t, openMemory(t, data)), "collection_lookup", `{"listAll":true}`)
+	testutil.Equal(t, "collections", 120, len(got.Collections))
+	testutil.Contains(t, got.Note, "left out for length")
 }
 
 func TestCollections(t *testing.T) {
@@ -93,17 +117,17 @@ func TestCollections(t *testing.T) {
 			b.wantJSON("collection_lookup", args, `{"collections":[{"title":"Hats","description":"For summer and winter.",
 				"image":"https://acme.example/hats.png","collectionId":"gid://shopify/Collection/1","url":"https://acme.example/collections/hats"}]}`)
 		}
-		equal(t, "no match", "No collections found.", call[string](b, "collection_lookup", `{"query":"boats"}`))
+		testutil.Equal(t, "no match", "No collections found.", call[string](b, "collection_lookup", `{"query":"boats"}`))
 		for args, want := range map[string]string{
-			`{}`:                          "10 5 more not shown. Raise limit to get them.",
-			`{"query":"shelf","limit":3}`: "3 9 more not shown. Raise limit to get them.",
-			`{"query":"boats","listAll":true,"limit":50}`: "15 ",
+			`{}`:                               "10 5 more not shown. Raise limit to get them.",
+			`{"query":"shelf","limit":3}`:      "3 9 more not shown. Raise limit to get them.",
+			`{"query":"boats","listAll":true}`: "15 ",
 		} {
 			got := call[struct {
 				Collections []object
 				Note        string
 			}](b, "collection_lookup", args)
-			equal(t, args, want, fmt.Sprint(len(got.Collections), " ", got.Note))
+			testutil.Equal(t, args, want, fmt.Sprint(len(got.Collections), " ", got.Note))
 		}
 	})
 }
@@ -123,8 +147,8 @@ func (b *bot) discounts(args string) string {
 
 func TestDiscounts(t *testing.T) {
 	onEachBackend(t, backendtest.Data(), func(t *testing.T, b *bot) {
-		equal(t, "general offers", "Free shipping over $200", b.discounts(`{}`))
-		equal(t, "a code that is named", "Staff", b.discounts(`{"codes":["staff40"]}`))
+		testutil.Equal(t, "general offers", "Free shipping over $200", b.discounts(`{}`))
+		testutil.Equal(t, "a code that is named", "Staff", b.discounts(`{"codes":["staff40"]}`))
 	})
 
 	b := newBot(t, openMemory(t, richData()))
@@ -140,7 +164,7 @@ func TestDiscounts(t *testing.T) {
 		`{"codes":[" vip "]}`:                 "Hidden jacket",
 		`{"codes":["STAFF","OLD","SOON"]}`:    "",
 	} {
-		equal(t, args, want, b.discounts(args))
+		testutil.Equal(t, args, want, b.discounts(args))
 	}
 	b.wantJSON("discount_lookup", `{"codes":["HATS5","HELLO10"]}`, `{"discounts":[
 		{"title":"Welcome","codes":["HELLO10"],"automatic":false,"benefits":{"percentOff":10},"requirements":{"minQuantity":2},"endsAt":"2999-01-01T00:00:00Z"},
@@ -151,16 +175,16 @@ func TestCodeGuesses(t *testing.T) {
 	b := memoryBot(t)
 	const staff = `{"codes":["STAFF40"]}`
 	tryTwenty := func(b *bot) {
-		equal(t, "a known code, which does not count", "Staff", b.discounts(staff))
-		equal(t, "unknown codes", "", b.discounts(`{"codes":["`+strings.Join(strings.Split("abcdefghijklmnopqrst", ""), `","`)+`"]}`))
+		testutil.Equal(t, "a known code, which does not count", "Staff", b.discounts(staff))
+		testutil.Equal(t, "unknown codes", "", b.discounts(`{"codes":["`+strings.Join(strings.Split("abcdefghijklmnopqrst", ""), `","`)+`"]}`))
 	}
 	tryTwenty(b.in("eve"))
-	contains(t, b.in("eve").failure("discount_lookup", staff), "Too many unknown codes")
-	equal(t, "public offers stay open", "Free shipping over $200", b.in("eve").discounts(`{}`))
-	for _, chat := range strings.Split("123456789", "") {
-		tryTwenty(b.in(chat))
+	testutil.Contains(t, b.in("eve").failure("discount_lookup", staff), "Too many unknown codes")
+	testutil.Equal(t, "public offers stay open", "Free shipping over $200", b.in("eve").discounts(`{}`))
+	testutil.Contains(t, b.in("eve").failure("discount_lookup", `{"codes":["STAFF41"]}`), "Too many unknown codes")
+	for chat := range 20 { // other customers lose nothing, however many have guessed
+		tryTwenty(b.in(fmt.Sprint(chat)))
 	}
-	contains(t, b.in("another").failure("discount_lookup", staff), "Too many unknown codes")
 }
 
 func TestSizeGuide(t *testing.T) {
@@ -178,6 +202,6 @@ func TestSizeGuide(t *testing.T) {
 		`{"productId":"` + mugID + `"}`: "Size guide not found for this product.",
 		`{"productId":"nope"}`:          "Size guide not found for this product.",
 	} {
-		equal(t, args, want, b.failure("size_guide_lookup", args))
+		testutil.Equal(t, args, want, b.failure("size_guide_lookup", args))
 	}
 }

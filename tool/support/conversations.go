@@ -46,8 +46,9 @@ func listConversations(ctx context.Context, s *storetools.Store, a conversations
 // Conversations returns the handler for GET /chat/conversations, which lists the
 // conversations of the key's store as {"conversations", "before", "after"}.
 //
-// Its query parameters are limit (at most 1,000), after, before, sort and
-// search, as in [conversation.Query], and test=true for test conversations only.
+// Its query parameters are limit (at most 1,000), after, before, sort, search, state
+// and tag, as in [conversation.Query], and test=true for test conversations only. A
+// repeated tag asks for all of them.
 func (g *Gate) Conversations() http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
@@ -77,7 +78,7 @@ func (g *Gate) listConversations(r *http.Request) (*conversation.Page, *tool.Err
 	if refusal != nil {
 		return nil, refusal
 	}
-	if store.Conversations() == nil {
+	if !hasDesk(store) {
 		return nil, &tool.Error{Message: "The store keeps no conversations.", Status: http.StatusNotFound}
 	}
 	q := r.URL.Query()
@@ -92,11 +93,13 @@ func (g *Gate) listConversations(r *http.Request) (*conversation.Page, *tool.Err
 		After:    q.Get("after"),
 		Before:   q.Get("before"),
 		Search:   q.Get("search"),
+		State:    conversation.State(q.Get("state")),
+		Tags:     q["tag"],
 	})
 	if public, ok := errors.AsType[*catalog.Error](err); ok {
 		return nil, &tool.Error{Message: public.Message, Status: http.StatusBadRequest}
 	} else if err != nil {
-		return nil, unavailable(r.Context(), err)
+		return nil, unavailable(r.Context(), store.Log(), err)
 	}
 	return page, nil
 }

@@ -3,14 +3,14 @@ package support
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/storetools/storetools"
-	"github.com/storetools/storetools/cart/record"
+	"github.com/storetools/storetools/cart/checkout"
 	"github.com/storetools/storetools/catalog"
-	"github.com/storetools/storetools/internal/guess"
 	"github.com/storetools/storetools/internal/search"
 	"github.com/storetools/storetools/tool"
 	"github.com/storetools/storetools/tool/internal/toolset"
@@ -37,11 +37,13 @@ type discount struct {
 		FreeShipping bool    `json:"freeShipping,omitempty"`
 	} `json:"benefits"`
 	Requirements struct {
-		MinSubtotal   string   `json:"minSubtotal,omitempty"`
-		MinQuantity   int      `json:"minQuantity,omitempty"`
-		ProductIDs    []string `json:"productIds,omitempty"`
-		OtherProducts int      `json:"otherProducts,omitempty"` // eligible too, and not listed
-		Collections   []string `json:"collections,omitempty"`
+		MinSubtotal     string   `json:"minSubtotal,omitempty"`
+		MinQuantity     int      `json:"minQuantity,omitempty"`
+		ProductIDs      []string `json:"productIds,omitempty"`
+		OtherProducts   int      `json:"otherProducts,omitempty"` // eligible too, and not listed
+		Collections     []string `json:"collections,omitempty"`
+		UsesInAll       int      `json:"usesInAll,omitempty"`
+		UsesPerCustomer int      `json:"usesPerCustomer,omitempty"`
 	} `json:"requirements"`
 	Currency string `json:"currency,omitempty"`
 	EndsAt   string `json:"endsAt,omitempty"`
@@ -54,7 +56,7 @@ type discountResult struct {
 
 func lookUpDiscounts(ctx context.Context, s *storetools.Store, a discountArgs) (any, error) {
 	codes := nonBlank(a.Codes)
-	all, err := discounts(ctx, s, codes)
+	all, unchecked, err := checkout.LookUpCodes(ctx, s.Discounts, s.Records, s.Shop.ID, codes)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +71,14 @@ func lookUpDiscounts(ctx context.Context, s *storetools.Store, a discountArgs) (
 		}
 		return !d.Active(now) || d.Code != "" && !d.Public || scope.asked && !scope.gets(&d)
 	})
-	if len(found) == 0 {
+	var throttled string
+	if len(unchecked) > 0 {
+		throttled = fmt.Sprintf(tooManyCodes, unchecked)
+	}
+	switch {
+	case len(found) == 0 && throttled != "":
+		return nil, catalog.Errorf(catalog.CodeThrottled, "%s", throttled)
+	case len(found) == 0:
 		return tool.Text("No discounts found."), nil
 	}
 	// What was asked about comes first: offers on those products, or else on all.
@@ -84,41 +93,15 @@ func lookUpDiscounts(ctx context.Context, s *storetools.Store, a discountArgs) (
 	})
 	var shown []discount
 	for _, d := range toolset.First(found, 200) {
-		shown = append(shown, scope.show(&d))
+		shown = append(shown, scope.show(&s.Shop, &d))
 	}
 	return toolset.Fit(len(shown), func(k int) any {
-		return discountResult{shown[:k], leftOut(ctx, len(found)-k, "Name a product, a collection or a code to narrow the list.")}
+		return discountResult{shown[:k], words(throttled, leftOut(ctx, len(found)-k, "Name a product, a collection or a code to narrow the list."))}
 	})
 }
 
-// How many unknown codes may be tried in a [guess.Window].
-const (
-	codesPerConversation = 20
-	codesPerCaller       = 200 // who speaks for many people
-)
-
-var errCodeGuesses = catalog.Errorf("throttled", "Too many unknown codes were tried. Try again in 15 minutes, or leave out codes for the offers that are open to everyone.")
-
-// discounts reads the store's offers, and keeps private codes from being found by trial.
-func discounts(ctx context.Context, s *storetools.Store, codes []string) ([]catalog.Discount, error) {
-	if len(codes) == 0 {
-		return s.Discounts.Discounts(ctx, nil)
-	}
-	guesses := guess.Counter{DB: s.Records, Prefix: record.Prefix("code-guesses", s.Shop.ID), Refusal: errCodeGuesses}
-	guesses.Limit("session", currentConversation(ctx), codesPerConversation)
-	guesses.Limit("caller", "caller "+tool.CallerFrom(ctx).ID, codesPerCaller)
-	if err := guesses.Check(ctx); err != nil {
-		return nil, err
-	}
-	all, err := s.Discounts.Discounts(ctx, codes)
-	if err != nil {
-		return nil, err
-	}
-	unknown := slices.DeleteFunc(slices.Clone(codes), func(code string) bool {
-		return slices.ContainsFunc(all, func(d catalog.Discount) bool { return strings.EqualFold(code, d.Code) })
-	})
-	return all, guesses.Count(ctx, len(unknown))
-}
+const tooManyCodes = "Too many unknown codes were tried, so %.40q could not be checked. " +
+	"Try again in 15 minutes, or leave out codes for the offers that are open to everyone."
 
 func storewide(d *catalog.Discount) bool { return len(d.ProductIDs)+len(d.Collections) == 0 }
 
@@ -168,11 +151,11 @@ func (sc *discountScope) gets(d *catalog.Discount) bool {
 		slices.ContainsFunc(sc.collections, func(handle string) bool { return slices.Contains(d.Collections, handle) })
 }
 
-func (sc *discountScope) show(d *catalog.Discount) discount {
+func (sc *discountScope) show(shop *catalog.Shop, d *catalog.Discount) discount {
 	const maxIDs = 20
 	out := discount{
 		Title: d.Title, Summary: toolset.Clip(d.Summary, 1000), Codes: nonBlank([]string{d.Code}), Automatic: d.Code == "",
-		Currency: cmp.Or(d.Amount.Currency, d.MinSubtotal.Currency), EndsAt: optionalTime(d.Ends),
+		Currency: cmp.Or(d.Amount.Currency, d.MinSubtotal.Currency), EndsAt: localTime(shop, d.Ends),
 	}
 	out.Benefits.PercentOff, out.Benefits.AmountOff, out.Benefits.FreeShipping = d.Percent, optionalPrice(d.Amount), d.FreeShipping
 	ids := d.ProductIDs
@@ -184,6 +167,7 @@ func (sc *discountScope) show(d *catalog.Discount) discount {
 	need := &out.Requirements
 	need.MinSubtotal, need.MinQuantity = optionalPrice(d.MinSubtotal), d.MinQuantity
 	need.ProductIDs, need.Collections = toolset.First(ids, maxIDs), d.Collections
+	need.UsesInAll, need.UsesPerCustomer = d.Limit, d.LimitPerBuyer
 	need.OtherProducts = len(d.ProductIDs) - len(need.ProductIDs)
 	return out
 }

@@ -1,105 +1,146 @@
 package support
 
 import (
+	"cmp"
 	"context"
+	"strings"
 	"time"
 
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/conversation"
 	"github.com/storetools/storetools/tool"
-	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
-const afterSaleDescription = "Start a return, refund, cancellation or change of an order, or report a problem with one. " +
-	"The first call gives a question for the customer. Call again with their answer to get the outcome. " +
-	"It sends nothing and changes no order: pass each reply on with send_message."
+// A status is where a flow stands.
+type status string
 
-type afterSaleArgs struct {
-	IssueType    conversation.Issue `json:"issueType" jsonschema:"enum=returnRefund,enum=cancelOrder,enum=issueOrder,enum=editOrder" jsonschema_description:"What the customer wants. issueOrder is for a damaged, wrong or missing order."`
-	CustomerData struct {
-		OrderNumber  string `json:"orderNumber,omitempty" jsonschema:"maxLength=200"`
-		IssueDetails string `json:"issueDetails,omitempty" jsonschema:"maxLength=10000"`
-		Email        string `json:"email,omitempty" jsonschema:"maxLength=500"`
-	} `json:"customerData,omitzero" jsonschema_description:"What the customer has told you so far, so that they are not asked again."`
-	IsConfirmed        bool `json:"isConfirmed,omitempty" jsonschema_description:"True once the customer has clearly agreed."`
-	IsDeclined         bool `json:"isDeclined,omitempty" jsonschema_description:"True once the customer has clearly refused."`
-	IsSubstantiveQuery bool `json:"isSubstantiveQuery,omitempty" jsonschema:"default=true" jsonschema_description:"False for a mere greeting or thanks."`
-}
+const (
+	noRequest         status = "no_request"
+	needsConfirmation status = "needs_confirmation"
+	declined          status = "declined"
+	confirmed         status = "confirmed"
+	nobodyAvailable   status = "no_agent_available"
+	outsideHours      status = "outside_business_hours"
+	orderNotChecked   status = "order_not_checked"
+	notAllowed        status = "not_allowed"
+	requestFiled      status = "filed"
+	alreadyFiled      status = "already_filed"
+)
 
-const handoverDescription = "Hand the conversation over to a person. The first call, with isConfirmed false, gives a question for the customer. " +
-	"Call again with their answer to learn whether someone is there now. It sends nothing: pass each reply on with send_message."
-
-type handoverArgs struct {
-	TriggerType        string `json:"triggerType" jsonschema:"enum=customer_request,enum=ai_cannot_answer,enum=repeated_question,enum=negative_sentiment,enum=intent_rule" jsonschema_description:"Why a person was first needed. Keep it the same on the second call."`
-	CustomerRequest    string `json:"customerRequest,omitempty" jsonschema:"maxLength=10000" jsonschema_description:"How the customer asked for a person, in their words."`
-	MatchedIntentRule  string `json:"matchedIntentRule,omitempty" jsonschema:"maxLength=500" jsonschema_description:"For intent_rule, the rule's name."`
-	IsConfirmed        bool   `json:"isConfirmed,omitempty" jsonschema:"default=false" jsonschema_description:"False at first. True once the customer has agreed."`
-	IsDeclined         bool   `json:"isDeclined,omitempty" jsonschema:"default=false" jsonschema_description:"True if the customer was asked and said no."`
-	IsSubstantiveQuery bool   `json:"isSubstantiveQuery,omitempty" jsonschema:"default=true" jsonschema_description:"False for small talk that asks for nobody."`
-}
-
-type flowResult struct {
-	IssueType         conversation.Issue `json:"issueType,omitempty"`
-	TriggerType       string             `json:"triggerType,omitempty"`
-	CustomerRequest   string             `json:"customerRequest,omitempty"`
-	MatchedIntentRule string             `json:"matchedIntentRule,omitempty"`
-
-	Status conversation.Status `json:"status"`
-	Reply  string              `json:"reply"`
-	Next   string              `json:"next"`
-
-	TransferMethod      conversation.Method  `json:"transferMethod,omitempty"`
-	Contact             string               `json:"contact,omitempty"`
-	FormFields          []conversation.Field `json:"formFields,omitempty"`
-	WithinBusinessHours *bool                `json:"withinBusinessHours,omitempty"`
-	NextOpening         time.Time            `json:"nextOpening,omitzero"`
-	AvailableMemberIDs  []string             `json:"availableMemberIds,omitempty"`
-}
-
-func runAfterSale(ctx context.Context, s *storetools.Store, a afterSaleArgs) (*flowResult, error) {
-	r := &flowResult{IssueType: a.IssueType}
-	req := conversation.Request{Issue: a.IssueType, Details: map[string]string{
-		"orderNumber": a.CustomerData.OrderNumber, "issueDetails": a.CustomerData.IssueDetails, "email": a.CustomerData.Email,
-	}}
-	return r, r.run(ctx, s.Conversations(), req, a.IsConfirmed, a.IsDeclined, a.IsSubstantiveQuery)
-}
-
-func runHandover(ctx context.Context, s *storetools.Store, a handoverArgs) (*flowResult, error) {
-	r := &flowResult{TriggerType: a.TriggerType, CustomerRequest: a.CustomerRequest, MatchedIntentRule: a.MatchedIntentRule}
-	return r, r.run(ctx, s.Conversations(), conversation.Request{}, a.IsConfirmed, a.IsDeclined, a.IsSubstantiveQuery)
-}
-
-func (r *flowResult) run(ctx context.Context, desk *conversation.Desk, req conversation.Request, confirmed, declined, substantive bool) error {
-	const send = "Send the reply with send_message."
-	r.Next = tool.Mention(ctx, send)
+// statusOf returns the status that the customer's answer alone gives.
+func statusOf(isConfirmed, isDeclined, isSubstantive bool) (status, error) {
 	switch {
-	case confirmed && declined:
-		return tool.Errorf("isConfirmed and isDeclined cannot both be true.")
-	case confirmed:
-		req.Answer = conversation.Yes
+	case isConfirmed && isDeclined:
+		return "", tool.Errorf("isConfirmed and isDeclined cannot both be true.")
+	case isConfirmed:
+		return confirmed, nil
+	case isDeclined:
+		return declined, nil
+	case !isSubstantive:
+		return noRequest, nil
+	}
+	return needsConfirmation, nil
+}
+
+// A step is what both flows return: a reply for the customer, and how the team is reached.
+type step struct {
+	Status status `json:"status"`
+	Reply  string `json:"reply"`
+	Next   string `json:"next"`
+
+	TransferMethod      conversation.Method `json:"transferMethod,omitempty"`
+	Contact             string              `json:"contact,omitempty"`
+	FormFields          []formField         `json:"formFields,omitempty"`
+	WithinBusinessHours *bool               `json:"withinBusinessHours,omitempty"`
+	NextOpening         time.Time           `json:"nextOpening,omitzero"`
+	AvailableMemberIDs  []string            `json:"availableMemberIds,omitempty"`
+}
+
+type formField struct {
+	conversation.Field
+	Value string `json:"value,omitempty"`
+}
+
+const (
+	sendReply = "Send the reply with send_message."
+	askAgain  = " When the customer answers, call this again with isConfirmed or isDeclined."
+	tellTeam  = " The team has not been told yet: record the request with add_note, and pass the conversation on with assign_member."
+)
+
+// newStep words a flow's step for a status from [statusOf]. Given holds the values of
+// the form's fields, by name.
+func newStep(ctx context.Context, s *storetools.Store, settings *conversation.Settings, flow *conversation.Flow, at status, given map[string]string) (step, error) {
+	r := step{Status: at, Next: tool.Mention(ctx, sendReply)}
+	switch at {
+	case noRequest:
+		r.Reply = "I'm here if you need anything."
+		return r, nil
 	case declined:
-		req.Answer = conversation.No
-	case !substantive:
-		r.Status, r.Reply = "no_request", "I'm here if you need anything."
-		return nil
+		r.Reply = cmp.Or(flow.Declined, "No problem. Is there anything else I can help with?")
+		return r, nil
 	}
-	reply, err := desk.Respond(ctx, req)
+	open, opens, err := settings.OpenAt(s.Shop.Local(time.Now().UTC()))
 	if err != nil {
-		return err
+		return r, err
 	}
-	if r.Status, r.Reply = reply.Status, reply.Text; reply.Status == conversation.Declined {
-		return nil
+	r.TransferMethod, r.Contact, r.WithinBusinessHours, r.NextOpening = cmp.Or(flow.Method, conversation.ByChat), flow.Contact, &open, opens
+	for _, f := range flow.Fields {
+		r.FormFields = append(r.FormFields, formField{f, strings.TrimSpace(given[f.Name])})
 	}
-	r.TransferMethod, r.Contact, r.FormFields = reply.Method, reply.Contact, reply.Fields
-	r.WithinBusinessHours, r.NextOpening = &reply.Open, reply.Opens
-	switch {
-	case reply.Status == conversation.NeedsConfirmation:
-		r.Next += " When the customer answers, call this again with isConfirmed or isDeclined."
-	case reply.Method == conversation.ByChat, reply.Method == conversation.ByForm:
-		r.Next += tool.Mention(ctx, " The team has not been told yet: record the request with add_note, and pass the conversation on with assign_member.")
-		for _, m := range toolset.First(reply.Available, 20) {
-			r.AvailableMemberIDs = append(r.AvailableMemberIDs, m.ID)
+	if at == needsConfirmation {
+		r.Reply, r.Next = flow.Prompt, r.Next+askAgain
+		return r, nil
+	}
+	if r.TransferMethod == conversation.ByChat || r.TransferMethod == conversation.ByForm {
+		r.Next += tool.Mention(ctx, tellTeam)
+		if open {
+			r.AvailableMemberIDs, err = availableMembers(ctx, s)
 		}
 	}
-	return nil
+	r.conclude(flow, open)
+	return r, err
+}
+
+func availableMembers(ctx context.Context, s *storetools.Store) (ids []string, err error) {
+	team, err := s.Conversations().Members(ctx)
+	for _, m := range team {
+		if !m.Inactive && !m.Away && len(ids) < 20 {
+			ids = append(ids, m.ID)
+		}
+	}
+	return ids, err
+}
+
+// conclude gives the outcome of a flow that the customer agreed to.
+func (r *step) conclude(flow *conversation.Flow, open bool) {
+	var missing []string
+	for _, f := range r.FormFields {
+		if f.Required && f.Value == "" {
+			missing = append(missing, cmp.Or(f.Label, f.Name))
+		}
+	}
+	var ask, back string
+	if len(missing) > 0 {
+		ask = " Please send these details: " + strings.Join(missing, ", ") + "."
+	}
+	if !open {
+		back = " We are closed now, and back on " + r.NextOpening.Format("Monday at 15:04 MST") + "."
+	}
+
+	switch method := r.TransferMethod; {
+	case method == conversation.ByEmail:
+		r.Reply = cmp.Or(flow.Confirmed, "Please write to "+r.Contact+" and our team will take it from there."+back)
+	case method == conversation.ByLink:
+		r.Reply = cmp.Or(flow.Confirmed, "You can reach our team about this here: "+r.Contact)
+	case method == conversation.ByForm:
+		r.Reply = cmp.Or(flow.Confirmed, "Our team will look into this and get back to you."+back+ask)
+	case method == conversation.ByRequest:
+		r.Reply = cmp.Or(flow.Confirmed, "I have passed your request to our team, who will review it."+back)
+	case !open:
+		r.Status, r.Reply = outsideHours, cmp.Or(flow.Closed, "Our team will answer you here."+back+ask)
+	case len(r.AvailableMemberIDs) == 0:
+		r.Status, r.Reply = nobodyAvailable, cmp.Or(flow.Busy, "Nobody on our team is free right now. They will answer you here as soon as they can."+ask)
+	default:
+		r.Reply = cmp.Or(flow.Confirmed, "Someone from our team will join this chat shortly."+ask)
+	}
 }

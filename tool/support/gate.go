@@ -1,6 +1,7 @@
 package support
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -39,12 +40,16 @@ func Stores(stores ...*storetools.Store) StoreFunc {
 // A Gate lets a request reach the store that its API key belongs to, and no
 // other. The key is sent as "Authorization: Bearer KEY" or "X-Api-Key: KEY".
 type Gate struct {
+	// Logger receives the failures that come before a request's store is known, such
+	// as an outage of the keys' database. Nil means [slog.Default].
+	Logger *slog.Logger
+
 	keys  *apikey.Book
 	store StoreFunc
 }
 
 // NewGate returns a Gate that takes these keys to these stores.
-func NewGate(keys *apikey.Book, stores StoreFunc) *Gate { return &Gate{keys, stores} }
+func NewGate(keys *apikey.Book, stores StoreFunc) *Gate { return &Gate{keys: keys, store: stores} }
 
 // Identify is for the Identify field of a transport's options. It refuses a
 // missing or wrong key with status 401, and gives 503 if keys cannot be checked.
@@ -78,9 +83,9 @@ func unauthorized() *tool.Error {
 	}
 }
 
-func unavailable(ctx context.Context, err error) *tool.Error {
+func unavailable(ctx context.Context, log *slog.Logger, err error) *tool.Error {
 	if ctx.Err() == nil {
-		slog.ErrorContext(ctx, "support request failed", "error", err)
+		log.ErrorContext(ctx, "support: a request failed", "error", err)
 	}
 	return &tool.Error{Message: "The store cannot be reached. Try again shortly.", Code: serverError, Status: http.StatusServiceUnavailable, Err: err}
 }
@@ -102,7 +107,7 @@ func (g *Gate) open(ctx context.Context, h http.Header) (*apikey.Key, *storetool
 	case errors.Is(err, catalog.ErrNotFound), err == nil && (store == nil || store.Shop.ID != key.ShopID):
 		return nil, nil, unauthorized()
 	case err != nil:
-		return nil, nil, unavailable(ctx, err)
+		return nil, nil, unavailable(ctx, cmp.Or(g.Logger, slog.Default()), err)
 	}
 	return key, store, nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -17,6 +18,7 @@ import (
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/conversation"
 	"github.com/storetools/storetools/conversation/apikey"
+	"github.com/storetools/storetools/internal/testutil"
 	"github.com/storetools/storetools/tool/support"
 	"github.com/storetools/storetools/tool/tooltest"
 	"github.com/storetools/storetools/transport"
@@ -51,7 +53,7 @@ func newMall(t *testing.T) *mall {
 
 func (m *mall) newKey(t *testing.T, shopID string) string {
 	secret, _, err := m.keys.Create(t.Context(), shopID, "")
-	check(t, err)
+	testutil.Check(t, err)
 	return secret
 }
 
@@ -68,7 +70,7 @@ func (h withHeaders) RoundTrip(r *http.Request) (*http.Response, error) {
 func bearer(key string) withHeaders { return withHeaders{"Authorization": "Bearer " + key} }
 
 func (m *mall) connect(t *testing.T, headers withHeaders) *mcp.ClientSession {
-	session := must(mcp.NewClient(&mcp.Implementation{Name: "bot", Version: "1"}, nil).Connect(t.Context(),
+	session := testutil.Must(mcp.NewClient(&mcp.Implementation{Name: "bot", Version: "1"}, nil).Connect(t.Context(),
 		&mcp.StreamableClientTransport{Endpoint: m.url + "/mcp", HTTPClient: &http.Client{Transport: headers}}, nil))(t)
 	t.Cleanup(func() { session.Close() })
 	return session
@@ -77,7 +79,7 @@ func (m *mall) connect(t *testing.T, headers withHeaders) *mcp.ClientSession {
 // callMCP returns a result's text, which must be all that it has.
 func callMCP(t *testing.T, session *mcp.ClientSession, name, args string) string {
 	t.Helper()
-	r := must(session.CallTool(t.Context(), &mcp.CallToolParams{Name: name, Arguments: decode[object](t, args)}))(t)
+	r := testutil.Must(session.CallTool(t.Context(), &mcp.CallToolParams{Name: name, Arguments: decode[object](t, args)}))(t)
 	text := r.Content[0].(*mcp.TextContent).Text
 	if len(r.Content) != 1 || r.StructuredContent != nil || r.IsError != strings.HasPrefix(text, `{"error":`) {
 		t.Errorf("%s: got %+v with %s, want one text", name, r, text)
@@ -86,19 +88,19 @@ func callMCP(t *testing.T, session *mcp.ClientSession, name, args string) string
 }
 
 func (m *mall) request(t *testing.T, method, path string, headers withHeaders) (status int, body string) {
-	req := must(http.NewRequest(method, m.url+path, strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"list_members"}}`)))(t)
+	req := testutil.Must(http.NewRequest(method, m.url+path, strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"list_members"}}`)))(t)
 	req.Header.Set("Content-Type", "application/json")
 	req.Header.Set("Accept", "application/json, text/event-stream")
 	resp, err := headers.RoundTrip(req)
-	check(t, err)
+	testutil.Check(t, err)
 	defer resp.Body.Close()
-	return resp.StatusCode, strings.TrimSpace(string(must(io.ReadAll(resp.Body))(t)))
+	return resp.StatusCode, strings.TrimSpace(string(testutil.Must(io.ReadAll(resp.Body))(t)))
 }
 
 func TestKeys(t *testing.T) {
 	m := newMall(t)
 	revoked := m.newKey(t, "acme")
-	check(t, m.keys.Revoke(t.Context(), "acme", must(m.keys.Verify(t.Context(), revoked))(t).ID))
+	testutil.Check(t, m.keys.Revoke(t.Context(), "acme", testutil.Must(m.keys.Verify(t.Context(), revoked))(t).ID))
 	for _, tt := range []struct {
 		reason  string
 		headers withHeaders
@@ -113,18 +115,18 @@ func TestKeys(t *testing.T) {
 	} {
 		for path, method := range map[string]string{"/mcp": "POST", "/chat/conversations": "GET"} {
 			status, _ := m.request(t, method, path, tt.headers)
-			equal(t, tt.reason+" at "+path, tt.want, status)
+			testutil.Equal(t, tt.reason+" at "+path, tt.want, status)
 		}
 	}
 	status, _ := m.request(t, "POST", "/open", nil)
-	equal(t, "a handler with no Identify", 401, status)
+	testutil.Equal(t, "a handler with no Identify", 401, status)
 }
 
 func TestAGuestInAPageIsNoBot(t *testing.T) {
 	w, r := httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, "/webmcp/call", strings.NewReader(`{"name":"list_members"}`))
 	r.Header.Set("Content-Type", "application/json")
 	webmcp.Handler(memoryBot(t).tools, nil).ServeHTTP(w, r)
-	equal(t, "status", http.StatusUnauthorized, w.Code)
+	testutil.Equal(t, "status", http.StatusUnauthorized, w.Code)
 }
 
 func TestGateFailures(t *testing.T) {
@@ -139,8 +141,12 @@ func TestGateFailures(t *testing.T) {
 	} {
 		w, r := httptest.NewRecorder(), httptest.NewRequest(http.MethodGet, "/", nil)
 		r.Header.Set("X-Api-Key", m.acmeKey)
-		support.NewGate(m.keys, tt.stores).Conversations().ServeHTTP(w, r)
-		equal(t, reason, tt.want, w.Code)
+		var log strings.Builder
+		gate := support.NewGate(m.keys, tt.stores)
+		gate.Logger = slog.New(slog.NewTextHandler(&log, nil))
+		gate.Conversations().ServeHTTP(w, r)
+		testutil.Equal(t, reason, tt.want, w.Code)
+		testutil.Equal(t, reason+": logged", tt.want == 503, log.Len() > 0)
 	}
 }
 
@@ -149,16 +155,16 @@ func TestOverMCP(t *testing.T) {
 	acme := m.connect(t, withHeaders{"Authorization": "bearer " + m.acmeKey, "X-Chatty-Convo-Id": m.acme.start(conversation.Conversation{ID: "42"})})
 	other := m.connect(t, bearer(m.otherKey))
 	m.other.configure(func(s *conversation.Settings) { *s = conversation.Settings{Plan: conversation.Free} })
-	equal(t, "acme's tools", 17, len(must(acme.ListTools(t.Context(), nil))(t).Tools))
-	equal(t, "the other's tools", 10, len(must(other.ListTools(t.Context(), nil))(t).Tools))
+	testutil.Equal(t, "acme's tools", 17, len(testutil.Must(acme.ListTools(t.Context(), nil))(t).Tools))
+	testutil.Equal(t, "the other's tools", 10, len(testutil.Must(other.ListTools(t.Context(), nil))(t).Tools))
 	if r, err := other.CallTool(t.Context(), &mcp.CallToolParams{Name: "product_lookup"}); err == nil {
 		t.Errorf("a tool that is off gave %+v", r)
 	}
-	equal(t, "a document", `{"convoId":"42","tags":["vip"],"saved":true}`, callMCP(t, acme, "update_tags", `{"tags":["vip"]}`))
-	equal(t, "prose", "No team members found.", callMCP(t, acme, "list_members", `{}`))
-	contains(t, callMCP(t, acme, "send_message", `{}`), `{"error":`, "convoId", "text")
-	equal(t, "page 1", "wool-hat", m.acme.handles(callMCP(t, acme, "product_lookup", `{"productLimit":1}`)))
-	equal(t, "page 2", "sun-hat", m.acme.handles(callMCP(t, acme, "product_lookup", `{"productLimit":1,"isNextPage":true}`)))
+	testutil.Equal(t, "a document", `{"convoId":"42","tags":["vip"],"saved":true}`, callMCP(t, acme, "update_tags", `{"tags":["vip"]}`))
+	testutil.Equal(t, "prose", "No team members found.", callMCP(t, acme, "list_members", `{}`))
+	testutil.Contains(t, callMCP(t, acme, "send_message", `{}`), `{"error":`, "convoId", "text")
+	testutil.Equal(t, "page 1", "wool-hat", m.acme.handles(callMCP(t, acme, "product_lookup", `{"productLimit":1}`)))
+	testutil.Equal(t, "page 2", "sun-hat", m.acme.handles(callMCP(t, acme, "product_lookup", `{"productLimit":1,"isNextPage":true}`)))
 }
 
 func TestStoresAreApart(t *testing.T) {
@@ -169,7 +175,7 @@ func TestStoresAreApart(t *testing.T) {
 	m.other.start(conversation.Conversation{ID: "own"})
 	c := m.acme.cart("add", "", `{"productHandle":"wool-hat"}`)
 	line := fmt.Sprintf(`{"lineItemId":%q}`, c.LineItems[0].ID)
-	before := must(m.acme.store.Conversations().Conversation(t.Context(), "theirs"))(t)
+	before := testutil.Must(m.acme.store.Conversations().Conversation(t.Context(), "theirs"))(t)
 
 	const foreign = "Conversation does not belong to this shop"
 	other := m.connect(t, withHeaders{"X-Api-Key": m.otherKey, "X-Chatty-Convo-Id": "theirs"})
@@ -199,11 +205,11 @@ func TestStoresAreApart(t *testing.T) {
 		if tt.failure != "" {
 			tt.text = `{"error":"` + tt.failure + `"}`
 		}
-		equal(t, tt.tool+" "+tt.args, tt.text, callMCP(t, other, tt.tool, tt.args))
+		testutil.Equal(t, tt.tool+" "+tt.args, tt.text, callMCP(t, other, tt.tool, tt.args))
 	}
 	callMCP(t, other, "manage_cart", cartCall("add", c.CartID, `{"productHandle":"wool-hat-0"}`))
-	equal(t, "the cart", c, m.acme.cart("get", c.CartID, ""))
-	equal(t, "the conversation", before, must(m.acme.store.Conversations().Conversation(t.Context(), "theirs"))(t))
+	testutil.Equal(t, "the cart", c, m.acme.cart("get", c.CartID, ""))
+	testutil.Equal(t, "the conversation", before, testutil.Must(m.acme.store.Conversations().Conversation(t.Context(), "theirs"))(t))
 }
 
 func TestConversationsEndpoint(t *testing.T) {
@@ -220,13 +226,19 @@ func TestConversationsEndpoint(t *testing.T) {
 		"limit=1&sort=createdAt_asc": `200 {"conversations":[` + one + `],"after":"1"}`,
 		"after=2":                    `200 {"conversations":[` + one + `],"before":"1"}`,
 		"test=true":                  `200 {"conversations":[` + two + `]}`,
+		"tag=vip":                    `200 {"conversations":[` + one + `]}`,
+		"tag=vip&tag=new":            `200 {"conversations":[]}`,
+		"tag=vip&search=2":           `200 {"conversations":[]}`,
+		"state=open&tag=vip&limit=1": `200 {"conversations":[` + one + `]}`,
+		"state=closed":               `200 {"conversations":[]}`,
+		"state=done":                 `400 {"error":"A conversation is open or closed, not \"done\"."}`,
 		"search=3":                   `200 {"conversations":[]}`,
 		"after=3":                    `400 {"error":"Conversation does not belong to this shop"}`,
 		"limit=many":                 `400 {"error":"limit must be a whole number from 1 to 1000."}`,
 	} {
 		status, body := m.request(t, "GET", "/chat/conversations?"+query, bearer(m.acmeKey))
-		equal(t, query, want, fmt.Sprint(status, " ", body))
+		testutil.Equal(t, query, want, fmt.Sprint(status, " ", body))
 	}
 	status, _ := m.request(t, "POST", "/chat/conversations", bearer(m.acmeKey))
-	equal(t, "POST", 405, status)
+	testutil.Equal(t, "POST", 405, status)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/storetools/storetools/backend/backendtest"
 	"github.com/storetools/storetools/catalog"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 type lookupResult struct {
@@ -102,7 +103,7 @@ func TestProductLookup(t *testing.T) {
 			{"complementary, as a sort", `{"sortBy":"complementary","productHandles":"wool-hat","productCollection":"Outerwear"}`, "trail-jacket"},
 			{"complementary, of a type", `{"primarySearchCriteria":"complementary","productHandles":"wool-hat","attributes":"productType:mug"}`, "cafe-mug"},
 		} {
-			equal(t, tt.reason, tt.want, b.find(tt.args))
+			testutil.Equal(t, tt.reason, tt.want, b.find(tt.args))
 		}
 		for args, want := range map[string]string{
 			`{"maxPrice":50,"priceCurrency":"EUR"}`:      "cannot price in EUR: its prices are in USD",
@@ -116,7 +117,7 @@ func TestProductLookup(t *testing.T) {
 			`{"waterproof":true}`:                        "in attributes",
 			`{"productLimit":0}`:                         "productLimit",
 		} {
-			contains(t, b.failure("product_lookup", args), want)
+			testutil.Contains(t, b.failure("product_lookup", args), want)
 		}
 		for args, want := range map[string]string{
 			`{"priceCurrency":"EUR"}`:                           "These prices are in USD",
@@ -124,7 +125,7 @@ func TestProductLookup(t *testing.T) {
 			`{"productHandles":["wool-hat","nope"]}`:            "nope",
 			`{"attributes":"productType:jacket, gender:women"}`: "gender:women",
 		} {
-			contains(t, fmt.Sprint(call[lookupResult](b, "product_lookup", args).Notes), want)
+			testutil.Contains(t, fmt.Sprint(call[lookupResult](b, "product_lookup", args).Notes), want)
 		}
 	})
 }
@@ -159,9 +160,9 @@ func TestVariantStock(t *testing.T) {
 			{`{"productHandles":["trail-jacket"],"attributes":"size:XXL"}`, "true 4 No variant has", 16},
 		} {
 			p := call[lookupResult](b, "product_lookup", tt.args).Products[0]
-			equal(t, tt.args, tt.want, fmt.Sprintf("%t %d %.14s", p.Available, len(p.Variants), p.Note))
+			testutil.Equal(t, tt.args, tt.want, fmt.Sprintf("%t %d %.14s", p.Available, len(p.Variants), p.Note))
 			if uncounted == nil {
-				equal(t, tt.args, &tt.inventory, p.Inventory)
+				testutil.Equal(t, tt.args, &tt.inventory, p.Inventory)
 			}
 		}
 	})
@@ -179,7 +180,7 @@ func TestAttributesAsPeopleSayThem(t *testing.T) {
 		"size:54cm": "road", "size:54": "road", "size:54.5cm": "track", "size:5": "", "size:42": "womens-coat", "size:XXL": "mens-coat", "size:2": "",
 		"gender:female": "womens-coat", "productType:coat, gender:male, style:warm": "mens-coat",
 	} {
-		equal(t, attributes, want, b.find(object{"attributes": attributes}))
+		testutil.Equal(t, attributes, want, b.find(object{"attributes": attributes}))
 	}
 }
 
@@ -190,7 +191,7 @@ func TestPriceBoundsInOtherCurrencies(t *testing.T) {
 		for _, amount := range []int64{1998, 1999, 2000} {
 			data.Products = append(data.Products, &catalog.Product{Title: fmt.Sprint(amount), Variants: []catalog.Variant{{Price: catalog.Money{Amount: amount, Currency: currency}}}})
 		}
-		equal(t, currency, "1999", newBot(t, openMemory(t, data)).find(`{"minPrice":`+bound+`,"maxPrice":`+bound+`}`))
+		testutil.Equal(t, currency, "1999", newBot(t, openMemory(t, data)).find(`{"minPrice":`+bound+`,"maxPrice":`+bound+`}`))
 	}
 }
 
@@ -208,17 +209,17 @@ func TestLookupAmongLookalikes(t *testing.T) {
 	data.Collections = nil
 	data.Products[0].Variants = append(data.Products[0].Variants, catalog.Variant{Choices: []catalog.Choice{{Name: "Color", Value: "Navy"}}, Price: catalog.Money{Amount: 1000}})
 	b := newBot(t, openMemory(t, data))
-	equal(t, "a shade, with nothing else to go by", "lace-dress", b.find(`{"attributes":"color:blue"}`))
-	equal(t, "by the prices shown", "silk-dress lace-dress", b.find(`{"attributes":"size:M","sortBy":"price_low"}`))
-	equal(t, "the named product, not another in that size", "lace-dress", b.find(`{"attributes":"productName:Lace Dress, size:XL"}`))
-	contains(t, fmt.Sprint(call[lookupResult](b, "product_lookup", `{"productCollection":"dresses"}`).Notes), "Women's Dresses")
+	testutil.Equal(t, "a shade, with nothing else to go by", "lace-dress", b.find(`{"attributes":"color:blue"}`))
+	testutil.Equal(t, "by the prices shown", "silk-dress lace-dress", b.find(`{"attributes":"size:M","sortBy":"price_low"}`))
+	testutil.Equal(t, "the named product, not another in that size", "lace-dress", b.find(`{"attributes":"productName:Lace Dress, size:XL"}`))
+	testutil.Contains(t, fmt.Sprint(call[lookupResult](b, "product_lookup", `{"productCollection":"dresses"}`).Notes), "Women's Dresses")
 }
 
 func TestOptionsAsPeopleSayThem(t *testing.T) {
 	b := memoryBot(t)
 	for _, options := range []string{"purple / medium", "Purple M", "M - Purple"} {
 		args := object{"action": "add", "lineItems": []object{{"productHandle": "trail-jacket", "variantOptions": options}}}
-		contains(t, call[string](b, "manage_cart", args), "Purple / M")
+		testutil.Contains(t, call[string](b, "manage_cart", args), "Purple / M")
 	}
 }
 
@@ -226,8 +227,8 @@ func TestModelNumber(t *testing.T) {
 	data := backendtest.Data()
 	data.Products[4].Description = "Model FP-300, seasoned."
 	b := newBot(t, openMemory(t, data))
-	equal(t, "in a description", "iron-pan", b.find(`{"sku":"fp-300"}`))
-	equal(t, "another model", "", b.find(`{"sku":"FP-400"}`))
+	testutil.Equal(t, "in a description", "iron-pan", b.find(`{"sku":"fp-300"}`))
+	testutil.Equal(t, "another model", "", b.find(`{"sku":"FP-400"}`))
 }
 
 func TestNextPage(t *testing.T) {
@@ -252,7 +253,7 @@ func TestNextPage(t *testing.T) {
 			{ben, `{"attributes":"productType:hat, pattern:paisley","productLimit":1}`, "wool-hat"},
 			{ben, `{"attributes":{"pattern":"paisley","productType":"hat"},"isNextPage":true}`, "sun-hat"},
 		} {
-			equal(t, fmt.Sprint("step ", i), step.want, step.bot.find(step.args))
+			testutil.Equal(t, fmt.Sprint("step ", i), step.want, step.bot.find(step.args))
 		}
 	})
 }
@@ -260,12 +261,12 @@ func TestNextPage(t *testing.T) {
 func TestManyVariants(t *testing.T) {
 	b := newBot(t, openMemory(t, largeData(30, 2048)))
 	r := call[lookupResult](b, "product_lookup", nil)
-	equal(t, "products by default", 10, len(r.Products))
+	testutil.Equal(t, "products by default", 10, len(r.Products))
 	p := r.Products[0]
-	equal(t, "variants shown and not", 2048, len(p.Variants)+p.VariantsNotShown)
+	testutil.Equal(t, "variants shown and not", 2048, len(p.Variants)+p.VariantsNotShown)
 	if !r.HasMore || !slices.ContainsFunc(r.Notes, func(n string) bool { return strings.Contains(n, "variantsNotShown") }) {
 		t.Errorf("the result does not say what it left out: %v", r.Notes)
 	}
 	p = call[lookupResult](b, "product_lookup", object{"productHandles": p.Handle, "attributes": "color:c31, size:s63"}).Products[0]
-	equal(t, "the last variant, as the note advises", "c31 / s63", p.Variants[0].Title)
+	testutil.Equal(t, "the last variant, as the note advises", "c31 / s63", p.Variants[0].Title)
 }

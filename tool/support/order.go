@@ -28,19 +28,19 @@ type orderArgs struct {
 
 func (a *orderArgs) claim() (order.Claim, error) {
 	c := order.Claim{
-		Number:         strings.Trim(a.OrderInfo.OrderNumber, "# \t\r\n"),
+		Number:         orderNumber(a.OrderInfo.OrderNumber),
 		TrackingNumber: strings.TrimSpace(a.OrderInfo.TrackingNumber),
 		Email:          strings.TrimSpace(a.OrderInfo.Email),
 		Phone:          strings.TrimSpace(a.OrderInfo.Phone),
 	}
-	if a.SearchMethod == byTrackingNumber || a.SearchMethod == "" && c.TrackingNumber != "" && (c.Number == "" || c.Email+c.Phone == "") {
-		if c.Number = ""; c.TrackingNumber == "" {
+	if a.SearchMethod == byTrackingNumber || a.SearchMethod == "" && c.TrackingNumber != "" && c.Number == "" {
+		if c.TrackingNumber == "" {
 			return c, tool.Errorf("Tracking number is required for tracking lookup")
 		}
 		return c, nil
 	}
 	var missing []string
-	if c.TrackingNumber = ""; c.Number == "" {
+	if c.Number == "" {
 		missing = append(missing, "Order number is required for order lookup")
 	}
 	if c.Email+c.Phone == "" {
@@ -50,6 +50,13 @@ func (a *orderArgs) claim() (order.Claim, error) {
 		return c, tool.Errorf("%s", strings.Join(missing, ". "))
 	}
 	return c, nil
+}
+
+func orderNumber(typed string) string { return strings.Trim(typed, "# \t\r\n") }
+
+func track(ctx context.Context, s *storetools.Store, c order.Claim) (o *order.Order, verified bool, err error) {
+	tracker := order.Tracker{Orders: s.OrderFinder(), Records: s.Records, ShopID: s.Shop.ID}
+	return tracker.Track(ctx, c)
 }
 
 type orderResult struct {
@@ -67,6 +74,7 @@ type orderView struct {
 	Items          []orderItem   `json:"items"`
 	Address        order.Address `json:"address"`
 	Total          string        `json:"total,omitempty"`
+	Refunded       string        `json:"refunded,omitempty"`
 	Currency       string        `json:"currency,omitempty"`
 	URL            string        `json:"url,omitempty"`
 }
@@ -86,6 +94,8 @@ type orderItem struct {
 	Quantity  int    `json:"quantity"`
 	Price     string `json:"price,omitempty"`
 	ProductID string `json:"productId,omitempty"`
+
+	Attributes map[string]string `json:"attributes,omitempty"`
 }
 
 func checkOrder(ctx context.Context, s *storetools.Store, a orderArgs) (any, error) {
@@ -93,25 +103,26 @@ func checkOrder(ctx context.Context, s *storetools.Store, a orderArgs) (any, err
 	if err != nil {
 		return nil, err
 	}
-	claim.Caller, claim.Session = tool.CallerFrom(ctx).ID, currentConversation(ctx)
-	tracker := order.Tracker{Orders: s.OrderFinder(), Records: s.Records, ShopID: s.Shop.ID}
-	o, verified, err := tracker.Track(ctx, claim)
+	o, verified, err := track(ctx, s, claim)
 	if err != nil {
 		return nil, err
 	}
 
 	r := orderResult{DeliveryFAQs: deliveryFAQs(ctx, s), Order: orderView{
-		OrderNumber: o.Number, Status: o.Status, PlacedAt: optionalTime(o.Placed), ShippingMethod: o.Delivery, Tracking: []shipment{},
+		OrderNumber: o.Number, Status: o.Status, PlacedAt: localTime(&s.Shop, o.Placed), ShippingMethod: o.Delivery, Tracking: []shipment{},
 		Address: o.Address, Total: optionalPrice(o.Totals.Money(o.Totals.Total)), Currency: o.Totals.Currency, URL: o.URL,
 	}}
+	if amount := o.AmountRefunded(); amount > 0 {
+		r.Order.Refunded = o.Totals.Money(amount).Decimal()
+	}
 	for _, sh := range o.Shipments {
 		r.Order.Tracking = append(r.Order.Tracking, shipment{
-			sh.Status, sh.Carrier, sh.TrackingNumber, sh.TrackingURL, optionalTime(sh.Shipped), optionalTime(sh.Expected), optionalTime(sh.Delivered),
+			sh.Status, sh.Carrier, sh.TrackingNumber, sh.TrackingURL, localTime(&s.Shop, sh.Shipped), localTime(&s.Shop, sh.Expected), localTime(&s.Shop, sh.Delivered),
 		})
 	}
 	items := make([]orderItem, len(o.Lines))
 	for i, l := range o.Lines {
-		items[i] = orderItem{l.Title, l.Quantity, optionalPrice(l.Price), l.ProductID}
+		items[i] = orderItem{l.Title, l.Quantity, optionalPrice(l.Price), l.ProductID, l.Attributes}
 	}
 	return toolset.Fit(len(items), func(k int) any {
 		r.Order.Items, r.Note = items[:k], leftOut(ctx, len(items)-k, "The order's page lists every item.")

@@ -1,18 +1,23 @@
 package support_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/storetools/storetools/backend/backendtest"
 	"github.com/storetools/storetools/backend/shopify"
 	"github.com/storetools/storetools/cart/order"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/fakeshopify"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
-func (b *bot) importOrder() { check(b.t, b.store.OrderBook().Import(b.t.Context(), miasOrder())) }
+func (b *bot) importOrder() {
+	testutil.Check(b.t, b.store.OrderBook().Import(b.t.Context(), miasOrder()))
+}
 
 func miasOrder() order.Order {
 	return order.Order{
@@ -58,7 +63,7 @@ func TestOrderStatus(t *testing.T) {
 		`{"orderInfo":{"orderNumber":"#","phone":"4155550123"}}`:                          noNumber,
 		`{"searchMethod":"track_by_tracking_number"}`:                                     "Tracking number is required for tracking lookup",
 	} {
-		equal(t, args, want, b.failure("check_order_status", args))
+		testutil.Equal(t, args, want, b.failure("check_order_status", args))
 	}
 
 	b.store.Knowledge = nil
@@ -67,17 +72,41 @@ func TestOrderStatus(t *testing.T) {
 	}
 }
 
+func TestOrderAsTyped(t *testing.T) {
+	b := memoryBot(t)
+	b.store.Shop.TimeZone = time.FixedZone("NZDT", 13*60*60)
+	b.importOrder()
+	o := miasOrder()
+	o.Number, o.Buyer.Phone, o.Shipments = "EN-1042", "+52 1 55 1234 5678", nil
+	testutil.Check(t, b.store.OrderBook().Import(t.Context(), o))
+	for _, number := range []string{"EN1042", "1042"} {
+		got := call[string](b, "check_order_status", object{"orderInfo": object{"orderNumber": number, "phone": "+52 55 1234 5678"}})
+		testutil.Contains(t, got, `"orderNumber":"EN-1042"`, `"placedAt":"2026-03-02T01:00:00+13:00"`)
+	}
+	const another = `"orderInfo":{"orderNumber":"EN-1042","trackingNumber":"1Z999"`
+	for args, want := range map[string]string{
+		`{` + another + `}}`:                                           "Email or phone number is required for order verification",
+		`{` + another + `,"email":"mia@example.com"}}`:                 order.ErrMismatch.Error(),
+		`{"searchMethod":"track_by_tracking_number",` + another + `}}`: order.ErrMismatch.Error(),
+	} {
+		testutil.Equal(t, args, want, b.failure("check_order_status", args))
+	}
+}
+
 func TestOrderGuesses(t *testing.T) {
 	b := memoryBot(t)
 	b.importOrder()
-	guess := func(number, email string) string {
-		return b.failure("check_order_status", object{"orderInfo": object{"orderNumber": number, "email": email}})
+	guess := func(chat int, number, email string) string {
+		return b.in(fmt.Sprint(chat)).failure("check_order_status", object{"orderInfo": object{"orderNumber": number, "email": email}})
 	}
-	for i, email := range []string{"a@x.example", "b@x.example", "c@x.example", "d@x.example", "e@x.example", "mia@example.com"} {
-		wrong, unknown := guess("1001", email), guess("2002", email)
-		equal(t, "a wrong address and an unknown order", unknown, wrong)
-		equal(t, "throttled", i == 5, wrong == order.ErrThrottled.Error())
+	for chat := range 15 {
+		testutil.Equal(t, "a wrong address and an unknown order", guess(chat, "2002", "mia@example.com"), guess(chat, "1001", "a@x.example"))
+		for range 3 {
+			testutil.Contains(t, guess(chat, "1001", "b@x.example"), "No order matches")
+		}
+		testutil.Equal(t, "the right details, after five guesses", order.ErrThrottled.Error(), guess(chat, "1001", "mia@example.com"))
 	}
+	testutil.Contains(t, call[string](b.in("mia"), "check_order_status", `{"orderInfo":{"orderNumber":"1001","email":"mia@example.com"}}`), "1 Elm St")
 }
 
 func TestOrdersOnShopify(t *testing.T) {
@@ -85,8 +114,8 @@ func TestOrdersOnShopify(t *testing.T) {
 	server.AddOrders(miasOrder())
 	open := func(adminToken string) *bot { return newBot(t, server.Store(shopify.Options{AdminToken: adminToken})) }
 	b := open(fakeshopify.AdminToken)
-	contains(t, call[string](b, "check_order_status", `{"orderInfo":{"orderNumber":"#1001","phone":"415 555 0123"}}`), "1 Elm St", "1Z999")
-	contains(t, b.failure("check_order_status", `{"orderInfo":{"orderNumber":"1001","email":"a@x.example"}}`), "No order matches")
+	testutil.Contains(t, call[string](b, "check_order_status", `{"orderInfo":{"orderNumber":"#1001","phone":"415 555 0123"}}`), "1 Elm St", "1Z999")
+	testutil.Contains(t, b.failure("check_order_status", `{"orderInfo":{"orderNumber":"1001","email":"a@x.example"}}`), "No order matches")
 	text := call[string](b, "check_order_status", `{"orderInfo":{"trackingNumber":"1Z999"}}`)
 	if !strings.Contains(text, "Wool Hat") || strings.Contains(text, "Elm") || strings.Contains(text, "Mia") || strings.Contains(text, `"url"`) {
 		t.Errorf("a tracking number alone gave %s", text)

@@ -11,16 +11,17 @@ import (
 // A summary is a product without its variants. Prices are decimals in strings,
 // which no client rounds.
 type summary struct {
-	ProductID   string `json:"productId"`
-	Title       string `json:"title"`
-	Handle      string `json:"handle"`
-	ProductURL  string `json:"productUrl"`
-	Description string `json:"description,omitempty"`
-	Image       string `json:"image,omitempty"`
-	Price       string `json:"price"`
-	MaxPrice    string `json:"maxPrice,omitempty"`
-	Currency    string `json:"currency"`
-	Available   bool   `json:"available"`
+	ProductID   string         `json:"productId"`
+	Title       string         `json:"title"`
+	Handle      string         `json:"handle"`
+	ProductURL  string         `json:"productUrl"`
+	Description string         `json:"description,omitempty"`
+	Image       string         `json:"image,omitempty"`
+	Price       string         `json:"price"`
+	MaxPrice    string         `json:"maxPrice,omitempty"`
+	Currency    string         `json:"currency"`
+	Available   bool           `json:"available"`
+	Fields      map[string]any `json:"fields,omitempty"`
 
 	lowest int64 // Price in minor units
 }

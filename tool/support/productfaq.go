@@ -38,11 +38,15 @@ func lookUpProductFAQs(ctx context.Context, s *storetools.Store, a productFAQArg
 	isAbout := func(d *catalog.Document) bool {
 		return r.Product != nil && slices.Contains(d.ProductIDs, r.Product.ProductID)
 	}
+	faqs := []faq{}
 	if len(products) > 0 {
-		r.Product = new(summarize(&s.Shop, products[0]))
-		r.Product.Description = toolset.Clip(products[0].Description, 6000)
+		p := products[0]
+		r.Product = new(summarize(&s.Shop, p))
+		r.Product.Description, r.Product.Fields = toolset.Clip(p.Description, 6000), p.Fields
+		for _, d := range p.FAQs {
+			faqs = append(faqs, newFAQ(d.Title, d.Text))
+		}
 	}
-	var faqs []faq
 	for _, d := range lib.Documents() {
 		if d.Kind != catalog.KindScenario && isAbout(&d) {
 			faqs = append(faqs, newFAQ(d.Title, d.Text))
@@ -54,8 +58,13 @@ func lookUpProductFAQs(ctx context.Context, s *storetools.Store, a productFAQArg
 			faqs = append(faqs, newFAQ(p.Document.Title, excerpt(p)))
 		}
 	}
-	if len(faqs) == 0 {
-		return tool.Text("No product FAQs found."), nil
+	const none = "No product FAQs found."
+	switch {
+	case len(faqs) == 0 && r.Product == nil:
+		return tool.Text(none), nil
+	case len(faqs) == 0:
+		r.ProductFAQs, r.Note = faqs, none+" Answer from the product's detail."
+		return r, nil
 	}
 	return toolset.Fit(len(faqs), func(k int) any {
 		r.ProductFAQs, r.Note = faqs[:k], leftOut(ctx, len(faqs)-k, "Ask faq_retrieval the customer's question to search them all.")

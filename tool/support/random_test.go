@@ -7,6 +7,7 @@ import (
 
 	"github.com/storetools/storetools/conversation"
 	"github.com/storetools/storetools/internal/arggen"
+	"github.com/storetools/storetools/internal/testutil"
 	"github.com/storetools/storetools/tool"
 )
 
@@ -26,7 +27,7 @@ func TestRandomArguments(t *testing.T) {
 	for _, each := range b.tools.All() {
 		succeeded := 0
 		for range 300 {
-			args := must(g.Arguments(each.InputSchema()))(t)
+			args := testutil.Must(g.Arguments(each.InputSchema()))(t)
 			switch r, err := b.tools.Call(t.Context(), each.Name(), args); {
 			case err != nil || r.Structured || r.IsError && (errors.Is(r.Err, tool.ErrInternal) || decode[map[string]string](t, r.Text)["error"] == ""):
 				t.Fatalf("%s %s: got %+v, %v", each.Name(), args, r, err)

@@ -13,19 +13,20 @@ import (
 	"github.com/storetools/storetools/catalog/catalogfile"
 	"github.com/storetools/storetools/conversation"
 	"github.com/storetools/storetools/internal/refdata"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 func decode[T any](t testing.TB, text string) (v T) {
 	t.Helper()
-	check(t, json.Unmarshal([]byte(text), &v))
+	testutil.Check(t, json.Unmarshal([]byte(text), &v))
 	return v
 }
 
 func TestRealCatalogsFit(t *testing.T) {
-	files := must(filepath.Glob(filepath.Join(refdata.Path(t, "data/catalogs"), "*")))(t)
+	files := testutil.Must(filepath.Glob(filepath.Join(refdata.Path(t, "data/catalogs"), "*")))(t)
 	for _, file := range files {
 		t.Run(filepath.Base(file), func(t *testing.T) {
-			products := must(catalogfile.Load(file, "USD"))(t)
+			products := testutil.Must(catalogfile.Load(file, "USD"))(t)
 			b := newBot(t, openMemory(t, memory.Data{Shop: catalog.Shop{URL: "https://acme.example"}, Products: products}))
 			fit := func(name string, args object) string {
 				text := call[string](b, name, args)
@@ -47,12 +48,12 @@ func TestRealCatalogsFit(t *testing.T) {
 					if !r.HasMore {
 						break
 					}
-					contains(t, strings.Join(r.Notes, " "), "isNextPage")
+					testutil.Contains(t, strings.Join(r.Notes, " "), "isNextPage")
 					if len(r.Products) < 10 {
 						t.Fatalf("a page has %d products", len(r.Products))
 					}
 				}
-				equal(t, "products, and distinct ones", [2]int{len(products), len(products)}, [2]int{total, len(seen)})
+				testutil.Equal(t, "products, and distinct ones", [2]int{len(products), len(products)}, [2]int{total, len(seen)})
 			}
 			for _, p := range products {
 				r := decode[lookupResult](t, fit("product_lookup", object{"attributes": object{"productName": p.Title}, "productLimit": 1}))

@@ -8,22 +8,26 @@
 //	}
 //	mux.Handle("/mcp", transport.Handler(tools, &transport.Options{Identify: gate.Identify}))
 //	mux.Handle("GET /chat/conversations", gate.Conversations())
-//	go webhook.Deliver(ctx, store.Records, nil)
+//	go store.Run(ctx)
 //
-// Their names, arguments and results are those of Chatty's MCP tools, so a bot
-// that was written for those works with these.
+// Their names, arguments and errors follow Chatty's MCP tool reference, and so do
+// their results as far as it describes them. The rest of each result, the API key's
+// headers and the webhooks' format are this package's own.
 //
 // Eight tools are always on. The others follow the store's
-// [conversation.Settings], which are read afresh for each request.
+// [conversation.Settings], which are read afresh for each request. [ExtraTools] has
+// two more, which read and close a conversation.
 package support
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/conversation"
 	"github.com/storetools/storetools/conversation/webhook"
+	"github.com/storetools/storetools/internal/visitor"
 	"github.com/storetools/storetools/tool"
 	"github.com/storetools/storetools/tool/internal/toolset"
 )
@@ -31,7 +35,7 @@ import (
 // Options configures [Tools]. A nil pointer and the zero value give the defaults.
 type Options struct {
 	// AllowLoopback lets a bot register a webhook on this machine. It is for
-	// tests and development, together with that of [webhook.Options].
+	// tests and development, together with that of Store.Webhooks.
 	AllowLoopback bool
 }
 
@@ -48,7 +52,7 @@ func Tools(source storetools.Source, opts *Options) []*tool.Tool {
 	stores := toolset.From(source)
 	settings := tool.PerRequest(func(ctx context.Context) (*conversation.Settings, error) {
 		store, err := stores(ctx)
-		if err != nil || store.Conversations() == nil {
+		if err != nil || !hasDesk(store) {
 			return &conversation.Settings{}, err
 		}
 		return store.Conversations().Settings(ctx)
@@ -63,15 +67,13 @@ func Tools(source storetools.Source, opts *Options) []*tool.Tool {
 			return err == nil && has(store), err
 		})
 	}
-	hasDesk := func(s *storetools.Store) bool { return s.Conversations() != nil }
 	var (
 		desk        = stores.Needs(hasDesk)
 		anyStore    = stores.Needs(func(*storetools.Store) bool { return true })
-		products    = feature(conversation.Products, func(s *storetools.Store) bool { return s.Products != nil && s.Records != nil })
-		productFAQs = feature(conversation.Products, func(s *storetools.Store) bool { return s.Products != nil })
+		products    = feature(conversation.Products, func(s *storetools.Store) bool { return s.Products != nil })
 		carts       = feature(conversation.Products, func(s *storetools.Store) bool { return s.Can(storetools.Carts) })
 		collections = feature(conversation.Collections, func(s *storetools.Store) bool { return s.Collections != nil })
-		discounts   = feature(conversation.Discounts, func(s *storetools.Store) bool { return s.Products != nil && s.Discounts != nil && s.Records != nil })
+		discounts   = feature(conversation.Discounts, func(s *storetools.Store) bool { return s.Products != nil && s.Discounts != nil })
 		sizeGuides  = feature(conversation.SizeGuide, func(s *storetools.Store) bool { return s.Products != nil && s.SizeGuides != nil })
 		orders      = feature(conversation.OrderTracking, func(s *storetools.Store) bool { return s.Can(storetools.OrderLookup) })
 		afterSale   = feature(conversation.AfterSale, hasDesk)
@@ -79,25 +81,43 @@ func Tools(source storetools.Source, opts *Options) []*tool.Tool {
 
 		writes, adds = tool.Not(tool.ReadOnly), tool.Not(tool.Idempotent)
 	)
-	return tool.Defaults([]*tool.Tool{
-		tool.New("send_message", sendDescription, toolset.Bind(stores, sendMessage), desk, tool.Title("Reply to the customer"), writes, adds),
-		tool.New("add_note", noteDescription, toolset.Bind(stores, addNote), desk, tool.Title("Add a note for the team"), writes, adds),
-		tool.New("update_tags", tagsDescription, toolset.Bind(stores, updateTags), desk, tool.Title("Replace the tags"), writes, tool.Destructive),
-		tool.New("assign_member", assignDescription, toolset.Bind(stores, assignMember), desk, tool.Title("Assign a team member"), writes),
-		tool.New("list_members", membersDescription, toolset.Bind(stores, listMembers), desk, tool.Title("List the team")),
-		tool.New("list_conversations", conversationsDescription, toolset.Bind(stores, listConversations), desk, tool.Title("List test conversations")),
-		tool.New("register_webhook", webhookDescription, toolset.Bind(stores, hooks.register), desk, tool.Title("Register a webhook"), writes, adds, tool.OpenWorld),
-		tool.New("faq_retrieval", faqDescription, toolset.Bind(stores, retrieveFAQs), anyStore, tool.Title("Search the knowledge base")),
-		tool.New("product_lookup", lookupDescription, toolset.Bind(stores, lookUpProducts), products, tool.Title("Find products")),
-		tool.New("product_faq_lookup", productFAQDescription, toolset.Bind(stores, lookUpProductFAQs), productFAQs, tool.Title("Get a product's FAQs")),
-		tool.New("manage_cart", cartDescription, toolset.Bind(stores, manageCart), carts, tool.Title("Read or change a cart"), writes, adds, tool.Destructive),
-		tool.New("collection_lookup", collectionDescription, toolset.Bind(stores, lookUpCollections), collections, tool.Title("Find collections")),
-		tool.New("discount_lookup", discountDescription, toolset.Bind(stores, lookUpDiscounts), discounts, tool.Title("Find discounts")),
-		tool.New("size_guide_lookup", sizeGuideDescription, toolset.Bind(stores, lookUpSizeGuide), sizeGuides, tool.Title("Get a size chart")),
-		tool.New("check_order_status", orderDescription, toolset.Bind(stores, checkOrder), orders, tool.Title("Track an order")),
-		tool.New("customer_support", afterSaleDescription, toolset.Bind(stores, runAfterSale), afterSale, tool.Title("Start an after-sale request")),
-		tool.New("human_agent_transfer", handoverDescription, toolset.Bind(stores, runHandover), handover, tool.Title("Hand over to a person")),
-	}, tool.Require(known), tool.TextOnly, tool.ReadOnly, tool.Not(tool.Destructive), tool.Idempotent, tool.Not(tool.OpenWorld), tool.Untrusted)
+	return withDefaults(source,
+		tool.New("send_message", sendDescription, bind(stores, sendMessage), desk, tool.Title("Reply to the customer"), writes, adds),
+		tool.New("add_note", noteDescription, bind(stores, addNote), desk, tool.Title("Add a note for the team"), writes, adds),
+		tool.New("update_tags", tagsDescription, bind(stores, updateTags), desk, tool.Title("Replace the tags"), writes, tool.Destructive),
+		tool.New("assign_member", assignDescription, bind(stores, assignMember), desk, tool.Title("Assign a team member"), writes),
+		tool.New("list_members", membersDescription, bind(stores, listMembers), desk, tool.Title("List the team")),
+		tool.New("list_conversations", conversationsDescription, bind(stores, listConversations), desk, tool.Title("List test conversations")),
+		tool.New("register_webhook", webhookDescription, bind(stores, hooks.register), desk, tool.Title("Register a webhook"), writes, adds, tool.OpenWorld),
+		tool.New("faq_retrieval", faqDescription, bind(stores, retrieveFAQs), anyStore, tool.Title("Search the knowledge base")),
+		tool.New("product_lookup", lookupDescription, bind(stores, lookUpProducts), products, tool.Title("Find products")),
+		tool.New("product_faq_lookup", productFAQDescription, bind(stores, lookUpProductFAQs), products, tool.Title("Get a product's FAQs")),
+		tool.New("manage_cart", cartDescription, bind(stores, manageCart), carts, tool.Title("Read or change a cart"), writes, adds, tool.Destructive),
+		tool.New("collection_lookup", collectionDescription, bind(stores, lookUpCollections), collections, tool.Title("Find collections")),
+		tool.New("discount_lookup", discountDescription, bind(stores, lookUpDiscounts), discounts, tool.Title("Find discounts")),
+		tool.New("size_guide_lookup", sizeGuideDescription, bind(stores, lookUpSizeGuide), sizeGuides, tool.Title("Get a size chart")),
+		tool.New("check_order_status", orderDescription, bind(stores, checkOrder), orders, tool.Title("Track an order")),
+		tool.New("customer_support", afterSaleDescription, bind(stores, runAfterSale), afterSale, tool.Title("Start an after-sale request"), writes),
+		tool.New("human_agent_transfer", handoverDescription, bind(stores, runHandover), handover, tool.Title("Hand over to a person")),
+	)
+}
+
+func withDefaults(source storetools.Source, tools ...*tool.Tool) []*tool.Tool {
+	return tool.Defaults(tools, toolset.Checked(source), tool.Require(known),
+		tool.TextOnly, tool.ReadOnly, tool.Not(tool.Destructive), tool.Idempotent, tool.Not(tool.OpenWorld), tool.Untrusted)
+}
+
+func hasDesk(s *storetools.Store) bool { return s.Can(storetools.Support) }
+
+// bind is [toolset.Bind] for a bot, which speaks for many customers. Wrong guesses
+// count against the conversation that it names, so that one customer cannot use up
+// those of the others.
+func bind[A, R any](stores toolset.Stores, fn func(context.Context, *storetools.Store, A) (R, error)) func(context.Context, A) (R, error) {
+	return toolset.Bind(stores, func(ctx context.Context, s *storetools.Store, args A) (R, error) {
+		bot, _ := visitor.From(ctx)
+		bot.Conversation, bot.Relay = cmp.Or(currentConversation(ctx), bot.Conversation), true
+		return fn(visitor.With(ctx, bot), s, args)
+	})
 }
 
 // known keeps a handler that was mounted with no Identify from being open to all.

@@ -16,6 +16,7 @@ import (
 	"github.com/storetools/storetools/backend/memory"
 	"github.com/storetools/storetools/conversation"
 	"github.com/storetools/storetools/internal/fakeshopify"
+	"github.com/storetools/storetools/internal/testutil"
 	"github.com/storetools/storetools/tool"
 	"github.com/storetools/storetools/tool/support"
 	"github.com/storetools/storetools/tool/tooltest"
@@ -37,7 +38,9 @@ func openShopify(t testing.TB, data memory.Data) *storetools.Store {
 	return store
 }
 
-func openMemory(t testing.TB, data memory.Data) *storetools.Store { return must(memory.New(data))(t) }
+func openMemory(t testing.TB, data memory.Data) *storetools.Store {
+	return testutil.Must(memory.New(data))(t)
+}
 
 func onEachBackend(t *testing.T, data memory.Data, test func(*testing.T, *bot)) {
 	for _, b := range backends {
@@ -67,7 +70,7 @@ func memoryBot(t testing.TB) *bot { return newBot(t, openMemory(t, backendtest.D
 
 func (b *bot) configure(fn func(*conversation.Settings)) {
 	b.t.Helper()
-	check(b.t, b.store.Conversations().UpdateSettings(b.t.Context(), fn))
+	testutil.Check(b.t, b.store.Conversations().UpdateSettings(b.t.Context(), fn))
 }
 
 // in returns the bot as it calls with a conversation's id in the header.
@@ -87,7 +90,7 @@ type object = map[string]any
 func (b *bot) wantJSON(name, args, want string, ignore ...string) {
 	b.t.Helper()
 	var decoded object
-	check(b.t, json.Unmarshal([]byte(want), &decoded))
+	testutil.Check(b.t, json.Unmarshal([]byte(want), &decoded))
 	skip := cmpopts.IgnoreMapEntries(func(key string, _ any) bool { return slices.Contains(ignore, key) })
 	if diff := cmp.Diff(decoded, call[object](b, name, args), skip); diff != "" {
 		b.t.Errorf("%s %s (-want +got):\n%s", name, args, diff)
@@ -111,43 +114,16 @@ func (b *bot) start(c conversation.Conversation, texts ...string) string {
 	for _, text := range texts {
 		messages = append(messages, conversation.Message{From: conversation.FromCustomer, Text: text})
 	}
-	return must(b.store.Conversations().Start(b.t.Context(), c, messages...))(b.t).ID
-}
-
-func must[T any](v T, err error) func(testing.TB) T {
-	return func(t testing.TB) T {
-		t.Helper()
-		check(t, err)
-		return v
-	}
-}
-
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func equal[T any](t testing.TB, what string, want, got T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
-		t.Errorf("%s (-want +got):\n%s", what, diff)
-	}
-}
-
-func contains(t testing.TB, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("%q is missing from:\n%s", part, text)
-		}
-	}
+	return testutil.Must(b.store.Conversations().Start(b.t.Context(), c, messages...))(b.t).ID
 }
 
 func day(n int) time.Time { return time.Date(2026, 3, n, 12, 0, 0, 0, time.UTC) }
 
-func TestDefinitions(t *testing.T) { tooltest.Snapshot(t, memoryBot(t).tools, "testdata/tools.json") }
+func TestDefinitions(t *testing.T) {
+	b := memoryBot(t)
+	tooltest.Snapshot(t, b.tools, "testdata/tools.json")
+	tooltest.Snapshot(t, tooltest.Registry(t, support.ExtraTools(b.store)...), "testdata/extra.json")
+}
 
 func TestSwitches(t *testing.T) {
 	const (
@@ -177,11 +153,15 @@ func TestSwitches(t *testing.T) {
 		{"no handover", off(conversation.Handover), always + "check_order_status customer_support"},
 		{"the free plan", plan(conversation.Free), always + flows + training},
 		{"basic adds order tracking", plan(conversation.Basic), defaults + training},
+		{"a plan of the app's own", func(s *settings) {
+			plan("gold")(s)
+			s.Plans = map[conversation.Plan][]conversation.Feature{"gold": {conversation.SizeGuide}}
+		}, always + "size_guide_lookup"},
 		{"pro adds the size guide", plan(conversation.Pro), defaults + training + "size_guide_lookup"},
 	} {
 		b.configure(func(s *settings) { *s = settings{}; tt.change(s) })
 		want := slices.Sorted(strings.FieldsSeq(tt.want))
-		equal(t, tt.reason, want, names(b.tools.List(t.Context())))
+		testutil.Equal(t, tt.reason, want, names(b.tools.List(t.Context())))
 		for _, name := range names(b.tools.All()) {
 			if _, err := b.tools.Call(t.Context(), name, nil); (err == nil) != slices.Contains(want, name) {
 				t.Errorf("%s: calling %s gave error %v", tt.reason, name, err)
@@ -196,8 +176,8 @@ func TestToolsNeedAbilities(t *testing.T) {
 	b.store.Discounts, b.store.SizeGuides, b.store.Knowledge = nil, nil, nil
 	listed := names(b.tools.List(t.Context()))
 	missing := slices.DeleteFunc(names(b.tools.All()), func(name string) bool { return slices.Contains(listed, name) })
-	equal(t, "tools not listed", []string{"check_order_status", "discount_lookup", "size_guide_lookup"}, missing)
-	equal(t, "with no knowledge", "No results found.", call[string](b, "faq_retrieval", `{"query":"refund"}`))
+	testutil.Equal(t, "tools not listed", []string{"check_order_status", "discount_lookup", "size_guide_lookup"}, missing)
+	testutil.Equal(t, "with no knowledge", "No results found.", call[string](b, "faq_retrieval", `{"query":"refund"}`))
 }
 
 func names(tools []*tool.Tool) []string {

@@ -2,13 +2,17 @@ package support
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/storetools/storetools/catalog"
+	"github.com/storetools/storetools/internal/jsonenc"
 	"github.com/storetools/storetools/tool"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 func hasAll(have, want []string) bool {
@@ -21,6 +25,19 @@ func leftOut(ctx context.Context, n int, advice string) string {
 		return ""
 	}
 	return fmt.Sprintf("%d more not shown. %s", n, tool.Mention(ctx, advice))
+}
+
+// shorten returns a list of n entries at the first of some levels of detail at which
+// all fit in a result. Only at the last level does it drop any, as [toolset.Fit] does.
+// The last call of document is for what is returned.
+func shorten(levels, n int, document func(level, k int) any) (json.RawMessage, error) {
+	for level := range levels - 1 {
+		encoded, err := jsonenc.Append(nil, document(level, n))
+		if err != nil || utf8.RuneCount(encoded) <= toolset.MaxResult {
+			return encoded, err
+		}
+	}
+	return toolset.Fit(n, func(k int) any { return document(levels-1, k) })
 }
 
 // nonBlank returns the texts that say something, trimmed. It is never nil.
@@ -36,11 +53,12 @@ func nonBlank(texts []string) []string {
 
 func words(texts ...string) string { return strings.Join(nonBlank(texts), " ") }
 
-func optionalTime(t time.Time) string {
+// localTime gives t by the shop's clock, so that its date is the one that the shop means.
+func localTime(shop *catalog.Shop, t time.Time) string {
 	if t.IsZero() {
 		return ""
 	}
-	return t.Format(time.RFC3339)
+	return shop.Local(t).Format(time.RFC3339)
 }
 
 func optionalPrice(m catalog.Money) string {
