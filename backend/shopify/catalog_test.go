@@ -78,8 +78,8 @@ func TestRealProductsSurviveTheTrip(t *testing.T) {
 		_, store := open(t, data)
 		want, got := testutil.Must(testutil.Must(memory.New(data))(t).Products.ListProducts(t.Context(), q))(t), testutil.Must(store.Catalog().ListProducts(t.Context(), q))(t)
 		if diff := cmp.Diff(want.Products, got.Products, cmpopts.EquateEmpty(),
-			cmpopts.IgnoreFields(catalog.Product{}, "URL"),
-			cmpopts.IgnoreFields(catalog.Variant{}, "Stock", "Backorder", "SoldOut", "Image")); diff != "" {
+			cmpopts.IgnoreFields(catalog.Product{}, "URL", "Loaded"),
+			cmpopts.IgnoreFields(catalog.Variant{}, "Stock", "Counted", "Backorder", "SoldOut", "Image")); diff != "" {
 			t.Errorf("%s (-want +got):\n%.3000s", name, diff)
 		}
 		for i := 0; i < len(want.Products); i += 9 {

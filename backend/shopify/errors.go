@@ -18,7 +18,6 @@ import (
 
 // The codes of this backend's errors.
 const (
-	codeUnavailable  catalog.Code = "unavailable"
 	codeNoShop       catalog.Code = "no_shop"
 	codeLocked       catalog.Code = "shop_locked"
 	codeUnauthorized catalog.Code = "unauthorized"
@@ -71,7 +70,7 @@ func (f *failure) Unwrap() []error {
 }
 
 func unreachable(cause error) *failure {
-	f := fail(unknown, codeUnavailable, "Shopify could not be reached, or its reply could not be read. Try again in a moment.")
+	f := fail(unknown, catalog.CodeUnavailable, "Shopify could not be reached, or its reply could not be read. Try again in a moment.")
 	if dns, ok := errors.AsType[*net.DNSError](cause); ok && dns.IsNotFound {
 		f = noShop()
 	}
@@ -178,7 +177,7 @@ func (a *api) statusFailure(status int, message string) *failure {
 	case status == http.StatusTooManyRequests:
 		return fail(throttled, catalog.CodeThrottled, "Shopify is limiting requests. Try again in a few seconds.")
 	case status >= 500:
-		return fail(unknown, codeUnavailable, "Shopify had an internal error. Try again in a moment.")
+		return fail(unknown, catalog.CodeUnavailable, "Shopify had an internal error. Try again in a moment.")
 	case strings.Contains(message, "channel is locked"), status == http.StatusUnauthorized && a.header == "":
 		return fail(refused, codeLocked, "The shop is behind a password. Its owner can remove that, or the app can set shopify.Options.PrivateToken or PublicToken.")
 	case status == http.StatusUnauthorized:

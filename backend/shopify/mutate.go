@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/storetools/storetools/cart"
+	"github.com/storetools/storetools/catalog"
 )
 
 // A userError is a mutation that Shopify declined.
@@ -52,7 +53,7 @@ func (s *shop) mutate(ctx context.Context, operation string, v vars) (w *wireCar
 		}
 	}
 	if w == nil {
-		return nil, nil, fail(unknown, codeUnavailable, "Shopify returned no cart. Try again in a moment.")
+		return nil, nil, fail(unknown, catalog.CodeUnavailable, "Shopify returned no cart. Try again in a moment.")
 	}
 	return w, warnings, nil
 }
