@@ -1,6 +1,7 @@
 package shopper
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"errors"
@@ -11,6 +12,7 @@ import (
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/ucp"
 	"github.com/storetools/storetools/tool/internal/business"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 // maxAlike is the most products of one merchant that a search by likeness finds.
@@ -97,33 +99,37 @@ func (s *set) example(ctx context.Context, id string, hints ucp.Hints) (ucp.Prod
 	return ucp.Product{}, catalog.NotFoundf("No merchant that answered has the product %.200q of catalog.like.", id)
 }
 
-// kind says in words what a product is, for a merchant that does not have it.
-func kind(p *ucp.Product) string {
+// kindOf returns a product's type, or "" if its merchant gives none.
+func kindOf(p *ucp.Product) string {
 	for _, c := range p.Categories {
 		if c.Taxonomy == "merchant" {
 			return c.Value
 		}
 	}
-	return p.Title
+	return ""
 }
 
 func (m *local) searchAlike(ctx context.Context, r ucp.SearchRequest, l *likeness, skip int) (*ucp.Listing, error) {
-	ctx = business.WithHints(ctx, r.Hints)
-	filter, unapplied, err := m.business().Filter(ctx, r.Filters, r.Context)
+	ctx, b := business.WithHints(ctx, r.Hints), m.business()
+	filter, messages, err := b.Filter(ctx, r.Filters, r.Context)
 	if err != nil {
 		return nil, err
 	}
 	alike, err := l.alike(ctx, m, filter)
-	if err == nil && strings.TrimSpace(r.Query) != "" {
-		alike, err = narrow(ctx, m, alike, catalog.Query{Text: r.Query, Filter: *filter, Limit: 5 * maxAlike})
-	}
 	if err != nil {
 		return nil, err
 	}
-	alike = slices.DeleteFunc(alike, func(p *catalog.Product) bool { return !filter.Match(p) || l.isExample(m, p.ID) })
-	alike = alike[min(skip, len(alike)):]
-	n := min(len(alike), r.Pagination.Limit)
-	return &ucp.Listing{Products: m.business().Listed(alike[:n], filter, r.Query), Messages: unapplied, Pagination: &ucp.Pagination{More: n < len(alike)}}, nil
+	request := catalog.Request{Query: catalog.Query{Text: r.Query, Filter: *filter, Sort: r.Sort, Limit: 5 * maxAlike}}
+	var found *catalog.Found
+	if strings.TrimSpace(r.Query) == "" {
+		found = catalog.Sift(alike, request)
+	} else if found, err = narrow(ctx, m, alike, request); err != nil {
+		return nil, err
+	}
+	all := slices.DeleteFunc(found.Matches, func(match catalog.Match) bool { return l.isExample(m, match.Product.ID) })
+	all = all[min(skip, len(all)):]
+	found.Matches, found.More = toolset.First(all, r.Pagination.Limit), len(all) > r.Pagination.Limit
+	return b.Listing(found, messages), nil
 }
 
 func (l *likeness) isExample(m *local, id string) bool {
@@ -180,35 +186,37 @@ func (m *local) matchPhoto(ctx context.Context, file []byte) ([]*catalog.Product
 	return products, err
 }
 
-// similar returns what the product's own merchant recommends, and then others
-// of its kind.
-func (m *local) similar(ctx context.Context, p *ucp.Product, filter *catalog.Filter) (list []*catalog.Product, err error) {
-	store := m.store
-	if store.Recommender != nil && p.Variants[0].Seller.Domain == m.Domain {
-		if list, err = store.Recommendations().Recommend(ctx, p.ID, catalog.Similar); err != nil {
+// similar returns the merchant's products that are like one of any merchant.
+func (m *local) similar(ctx context.Context, example *ucp.Product, filter *catalog.Filter) (_ []*catalog.Product, err error) {
+	p, recommender := &catalog.Product{Title: example.Title, Type: kindOf(example)}, catalog.Recommender(nil)
+	if example.Variants[0].Seller.Domain == m.Domain {
+		if p, err = m.store.Catalog().Product(ctx, example.ID); err != nil {
 			return nil, err
 		}
+		recommender = m.store.Recommendations()
 	}
-	page, err := store.Catalog().ListProducts(ctx, catalog.Query{Text: kind(p), Filter: *filter, Limit: maxAlike})
-	if err != nil {
-		return nil, err
-	}
-	return slices.Concat(list, page.Products), nil
+	return catalog.Related(ctx, m.store.Catalog(), recommender, p, catalog.Similar, *filter, maxAlike)
 }
 
-// narrow returns the matches of a query that are among alike, and then those of
+// narrow returns the matches of a search that are among alike, and then those of
 // the same type as one that is: a photo of a red cap with "blue" finds blue caps.
-func narrow(ctx context.Context, m *local, alike []*catalog.Product, q catalog.Query) ([]*catalog.Product, error) {
-	page, err := m.store.Catalog().ListProducts(ctx, q)
+func narrow(ctx context.Context, m *local, alike []*catalog.Product, r catalog.Request) (*catalog.Found, error) {
+	found, err := catalog.Search(ctx, m.store.Catalog(), r)
 	if err != nil {
 		return nil, err
 	}
-	both := slices.DeleteFunc(slices.Clone(alike), func(p *catalog.Product) bool { return !contains(page.Products, p.ID) })
-	for _, p := range page.Products {
-		sameType := func(a *catalog.Product) bool { return a.Type != "" && a.Type == p.Type }
-		if len(both) < maxAlike && !contains(both, p.ID) && slices.ContainsFunc(alike, sameType) {
-			both = append(both, p)
+	place := func(match catalog.Match) int {
+		if i := slices.IndexFunc(alike, func(p *catalog.Product) bool { return p.ID == match.Product.ID }); i >= 0 {
+			return i
 		}
+		return len(alike)
 	}
-	return both, nil
+	found.Matches = slices.DeleteFunc(found.Matches, func(match catalog.Match) bool {
+		return place(match) == len(alike) && !slices.ContainsFunc(alike, func(p *catalog.Product) bool { return p.Type != "" && p.Type == match.Product.Type })
+	})
+	if r.Sort == catalog.Relevance {
+		slices.SortStableFunc(found.Matches, func(a, b catalog.Match) int { return cmp.Or(len(a.Lacks)-len(b.Lacks), place(a)-place(b)) })
+	}
+	found.Matches = toolset.First(found.Matches, maxAlike)
+	return found, nil
 }

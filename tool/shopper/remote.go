@@ -162,7 +162,7 @@ func (m *remote) search(ctx context.Context, r ucp.SearchRequest, like *likeness
 		if len(like.examples) == 0 {
 			return &run{}, nil
 		}
-		r.Query = strings.TrimSpace(r.Query + " " + kind(&like.examples[0]))
+		r.Query = strings.TrimSpace(r.Query + " " + cmp.Or(kindOf(&like.examples[0]), like.examples[0].Title))
 	}
 	// A remote cursor marks only whole pages, so a page that was partly used is
 	// fetched again.
@@ -172,6 +172,14 @@ func (m *remote) search(ctx context.Context, r ucp.SearchRequest, like *likeness
 		return nil, err
 	}
 	products, messages := m.adopt(list.Products, list.Messages, r.Filters)
+	// A merchant that says which conditions it applied has marked its own near matches.
+	own := slices.DeleteFunc(slices.Clone(list.Messages), func(m ucp.Message) bool { return m.Code != business.CodeApplied && m.Code != business.CodeAvailable })
+	for _, message := range toolset.First(own, 5) {
+		messages = append(messages, ucp.Info(message.Code, "%s", toolset.Clip(message.Content, 1000)))
+	}
+	if len(own) == 0 {
+		messages = append(messages, m.judge(products, r)...)
+	}
 	found := &run{products: products[min(at.Skip, len(products)):], messages: messages, from: at}
 	if p := list.Pagination; p != nil && p.More && p.Cursor != "" && len(p.Cursor) <= 1000 {
 		found.next = &position{p.Cursor, max(0, at.Skip-len(products))}

@@ -81,14 +81,13 @@ func (s *set) search(ctx context.Context, r ucp.SearchRequest, refs []reference,
 		return nil, err
 	}
 	list := &ucp.Listing{UCP: ucp.Success(ucp.CapSearch), Messages: join(messages, like.unseen(merchants), warnings, business.UnknownFilters(r.Filters.Unknown))}
-	for _, run := range runs {
-		if run != nil {
-			list.Messages = join(list.Messages, run.messages)
-		}
-	}
+	dropNearMatches(runs, r.Pagination.Cursor == "")
+	list.Messages = join(list.Messages, messagesOf(merchants, runs))
 	var taken []map[string]position
 	list.Products, taken = mergeRuns(merchants, runs, r)
 	switch {
+	case len(list.Products) > 0 && len(list.Products[0].Lacks) > 0:
+		list.Next = aboutProducts(ctx, list.Products, list.Messages, "Nothing matched in full. Tell the shopper what each product lacks.", chooseVariant, s.buyVariant())
 	case len(list.Products) > 0:
 		list.Next = aboutProducts(ctx, list.Products, list.Messages, chooseVariant, s.buyVariant())
 	case len(warnings) > 0:

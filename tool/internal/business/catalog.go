@@ -44,28 +44,6 @@ func (b *Business) Filter(ctx context.Context, f ucp.Filters, c ucp.Context) (*c
 	return filter, messages, err
 }
 
-// Search returns a run of the products that match, and ignores r.Pagination.
-func (b *Business) Search(ctx context.Context, r ucp.SearchRequest, offset, limit int) (*ucp.Listing, error) {
-	ctx = WithHints(ctx, r.Hints)
-	filter, messages, err := b.Filter(ctx, r.Filters, r.Context)
-	if err != nil {
-		return nil, err
-	}
-	page, err := b.Store.Catalog().ListProducts(ctx, catalog.Query{Text: r.Query, Filter: *filter, Sort: r.Sort, Offset: offset, Limit: limit})
-	if err != nil {
-		return nil, err
-	}
-	list := &ucp.Listing{UCP: ucp.Success(ucp.CapSearch), Pagination: &ucp.Pagination{More: page.More}, Messages: messages}
-	for _, p := range page.Products {
-		docs := b.Listed([]*catalog.Product{p}, filter, r.Query)
-		if len(docs) == 0 { // the backend matches in its own way, and offsets must stay true
-			docs = append(docs, b.product(p, p.DefaultVariant()))
-		}
-		list.Products = append(list.Products, docs...)
-	}
-	return list, nil
-}
-
 // Product returns a product with every variant that has the effective selections.
 func (b *Business) Product(ctx context.Context, r ucp.ProductRequest) (*ucp.Detail, error) {
 	ctx = WithHints(ctx, r.Hints)
@@ -81,7 +59,14 @@ func (b *Business) Product(ctx context.Context, r ucp.ProductRequest) (*ucp.Deta
 	if named != nil {
 		selected = named.Choices
 	} else {
-		selected, messages = relax(p, r.Selection, messages)
+		var reasons []string
+		for _, c := range r.Selected {
+			selected = append(selected, catalog.Choice{Name: c.Name, Value: c.Label})
+		}
+		selected, reasons = p.Relax(selected, r.Preferences)
+		for _, reason := range reasons {
+			messages = append(messages, ucp.Warning("selection_relaxed", "%s", toolset.Clip(reason, 500)))
+		}
 	}
 	variants, err := p.Select(selected)
 	if err != nil {
@@ -108,33 +93,6 @@ func (b *Business) Product(ctx context.Context, r ucp.ProductRequest) (*ucp.Deta
 		mark(doc.Options[i].Values, p, o.Name, selected)
 	}
 	return &ucp.Detail{UCP: ucp.Success(ucp.CapLookup), Product: doc, Messages: messages}, nil
-}
-
-// relax returns as many of the selections as some variant has, giving up the
-// least preferred first.
-func relax(p *catalog.Product, s ucp.Selection, messages []ucp.Message) ([]catalog.Choice, []ucp.Message) {
-	var selected []catalog.Choice
-	for _, c := range s.Selected {
-		resolved, err := p.Resolve([]catalog.Choice{{Name: c.Name, Value: c.Label}})
-		if err != nil {
-			messages = append(messages, ucp.Warning("selection_relaxed", "%s", toolset.Clip(err.Error(), 500)))
-		}
-		selected = append(selected, resolved...)
-	}
-	rank := func(c catalog.Choice) int {
-		if i := slices.IndexFunc(s.Preferences, func(name string) bool { return strings.EqualFold(strings.TrimSpace(name), c.Name) }); i >= 0 {
-			return i
-		}
-		return len(s.Preferences)
-	}
-	kept := slices.Clone(selected)
-	slices.SortStableFunc(kept, func(a, b catalog.Choice) int { return rank(a) - rank(b) })
-	for len(kept) > 0 && !slices.ContainsFunc(p.Variants, func(v catalog.Variant) bool { return v.Has(kept...) }) {
-		last := kept[len(kept)-1]
-		kept = kept[:len(kept)-1]
-		messages = append(messages, ucp.Warning("selection_relaxed", "No variant has %s %s with the other selections, so that one was dropped.", last.Name, last.Value))
-	}
-	return slices.DeleteFunc(selected, func(c catalog.Choice) bool { return !slices.Contains(kept, c) }), messages
 }
 
 // mark says of each value of an option what it gives with the other selections.

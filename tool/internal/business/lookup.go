@@ -32,7 +32,7 @@ func (b *Business) Lookup(ctx context.Context, r ucp.LookupRequest) (*ucp.Listin
 		}
 		allowed, input := filter.Variants(p), ucp.Input{ID: id, Match: "exact"}
 		if v == nil {
-			v, input.Match = featured(allowed, nil), "featured"
+			v, input.Match = featured(allowed), "featured"
 		}
 		if !slices.Contains(allowed, v) {
 			continue
@@ -106,7 +106,7 @@ func (b *Business) find(ctx context.Context, ref string) (*catalog.Product, *cat
 		return nil, nil, listErr
 	}
 	for _, p := range page.Products {
-		if v := featured(q.Variants(p), nil); v != nil {
+		if v := featured(q.Variants(p)); v != nil {
 			return p, v, nil
 		}
 	}

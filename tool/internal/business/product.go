@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/storetools/storetools/catalog"
-	"github.com/storetools/storetools/internal/search"
 	"github.com/storetools/storetools/internal/ucp"
 )
 
@@ -24,10 +23,18 @@ func (b *Business) product(p *catalog.Product, variants ...*catalog.Variant) ucp
 	for _, image := range p.Images {
 		doc.Media = append(doc.Media, b.media(image))
 	}
+	soldOut := map[catalog.Choice]bool{}
+	for _, o := range p.SoldOutOptions() {
+		for _, label := range o.Values {
+			soldOut[catalog.Choice{Name: o.Name, Value: label}] = true
+		}
+	}
 	for _, o := range p.Options {
 		values := make([]ucp.Value, len(o.Values))
 		for i, label := range o.Values {
-			values[i].Label = label
+			if values[i].Label = label; soldOut[catalog.Choice{Name: o.Name, Value: label}] {
+				values[i].Available = new(false)
+			}
 		}
 		doc.Options = append(doc.Options, ucp.Option{Name: o.Name, Values: values})
 	}
@@ -86,43 +93,11 @@ func isGTIN(code string) bool {
 	return 8 <= len(digits) && len(digits) <= 14 && strings.Trim(digits, "0123456789") == ""
 }
 
-// featured picks the variant to stand for a product: one that can be bought,
-// with as many of its options among the query's words as there are.
-func featured(variants []*catalog.Variant, words []string) *catalog.Variant {
-	named := map[string]bool{}
-	var best *catalog.Variant
-	most := -1
-	for _, v := range variants {
-		score := 0
-		if v.Available() {
-			score = 100
-		}
-		for _, c := range v.Choices {
-			is, known := named[c.Value]
-			if !known && len(words) > 0 {
-				is = slices.Contains(words, search.Fold(c.Value))
-				named[c.Value] = is
-			}
-			if is {
-				score++
-			}
-		}
-		if score > most {
-			best, most = v, score
-		}
+// featured picks the variant to stand for others: the first that can be bought, or
+// else the first. It is nil if there are none.
+func featured(variants []*catalog.Variant) *catalog.Variant {
+	if len(variants) == 0 {
+		return nil
 	}
-	return best
-}
-
-// Listed returns the documents of those products that meet a filter, each with
-// the variant that suits the query best.
-func (b *Business) Listed(products []*catalog.Product, f *catalog.Filter, query string) []ucp.Product {
-	words := search.Words(query)
-	docs := make([]ucp.Product, 0, len(products))
-	for _, p := range products {
-		if v := featured(f.Variants(p), words); v != nil {
-			docs = append(docs, b.product(p, v))
-		}
-	}
-	return docs
+	return variants[max(0, slices.IndexFunc(variants, (*catalog.Variant).Available))]
 }
