@@ -119,7 +119,7 @@ func TestSlowAndBrokenMerchantsBecomeMessages(t *testing.T) {
 	})
 	search := func() {
 		t.Helper()
-		a.call("search_catalog", `{"catalog":{"query":"mug"}}`).Want("products.*.title", "Café Mug", "messages.*.code", "merchant_unavailable,merchant_unavailable,shortened")
+		a.call("search_catalog", `{"catalog":{"query":"mug"}}`).Want("products.*.title", "Café Mug", "messages.*.code", "merchant_unavailable,merchant_unavailable,conditions_applied,shortened")
 	}
 	search()
 	close(until) // from now on it panics
@@ -134,7 +134,7 @@ func TestSearchArguments(t *testing.T) {
 	})
 	a.call("search_catalog", `{"catalog":{"query":"hat","catalog_id":"summer"}}`).Want("products.*.title", "Straw Hat 1")
 	a.call("search_catalog", `{"catalog":{"query":"hat","filters":{"shops":["Acme","gone.example"],"condition":["new"]}}}`).Want(
-		"products.*.variants.0.seller.name", "Acme", "messages.*.code", "not_found,filter_not_applied,shortened")
+		"products.*.variants.0.seller.name", "Acme", "messages.*.code", "not_found,filter_not_applied,conditions_applied,shortened")
 	a.call("search_catalog", `{"catalog":{"query":"jacket","filters":{"attributes":[{"name":"Color","values":["Purple"]}]}}}`).Want("products.*.variants.*.title", "Purple / M")
 	a.call("search_catalog", `{"catalog":{"query":"straw","like":[{"id":"gid://shopify/Product/2"}]}}`).Want("products.*.title", "Straw Hat 1")
 	a.fail("missing", "search_catalog", `{"catalog":{"query":" "}}`)

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/ucp"
@@ -17,9 +16,6 @@ import (
 
 // maxAlike is the most products of one merchant that a search by likeness finds.
 const maxAlike = 50
-
-// codeBadPhoto is photo.CodeInvalidImage. Importing that package would link its decoders.
-const codeBadPhoto catalog.Code = "invalid_image"
 
 type reference struct {
 	ID    string `json:"id,omitempty" jsonschema:"maxLength=2000" jsonschema_description:"A product or variant id."`
@@ -33,16 +29,6 @@ type reference struct {
 type likeness struct {
 	photos   [][]byte
 	examples []ucp.Product
-
-	refused atomic.Pointer[catalog.Error] // why a matcher could not use a photo
-}
-
-// unusable returns the fault in a photo, which is the caller's and no merchant's.
-func (l *likeness) unusable() error {
-	if l == nil || l.refused.Load() == nil {
-		return nil
-	}
-	return l.refused.Load()
 }
 
 func (s *set) likeness(ctx context.Context, refs []reference, hints ucp.Hints, among []merchant) (*likeness, error) {
@@ -128,7 +114,7 @@ func (m *local) searchAlike(ctx context.Context, r ucp.SearchRequest, l *likenes
 	}
 	all := slices.DeleteFunc(found.Matches, func(match catalog.Match) bool { return l.isExample(m, match.Product.ID) })
 	all = all[min(skip, len(all)):]
-	found.Matches, found.More = toolset.First(all, r.Pagination.Limit), len(all) > r.Pagination.Limit
+	found.Matches, found.More = toolset.First(all, r.Pagination.Limit), len(all) > r.Pagination.Limit && len(all[r.Pagination.Limit].Lacks) == 0
 	return b.Listing(found, messages), nil
 }
 
@@ -142,9 +128,6 @@ func (l *likeness) alike(ctx context.Context, m *local, filter *catalog.Filter) 
 	var lists [][]*catalog.Product
 	for i := 0; i < len(l.photos) && m.seesPhotos(); i++ {
 		list, err := m.matchPhoto(ctx, l.photos[i])
-		if e, ok := errors.AsType[*catalog.Error](err); ok && e.Code == codeBadPhoto {
-			l.refused.Store(e)
-		}
 		if err != nil {
 			return nil, err
 		}

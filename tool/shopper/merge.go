@@ -13,7 +13,7 @@ import (
 const fewMatches = 3
 
 // dropNearMatches ends each run at its first near match, unless the first page of
-// all the merchants together has few full ones. A lone merchant has decided that itself.
+// all the merchants together has few full ones. A lone store in this process has decided that itself.
 func dropNearMatches(runs []*run, firstPage bool) {
 	near := func(p ucp.Product) bool { return len(p.Lacks) > 0 }
 	full := 0
@@ -22,13 +22,13 @@ func dropNearMatches(runs []*run, firstPage bool) {
 			full += len(slices.DeleteFunc(slices.Clone(run.products), near))
 		}
 	}
-	if len(runs) == 1 || firstPage && full < fewMatches {
+	if len(runs) == 1 && runs[0] != nil && runs[0].final || firstPage && full < fewMatches {
 		return
 	}
 	for _, run := range runs {
 		if run != nil {
 			if i := slices.IndexFunc(run.products, near); i >= 0 {
-				run.products, run.next = run.products[:i], nil
+				run.products = run.products[:i]
 			}
 		}
 	}
@@ -67,13 +67,15 @@ func mergeRuns(merchants []merchant, runs []*run, r ucp.SearchRequest) (page []u
 		for used[i] < len(run.products) && !inStockIfAsked(&run.products[used[i]], r.Filters) {
 			used[i]++
 		}
-		switch {
-		case used[i] < len(run.products):
-			stand[domain] = position{run.from.Page, run.from.Skip + used[i]}
-			if len(runs) > 1 {
-				p := &run.products[used[i]]
-				scores[i] = overlap(words, p.Title) - len(p.Lacks)*(len(words)+1)
+		var head *ucp.Product
+		if used[i] < len(run.products) {
+			if head = &run.products[used[i]]; len(runs) > 1 {
+				scores[i] = overlap(words, head.Title) - len(head.Lacks)*(len(words)+1)
 			}
+		}
+		switch {
+		case head != nil && len(head.Lacks) == 0: // near matches are no reason for another page
+			stand[domain] = position{run.from.Page, run.from.Skip + used[i]}
 		case run.next != nil:
 			stand[domain] = *run.next
 		default:

@@ -109,3 +109,16 @@ func TestASavedCardPaysNoUnseenTotal(t *testing.T) {
 	a.home.Tax = checkout.TaxRates{"US": 20}
 	a.call("complete_checkout", savedCard, id).Want("messages.*.code", "price_changed")
 }
+
+func TestAnotherReplicaTakesTheConfirmation(t *testing.T) {
+	a := newAgent(t, oneStore)
+	args := fmt.Appendf(nil, savedCard, a.call("create_checkout", `{"checkout":{%s,%s}}`, ucptest.Lines(21, 1), ucptest.Details).At("id"))
+	ctx := tool.WithCaller(t.Context(), a.caller)
+	question := testutil.Must(a.tools.Step(ctx, "complete_checkout", args, tool.Answer{}))(t).Question
+	if question == nil {
+		t.Fatal("no question was asked")
+	}
+	other := tooltest.Registry(t, shopper.Tools(a.home, a.opts)...)
+	result := testutil.Must(other.Step(ctx, "complete_checkout", args, tool.Answer{Accepted: true, State: question.State}))(t)
+	ucptest.Parse(t, result.Text).Want("status", "completed")
+}

@@ -32,7 +32,7 @@ func (ownLinks) Link(to catalog.Target) string {
 }
 
 func tea(price catalog.Money) *catalog.Product {
-	return &catalog.Product{ID: "7", Title: "Sencha", Fields: map[string]any{"origin": "Uji"}, Variants: []catalog.Variant{
+	return &catalog.Product{ID: "7", Title: "Sencha", Fields: map[string]any{"origin": "Uji", "history": strings.Repeat("Long ago. ", 3000)}, Variants: []catalog.Variant{
 		{ID: "20", Choices: []catalog.Choice{{Name: "Weight", Value: "50 g"}}, Price: price, Fields: map[string]any{"harvest": 2026}},
 		{ID: "21", Choices: []catalog.Choice{{Name: "Weight", Value: "100 g"}}, Price: price},
 	}}
@@ -48,7 +48,7 @@ func TestIDsLinksAndFieldsAreTheApps(t *testing.T) {
 	a := agentAt(t, store)
 	found := a.call("search_catalog", `{"catalog":{"query":"sencha"}}`).Want(
 		"products.0.id", "7", "products.0.metadata.origin", "Uji", "products.0.variants.0.id", "20", "products.0.variants.0.metadata.harvest", "2026")
-	p := a.call("get_product", `{"catalog":{"id":%q}}`, found.At("products.0.url")).Want("product.variants.*.id", "20,21")
+	p := a.call("get_product", `{"catalog":{"id":%q}}`, found.At("products.0.url")).Want("product.variants.*.id", "20,21", "product.metadata", `{"origin":"Uji"}`, "messages.*.code", "truncated")
 	a.call("get_product", `{"catalog":{"id":%q}}`, p.At("product.variants.1.url")).Want("product.variants.*.id", "21")
 	c := a.call("create_cart", `{"cart":{"line_items":[{"item":{"id":"20"},"quantity":1}]}}`).Want("line_items.0.item.id", "20")
 	all := found.Text + p.Text + c.Text + a.call("create_checkout", `{"checkout":{"cart_id":%q}}`, c.At("id")).Text

@@ -391,3 +391,18 @@ func TestARepeatShowsWhatWouldBeCharged(t *testing.T) {
 		a.call("update_checkout", update, shop, id, ucptest.Lines(21, 1), ucptest.Details, key).Want("line_items.*.quantity", "2", "messages.*.code", "changed_since")
 	})
 }
+
+func TestGuestsKeysCountAgainstTheStoresLimit(t *testing.T) {
+	a := newAgent(t, nil).as("")
+	a.home.MaxGuestBytes = 20_000
+	const update = `{"shop":"acme.example","id":%q,"cart":{%s},"meta":{"idempotency-key":%q}}`
+	id, first := a.call("create_cart", `{"shop":"acme.example","cart":{%s}}`, ucptest.Lines(21, 1)).At("id"), uuid.NewString()
+	a.call("update_cart", update, id, ucptest.Lines(21, 1), first)
+	for range 100 {
+		testutil.Must(a.tools.Call(t.Context(), "update_cart", fmt.Appendf(nil, update, id, ucptest.Lines(21, 1), uuid.NewString())))(t)
+	}
+	a.fail("store_full", "update_cart", update, id, ucptest.Lines(21, 1), uuid.NewString())
+	a.call("update_cart", update, id, ucptest.Lines(21, 1), first)
+	a.call("update_cart", update, id, ucptest.Lines(21, 2), "")
+	a.as("ada").call("update_cart", update, id, ucptest.Lines(21, 1), uuid.NewString())
+}

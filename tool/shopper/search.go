@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/ucp"
@@ -43,6 +44,7 @@ type run struct {
 	messages []ucp.Message
 	from     position
 	next     *position // after the last product; nil if there are no more
+	final    bool      // it has near matches only if it has few full ones
 }
 
 func (s *set) searchCatalog(ctx context.Context, a searchArgs) (json.RawMessage, error) {
@@ -74,11 +76,17 @@ func (s *set) search(ctx context.Context, r ucp.SearchRequest, refs []reference,
 		return nil, err
 	}
 
+	var refused atomic.Pointer[error] // a fault of the caller's, and of no merchant's
 	runs, warnings := gather(ctx, s, merchants, func(ctx context.Context, m merchant) (*run, error) {
-		return m.search(ctx, r, like, start[m.seller().Domain])
+		found, err := m.search(ctx, r, like, start[m.seller().Domain])
+		code := catalog.CodeOf(err)
+		if code == catalog.CodeInvalidImage && m.seesPhotos() || len(merchants) == 1 && (code == catalog.CodeInvalid || code == catalog.CodeTooBroad) {
+			refused.Store(&err)
+		}
+		return found, err
 	})
-	if err := like.unusable(); err != nil {
-		return nil, err
+	if err := refused.Load(); err != nil {
+		return nil, *err
 	}
 	list := &ucp.Listing{UCP: ucp.Success(ucp.CapSearch), Messages: join(messages, like.unseen(merchants), warnings, business.UnknownFilters(r.Filters.Unknown))}
 	dropNearMatches(runs, r.Pagination.Cursor == "")
@@ -98,6 +106,9 @@ func (s *set) search(ctx context.Context, r ucp.SearchRequest, refs []reference,
 		list.Next = advice(ctx, "Nothing matched. Try fewer or other words, or drop a filter.")
 	}
 	return business.FitSearch(ctx, list, len(taken[len(list.Products)]) > 0, func(kept int) string {
+		if len(taken[kept]) == 0 {
+			return ""
+		}
 		cursor, _ := json.Marshal(taken[kept]) // strings and numbers cannot fail
 		return base64.RawURLEncoding.EncodeToString(cursor)
 	})

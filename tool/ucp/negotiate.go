@@ -85,16 +85,16 @@ func (s *server) profile(ctx context.Context, store *storetools.Store, url strin
 // protocolErrors are the JSON-RPC codes and HTTP statuses that the specification
 // gives to failures which are no outcome of business.
 var protocolErrors = map[catalog.Code]struct{ code, status int }{
-	ucp.BadProfileURL:        {-32001, http.StatusBadRequest},
-	ucp.ProfileUnreachable:   {-32001, http.StatusFailedDependency},
-	ucp.ProfileMalformed:     {-32001, http.StatusUnprocessableEntity},
-	ucp.VersionUnsupported:   {-32001, http.StatusUnprocessableEntity},
-	ucp.ProfileNotTrusted:    {-32000, http.StatusForbidden},
-	idempotency.CodeConflict: {-32000, http.StatusConflict},
-	catalog.CodeThrottled:    {-32000, http.StatusTooManyRequests},
-	catalog.CodeFull:         {-32000, http.StatusServiceUnavailable},
-	"database_unavailable":   {-32000, http.StatusServiceUnavailable},
-	"unavailable":            {-32000, http.StatusServiceUnavailable},
+	ucp.BadProfileURL:               {-32001, http.StatusBadRequest},
+	ucp.ProfileUnreachable:          {-32001, http.StatusFailedDependency},
+	ucp.ProfileMalformed:            {-32001, http.StatusUnprocessableEntity},
+	ucp.VersionUnsupported:          {-32001, http.StatusUnprocessableEntity},
+	ucp.ProfileNotTrusted:           {-32000, http.StatusForbidden},
+	idempotency.CodeConflict:        {-32000, http.StatusConflict},
+	catalog.CodeThrottled:           {-32000, http.StatusTooManyRequests},
+	catalog.CodeFull:                {-32000, http.StatusServiceUnavailable},
+	catalog.CodeDatabaseUnavailable: {-32000, http.StatusServiceUnavailable},
+	catalog.CodeUnavailable:         {-32000, http.StatusServiceUnavailable},
 }
 
 // protocolError returns err, as a protocol error if it is one of those.

@@ -148,8 +148,7 @@ func TestTheSpecificationsRequests(t *testing.T) {
 			operation, argument = e.Op+"_cart", "cart"
 		}
 		if e.Direction == "request" && operation != "" {
-			id := map[bool]string{true: `"id":"x",`}[e.Op == "update" || e.Op == "complete"]
-			s.call(operation, `%s%q:%s`, id, argument, e.Value)
+			s.call(operation, `"id":"x",%q:%s`, argument, e.Value)
 			sent++
 		}
 	}

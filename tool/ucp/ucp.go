@@ -95,7 +95,7 @@ func Tools(source storetools.Source, opts *Options) []*tool.Tool {
 		define(s, ucp.AskBusiness, "Ask the store",
 			"Ask about the store's policies and services, such as returns and shipping. The answer comes from what the store has published.",
 			askBusiness, tool.ReadOnly),
-	}, tool.Not(tool.ReadOnly), tool.Not(tool.Destructive), tool.Idempotent, tool.Not(tool.OpenWorld), tool.Untrusted, toolset.Checked(source), tool.ErrorDocument(s.failure))
+	}, tool.Not(tool.ReadOnly), tool.Not(tool.Destructive), tool.Idempotent, tool.Not(tool.OpenWorld), tool.Untrusted, tool.Closed, toolset.Checked(source), tool.ErrorDocument(s.failure))
 }
 
 type server struct {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -72,8 +73,14 @@ var brevities = []brevity{
 }
 
 // trim bounds the parts of a product that a merchant can make as long as it
-// likes, and reports whether an option lost values.
+// likes, and reports whether an option lost values or any metadata was left out.
 func trim(p *ucp.Product, text, media, values int) (cut bool) {
+	fields := func(all map[string]any, room int) map[string]any {
+		kept := firstFields(all, room)
+		cut = cut || len(kept) < len(all)
+		return kept
+	}
+	p.Metadata, p.Lacks = fields(p.Metadata, 3*text), toolset.First(p.Lacks, 10)
 	p.Title, p.Description = toolset.Clip(p.Title, 300), plain(p.Description, text)
 	p.Media, p.Tags = firstMedia(p.Media, media), toolset.First(p.Tags, 20)
 	p.Categories = toolset.First(p.Categories, 3)
@@ -85,9 +92,23 @@ func trim(p *ucp.Product, text, media, values int) (cut bool) {
 	for i := range p.Variants {
 		v := &p.Variants[i]
 		v.Description, v.Media = plain(v.Description, 120), firstMedia(v.Media, 1)
-		v.Plans = toolset.First(v.Plans, values)
+		v.Plans, v.Metadata = toolset.First(v.Plans, values), fields(v.Metadata, max(text, 600))
 	}
 	return cut
+}
+
+// firstFields returns the fields that fit in so many bytes, by the order of their names.
+func firstFields(all map[string]any, room int) map[string]any {
+	if len(all) == 0 {
+		return nil
+	}
+	kept := map[string]any{}
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		if value, err := jsonenc.Append([]byte(name), all[name]); err == nil && len(value) < room {
+			kept[name], room = all[name], room-len(value)-len(`"":,`)
+		}
+	}
+	return kept
 }
 
 // firstMedia leaves out a picture that is held in its own URL.
@@ -155,18 +176,18 @@ func firstMessages(all []ucp.Message) []ucp.Message {
 var ErrCursor = catalog.Errorf(catalog.CodeInvalid, "pagination.cursor is not from a page of this search. Copy it whole, or leave it out.")
 
 // FitSearch encodes a page of a search. cursor gives the place after so many of
-// its products.
+// its products, or "" if nothing there is worth another page.
 func FitSearch(ctx context.Context, list *ucp.Listing, more bool, cursor func(kept int) string) (json.RawMessage, error) {
 	return fitListing(ctx, list, brevities[:len(brevities)-1], func(doc *ucp.Listing, kept int) {
 		if kept == 0 && len(list.Products) > 0 {
 			kept = 1 // or else no page would ever get past it
 			doc.Messages = append(doc.Messages, ucp.Warning(ucp.Truncated, "The product %.200q is too large to list.", list.Products[0].ID))
 		}
-		doc.Pagination = &ucp.Pagination{More: more || kept < len(list.Products)}
-		if doc.Pagination.More {
+		doc.Pagination = &ucp.Pagination{}
+		if more || kept < len(list.Products) {
 			doc.Pagination.Cursor = cursor(kept)
 		}
-		if kept < len(list.Products) {
+		if doc.Pagination.More = doc.Pagination.Cursor != ""; doc.Pagination.More && kept < len(list.Products) {
 			doc.Messages = append(doc.Messages, ucp.Info(ucp.Truncated, "Only %d products fit in this result. Pass pagination.cursor for the rest.", len(doc.Products)))
 		}
 	})
@@ -202,7 +223,7 @@ func FitLookup(ctx context.Context, list *ucp.Listing, ids []string) (json.RawMe
 // FitDetail encodes a product with as many of its variants as fit.
 func FitDetail(d *ucp.Detail) (json.RawMessage, error) {
 	if trim(&d.Product, 4000, 8, maxValues) {
-		d.Messages = append(d.Messages, ucp.Info(ucp.Truncated, "An option has more than the %d values shown. Any of them can be given in selected.", maxValues))
+		d.Messages = append(d.Messages, ucp.Info(ucp.Truncated, "Some metadata is too long to show, or an option has more than the %d values shown. Any of its values can be given in selected.", maxValues))
 	}
 	all := d.Product.Variants
 	return toolset.Fit(min(len(all), maxVariants), func(kept int) any {

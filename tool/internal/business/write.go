@@ -56,7 +56,8 @@ func (w Write) Do(ctx context.Context) (*ucp.Resource, error) {
 		return nil, err
 	}
 	// Completions of one checkout that have no key take turns, and share its order.
-	keyless := w.Key == "" && w.Operation == ucp.CompleteCheckout
+	// If guests have no room left for that, the payment goes on without.
+	keyless := w.Key == "" && w.Operation == ucp.CompleteCheckout && quota.Admit(ctx, Records(w.Store), quota.Start) == nil
 	if keyless {
 		w.Key, w.Args = w.Party+" "+w.Request.ID, nil
 	}
