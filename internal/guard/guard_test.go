@@ -133,7 +133,7 @@ func TestCheckURL(t *testing.T) {
 		"https://LOCALHOST./":        false,
 		"https://[fe80::1%25eth0]/":  false,
 
-		"https://a.example/" + strings.Repeat("x", maxURL): false,
+		"https://a.example/" + strings.Repeat("x", MaxURL): false,
 	} {
 		if err := CheckURL(url, false); (err == nil) != ok {
 			t.Errorf("CheckURL(%.40q) = %v, want accepted: %t", url, err, ok)

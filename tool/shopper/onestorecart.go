@@ -168,6 +168,7 @@ type (
 					ID         string         `json:"id,omitempty"`
 					HandlerID  string         `json:"handler_id,omitempty"`
 					Type       string         `json:"type,omitempty"`
+					Selected   *bool          `json:"selected,omitempty"`
 					Credential ucp.Credential `json:"credential,omitempty"`
 
 					_ struct{} `ignore:"display"`
@@ -198,7 +199,7 @@ func (s *set) completeAtStore(ctx context.Context, a completeAtStoreArgs) (json.
 	var full completeArgs
 	full.ID, full.Meta.Key = a.ID, a.Meta.Key
 	for _, in := range a.Checkout.Payment.Instruments {
-		full.Checkout.Payment.Instruments = append(full.Checkout.Payment.Instruments, ucp.Instrument{ID: in.ID, HandlerID: in.HandlerID, Type: in.Type, Credential: in.Credential})
+		full.Checkout.Payment.Instruments = append(full.Checkout.Payment.Instruments, ucp.Instrument{ID: in.ID, HandlerID: in.HandlerID, Type: in.Type, Selected: in.Selected, Credential: in.Credential})
 	}
 	return s.completeCheckout(ctx, full)
 }
