@@ -190,7 +190,9 @@ func TestChallenge(t *testing.T) {
 		v.get(bank.url.String()).shows(200, "no longer waiting")
 	})
 	run("failed, and then paid another way", func(v *visitor, bank, _ page) {
-		p := answer(v, bank, "fail").shows(200, "not confirmed", "Nothing was charged", "Albany", "Cancel this checkout")
+		p := answer(v, bank, "fail").shows(200, "not confirmed", "Nothing was charged", "Albany", "Cancel this checkout").lacks("now differs")
+		v.add(purpleHoodie, "1")
+		v.get(p.url.String()).shows(200, "Your cart now differs from this checkout", "Pay $87.12")
 		v.submit(p, paying("test_approve")).shows(200, "Order #1005")
 	})
 	run("paid another way, and then confirmed", func(v *visitor, bank, shop page) {

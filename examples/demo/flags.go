@@ -26,7 +26,7 @@ func parseFlags(args []string) (*flags, error) {
 	set := flag.NewFlagSet("demo", flag.ContinueOnError)
 	set.StringVar(&f.addr, "addr", "127.0.0.1:8080", "`HOST:PORT` to listen on; port 0 picks a free one")
 	set.StringVar(&f.url, "url", "", "`URL` at which visitors reach the store, if not the one that it listens on")
-	set.StringVar(&f.catalog, "catalog", "", "Shopify product CSV or products.json `FILE`, in place of the sample products")
+	set.StringVar(&f.catalog, "catalog", "", "product `FILE` or feed URL (Shopify, Google Merchant or WooCommerce), in place of the sample products")
 	set.StringVar(&f.currency, "currency", "USD", "currency `CODE` of that file's prices")
 	set.StringVar(&f.knowledge, "knowledge", "", "`DIR` of Markdown pages, in place of the sample knowledge")
 	set.StringVar(&f.shopify, "shopify", "", "`DOMAIN` of a live Shopify store; tokens come from the environment")

@@ -7,8 +7,10 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/storetools/storetools/internal/refdata"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 func cartOf(variant string, quantity int) string {
@@ -31,7 +33,7 @@ func TestShoppingARealCatalog(t *testing.T) {
 	v := d.visitor(t)
 	v.get(shown.at("url")).shows(200, `aria-current="true">Black`)
 	p := v.get(a.call("proceed_to_checkout", `{}`).at("navigating_to")).shows(200, title)
-	v.submit(v.submit(p, nil), map[string][]string{"card": {"test_approve"}}).shows(200, "Order #1004", title)
+	v.submit(v.submit(p, nil), paying("test_approve")).shows(200, "Order #1004", title)
 	a.call("get_cart", `{}`).expect(map[string]string{"item_count": "0"})
 	v.signIn().shows(200, "Order #1002", "Order #1001")
 }
@@ -48,6 +50,35 @@ func TestOwnCatalogAndKnowledge(t *testing.T) {
 	if got := crawl(t, d); got != 1 {
 		t.Errorf("reached %d products, want 1", got)
 	}
+}
+
+func TestFollowingAFeed(t *testing.T) {
+	feed := func(price string) string {
+		return "id\ttitle\tdescription\tlink\tprice\tavailability\nmug-1\tBlue Mug\tA mug.\thttps://mugs.example/p/1\t" + price + " USD\tin_stock\n"
+	}
+	file := writeFile(t, "feed.tsv", feed("12.00"))
+	d := start(t, "-catalog", file)
+	v := d.visitor(t)
+
+	// Over MCP a product's link is the feed's. The tools in the pages stay in the demo.
+	const search = `{"catalog":{"query":"mug"}}`
+	d.agent(t, "storefront").call("search_catalog", search).expect(map[string]string{"products.0.url": "https://mugs.example/p/1"})
+	answer := testutil.Must(v.client.Post(d.url+"/webmcp/call", "application/json", strings.NewReader(`{"name":"search_catalog","arguments":`+search+`}`)))(t)
+	defer answer.Body.Close()
+	address := document{t, string(testutil.Must(io.ReadAll(answer.Body))(t))}.at("result.products.0.url")
+	if !strings.HasPrefix(address, d.url) {
+		t.Fatalf("the page's tools lead to %s", address)
+	}
+	v.add(v.get(address).shows(200, "Blue Mug", "$12.00").field("variant"), "1")
+	shown := v.submit(v.get("/checkout"), nil)
+
+	testutil.Check(t, os.Rename(writeFile(t, "next.tsv", feed("15.00")), file))
+	for deadline := time.Now().Add(time.Minute); !strings.Contains(v.get(address).html, "$15.00"); time.Sleep(50 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("the page never got the new price")
+		}
+	}
+	v.submit(v.submit(shown, paying("test_approve")).shows(200, "Nothing was charged", "$21.60"), paying("test_approve")).shows(200, "Order #1004")
 }
 
 func TestBadFlags(t *testing.T) {

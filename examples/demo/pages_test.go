@@ -46,6 +46,10 @@ func TestPages(t *testing.T) {
 		{"past the last page", "/collections/all?page=99999999999999999999", 200, []string{"No products here"}},
 		{"junk gives the defaults", "/collections/all?page=-1&sort_by=x", 200, []string{"Trail Hoodie", "Page 1"}},
 		{"search finds articles too", "/search?q=wool", 200, []string{"How to wash wool", "Wool Blanket"}},
+		{"search reads conditions", "/search?q=purple+hoodie+under+%2490", 200, []string{"Looking for", "under $90.00", "hoodie-purple.png", "Trail Hoodie"}},
+		{"near misses are marked", "/search?q=hoodie+under+%2420", 200, []string{"Nothing matches all", "Close matches", "Trail Hoodie", "Does not match: price"}},
+		{"a condition that was not applied", "/search?q=hoodie+under+20+euros", 200, []string{"was not applied", "Trail Hoodie"}},
+		{"search is paged", "/search?q=in+stock", 200, []string{`rel="next" href="?page=2&amp;q=in`}},
 		{"a query stays text", "/search?q=%3Cb%3Ezzz", 200, []string{"&lt;b&gt;zzz", "No products here"}},
 		{"the URL picks the variant", "/products/trail-hoodie?variant=" + catalog.ShortID(variantID("trail-hoodie", "Purple / XL")), 200,
 			[]string{"hoodie-purple.png", `aria-current="true">Purple`, `aria-current="true">XL`, "Only 3 left", "Size guide"}},
@@ -105,9 +109,12 @@ func TestEveryLinkWorks(t *testing.T) {
 }
 
 func TestPagesOfRealCatalogs(t *testing.T) {
-	for _, name := range []string{"old-arabic-2026.csv", "old-apparel.csv", "new-template.csv", "products-json-public.json"} {
+	for _, name := range []string{
+		"catalogs/old-arabic-2026.csv", "catalogs/old-apparel.csv", "catalogs/new-template.csv", "catalogs/products-json-public.json",
+		"cases/google-feed-variants.csv", "feeds/woocommerce-starter.csv",
+	} {
 		t.Run(name, func(t *testing.T) {
-			if crawl(t, start(t, "-catalog", refdata.Path(t, "data/catalogs/"+name))) == 0 {
+			if crawl(t, start(t, "-catalog", refdata.Path(t, "data/"+name))) == 0 {
 				t.Error("reached no product")
 			}
 		})

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"strings"
+	"time"
 
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/backend/memory"
@@ -35,27 +37,40 @@ func (a *app) openStore(ctx context.Context, f *flags) (err error) {
 	return err
 }
 
-func (a *app) openMemory(_ context.Context, f *flags, documents []catalog.Document) (*storetools.Store, error) {
+func (a *app) openMemory(ctx context.Context, f *flags, documents []catalog.Document) (store *storetools.Store, err error) {
 	data := sample.Data(a.home.String())
-	var photos catalog.PhotoMatcher = sample.Photos{}
 	if f.catalog != "" {
-		products, err := catalogfile.Load(f.catalog, f.currency)
-		if err != nil {
-			return nil, fmt.Errorf("-catalog: %w", err)
-		}
-		data, photos = sample.Around(a.home.String(), f.currency, products), nil
+		data = sample.Around(a.home.String(), f.currency, nil)
 	}
 	if documents != nil {
 		data.Documents = documents
 	}
-	store, err := memory.New(data)
-	if err != nil {
-		return nil, err
+	if f.catalog != "" {
+		if store, err = memory.Mirror(ctx, data, follow(f.catalog, f.currency)); err != nil {
+			return nil, fmt.Errorf("-catalog: %w", err)
+		}
+	} else {
+		if store, err = memory.New(data); err != nil {
+			return nil, err
+		}
+		store.Photos = sample.Photos{}
 	}
-	store.Photos = photos
 	store.Logger = a.log
 	store.Keep(a.db)
 	return store, nil
+}
+
+// follow returns the products of a file or a feed's URL, as they change.
+func follow(location, currency string) memory.Source {
+	file := &catalogfile.Source{Location: location, Currency: currency}
+	source := memory.Source{
+		Load: func(ctx context.Context, _ string) ([]*catalog.Product, error) { return file.Load(ctx) },
+		Next: file.NextChange,
+	}
+	if strings.Contains(location, "://") {
+		source.Every = time.Minute // a download costs more than a read, and the server is someone else's
+	}
+	return source
 }
 
 func (a *app) openShopify(domain string, shop catalog.Shop, documents []catalog.Document) (*storetools.Store, error) {

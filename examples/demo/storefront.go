@@ -21,12 +21,15 @@ func (a *app) mountStorefront(context.Context) error {
 
 // mountPages serves the shopper, and the same tools to the agent in their browser.
 func (a *app) mountPages(context.Context) error {
-	tools, err := a.registry(storefront.Tools(a.pagesStore, nil))
+	// A feed's products have pages on their own site. The tools in these pages stay here.
+	store := *a.pagesStore
+	store.Shop.Links = site.Links{}
+	tools, err := a.registry(storefront.Tools(&store, nil))
 	if err != nil {
 		return err
 	}
 	a.mux.Handle("/", site.New(site.Config{
-		Store: a.pagesStore, Tools: tools, Accounts: a.accounts, Approvals: a.approvals, Bank: a.gateway, DB: a.db, URL: a.home,
+		Store: &store, Tools: tools, Accounts: a.accounts, Approvals: a.approvals, Bank: a.gateway, DB: a.db, URL: a.home,
 	}))
 	return nil
 }

@@ -75,7 +75,17 @@ func TestOnAPhone(t *testing.T) {
 		b.waitFor("#cart", "Forest / XL")
 	})
 
-	t.Run("a guest pays, goes back and signs in", func(t *testing.T) {
+	t.Run("a near miss says what it lacks", func(t *testing.T) {
+		b := browser.phone(t)
+		b.Open(d)
+		b.fill("[name=q]", "purple hoodie under $50\r")
+		b.waitFor(".lacks", "price")
+		b.screenshot("phone-search")
+		b.click(".grid a")
+		b.waitFor("[aria-current]", "Purple")
+	})
+
+	t.Run("a guest pays and signs in", func(t *testing.T) {
 		b := browser.phone(t)
 		b.beginCheckout(d)
 		b.click("#details button")

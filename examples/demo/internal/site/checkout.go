@@ -3,6 +3,7 @@ package site
 import (
 	"slices"
 
+	"github.com/storetools/storetools/cart"
 	"github.com/storetools/storetools/cart/checkout"
 	"github.com/storetools/storetools/cart/paytest"
 	"github.com/storetools/storetools/catalog"
@@ -18,15 +19,28 @@ func (s *site) checkout(v *visit) error {
 	case id == "":
 		return s.checkOutCart(v, cartID)
 	default:
-		c, err := checkouts.Checkout(v.Context(), id)
-		if err != nil {
-			return err
-		}
-		if c.Status == checkout.Completed {
-			return v.redirect(orderURL(c.Order))
-		}
-		return s.render(v, "checkout", "Checkout", newCheckoutPage(v, c))
+		return s.resumeCheckout(v, id)
 	}
+}
+
+// resumeCheckout shows one checkout, which does not follow its cart.
+func (s *site) resumeCheckout(v *visit, id string) error {
+	c, err := s.Store.CheckoutService().Checkout(v.Context(), id)
+	if err != nil {
+		return err
+	}
+	if c.Status == checkout.Completed {
+		return v.redirect(orderURL(c.Order))
+	}
+	own, err := s.session(v.shopper).Cart(v.Context())
+	if err != nil {
+		return err
+	}
+	page := newCheckoutPage(v, c)
+	page.Outdated = c.CartID != "" && c.CartID == own.ID && !slices.EqualFunc(c.Entries, own.Entries(), func(a, b cart.Entry) bool {
+		return a.VariantID == b.VariantID && a.Quantity == b.Quantity
+	})
+	return s.render(v, "checkout", "Checkout", page)
 }
 
 func (s *site) checkOutCart(v *visit, cartID string) error {

@@ -15,6 +15,7 @@ type checkoutPage struct {
 	*checkout.Checkout
 	Open, Payable bool
 	Declined      bool
+	Outdated      bool     // the visitor's cart has changed since this checkout was made from it
 	Contact       []*field // the fields above the shipping option
 	Extras        []*field // and those below it
 }

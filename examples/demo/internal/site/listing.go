@@ -1,9 +1,7 @@
 package site
 
 import (
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/storetools/storetools/catalog"
 )
@@ -21,34 +19,37 @@ var orderings = []struct{ Name, Label string }{
 	{"created-ascending", "Oldest first"},
 }
 
-// A listing is one page of products, with links to its neighbors.
-type listing struct {
-	*catalog.Page
+// A pager holds the links from one page of products to its neighbors.
+type pager struct {
 	Number         int
 	Previous, Next string
 }
 
-func (s *site) list(v *visit, q catalog.Query) (*listing, error) {
+func (v *visit) pageNumber() int {
 	number, _ := strconv.Atoi(v.FormValue("page"))
-	number = min(max(number, 1), 1e6)
-	q.Offset, q.Limit, q.Brief = (number-1)*pageSize, pageSize, true
-	page, err := s.Store.Catalog().ListProducts(v.Context(), q)
-	if err != nil {
-		return nil, err
-	}
+	return min(max(number, 1), 1e6)
+}
+
+// paged limits a query to the page that the address asks for.
+func (v *visit) paged(q catalog.Query) catalog.Query {
+	q.Offset, q.Limit = (v.pageNumber()-1)*pageSize, pageSize
+	return q
+}
+
+func (v *visit) pager(more bool) pager {
 	link := func(number int) string {
 		query := v.URL.Query()
 		query.Set("page", strconv.Itoa(number))
 		return "?" + query.Encode()
 	}
-	l := &listing{Page: page, Number: number}
-	if number > 1 {
-		l.Previous = link(number - 1)
+	p := pager{Number: v.pageNumber()}
+	if p.Number > 1 {
+		p.Previous = link(p.Number - 1)
 	}
-	if page.More {
-		l.Next = link(number + 1)
+	if more {
+		p.Next = link(p.Number + 1)
 	}
-	return l, nil
+	return p
 }
 
 func (s *site) home(v *visit) error {
@@ -73,11 +74,11 @@ func (s *site) collection(v *visit) error {
 	if err != nil {
 		sortBy = orderings[0].Name
 	}
-	q := catalog.Query{Sort: sort}
+	q := catalog.Query{Sort: sort, Brief: true}
 	if handle := v.PathValue("handle"); handle != "all" {
 		q.Collection = handle
 	}
-	l, err := s.list(v, q)
+	l, err := s.Store.Catalog().ListProducts(v.Context(), v.paged(q))
 	if err != nil {
 		return err
 	}
@@ -85,23 +86,5 @@ func (s *site) collection(v *visit) error {
 	if l.Collection != nil {
 		title = l.Collection.Title
 	}
-	return s.render(v, "collection", title, map[string]any{"Listing": l, "Orderings": orderings, "SortBy": sortBy})
-}
-
-func (s *site) search(v *visit) error {
-	text := strings.TrimSpace(v.FormValue("q"))
-	if text == "" {
-		return v.redirect("/collections/all")
-	}
-	l, err := s.list(v, catalog.Query{Text: text})
-	if err != nil {
-		return err
-	}
-	other, err := s.Store.SiteSearch().Search(v.Context(), text, 3)
-	if err != nil {
-		return err
-	}
-	return s.render(v, "search", "Results for “"+text+"”", map[string]any{
-		"Listing": l, "Collections": other.Collections, "Documents": slices.Concat(other.Pages, other.Articles),
-	})
+	return s.render(v, "collection", title, map[string]any{"Listing": l, "Pager": v.pager(l.More), "Orderings": orderings, "SortBy": sortBy})
 }

@@ -26,9 +26,13 @@ var templates = func() map[string]*template.Template {
 		"documentURL":   func(d catalog.Document) string { return new(catalog.Shop).DocumentURL(&d) },
 		"orderURL":      orderURL,
 		"priceFrom":     priceFrom,
-		"blocks":        blocks,
-		"words":         func(code any) string { return strings.ReplaceAll(fmt.Sprint(code), "_", " ") },
-		"date":          func(t time.Time) string { return t.Format("January 2, 2006") },
+		"item": func(p *catalog.Product, v *catalog.Variant) *catalog.Item {
+			return &catalog.Item{Product: p, Variant: *v}
+		},
+		"join":   strings.Join,
+		"blocks": blocks,
+		"words":  func(code any) string { return strings.ReplaceAll(fmt.Sprint(code), "_", " ") },
+		"date":   func(t time.Time) string { return t.Format("January 2, 2006") },
 	}).ParseFS(files, "templates/layout.html", "templates/parts.html"))
 
 	pages := map[string]*template.Template{}
@@ -38,6 +42,21 @@ var templates = func() map[string]*template.Template {
 	}
 	return pages
 }()
+
+// Links is a [catalog.Linker] that leads to these pages, also for a product that
+// has a page of its own elsewhere.
+type Links struct{}
+
+// Link implements [catalog.Linker].
+func (Links) Link(t catalog.Target) string {
+	switch {
+	case t.Kind != catalog.ProductPage:
+		return ""
+	case t.Variant != nil:
+		return variantURL(t.Product, t.Variant.ID)
+	}
+	return productURL(t.Product)
+}
 
 // Links are made here and not by [catalog.Shop], whose own lead to the live
 // store when the backend is Shopify.
