@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/segmentio/encoding/json"
@@ -14,10 +15,11 @@ import (
 
 // A batch, which only protocols before 2025-06-18 have, must not cost much more
 // than one request does. So its messages are served one at a time, and those that
-// remain once the answers are large are refused without being run.
+// remain once it has taken long or its answers are large are refused without being run.
 const (
 	maxBatch        = 64
 	maxBatchAnswers = 1 << 20
+	maxBatchTime    = 200 * time.Millisecond
 )
 
 func isBatch(body []byte) bool { return bytes.HasPrefix(bytes.TrimSpace(body), []byte("[")) }
@@ -29,12 +31,12 @@ func (h *handler) serveBatch(w *response, r *http.Request, body []byte) {
 		return
 	}
 	var answers [][]byte
-	size := 0
+	size, start := 0, time.Now()
 	for _, message := range messages {
 		if r.Context().Err() != nil {
 			return
 		}
-		answer := h.servePart(w.exchange.caller, r, message, size > maxBatchAnswers)
+		answer := h.servePart(w.exchange.caller, r, message, size > maxBatchAnswers || time.Since(start) > maxBatchTime)
 		if answer != nil {
 			answers, size = append(answers, answer), size+len(answer)
 		}
@@ -58,7 +60,7 @@ func (h *handler) servePart(caller tool.Caller, r *http.Request, message []byte,
 	isCall := head.ID != nil && head.Method != ""
 	switch {
 	case isCall && full:
-		return errorResponse(head.ID, codeRefused, "this was not run, as the batch's answers have passed 1 MiB; send it again")
+		return errorResponse(head.ID, codeRefused, "this was not run, as the batch has taken 200 ms or its answers have passed 1 MiB; send it again")
 	case isCall && head.Method == "subscriptions/listen":
 		return errorResponse(head.ID, jsonrpc.CodeInvalidRequest, "a batch cannot hold a subscription")
 	}

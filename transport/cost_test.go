@@ -38,16 +38,25 @@ func handlersOf(t *testing.T, tools *tool.Registry) map[string]http.Handler {
 	return map[string]http.Handler{"Handler": Handler(tools, nil), "ServerHandler": ServerHandler(server, nil)}
 }
 
-func TestBatchStopsOnceItsAnswersAreLarge(t *testing.T) {
-	tools, calls := large(t)
-	batch := "[" + strings.Repeat(callBody("large", "{}")+",", 63) + `{"jsonrpc":"2.0","method":"notifications/initialized"}]`
-	for name, h := range handlersOf(t, tools) {
-		w := httptest.NewRecorder()
-		h.ServeHTTP(w, newPost(t, "/", strings.NewReader(batch)))
-		var answers []json.RawMessage
-		testutil.Check(t, json.Unmarshal(w.Body.Bytes(), &answers))
-		testutil.Equal(t, name+": answers, calls and refusals", []int{63, 4, 59}, []int{len(answers), int(calls.Swap(0)), strings.Count(w.Body.String(), "was not run")})
-	}
+func TestBatchStopsOnceItIsCostly(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		big, calls := large(t)
+		slow := tooltest.Registry(t, tool.New("large", "Take long.", func(context.Context, struct{}) (tool.Text, error) {
+			calls.Add(1)
+			time.Sleep(60 * time.Millisecond)
+			return "", nil
+		}))
+		batch := "[" + strings.Repeat(callBody("large", "{}")+",", 63) + `{"jsonrpc":"2.0","method":"notifications/initialized"}]`
+		for _, tools := range []*tool.Registry{big, slow} {
+			for name, h := range handlersOf(t, tools) {
+				w := httptest.NewRecorder()
+				h.ServeHTTP(w, newPost(t, "/", strings.NewReader(batch)))
+				var answers []json.RawMessage
+				testutil.Check(t, json.Unmarshal(w.Body.Bytes(), &answers))
+				testutil.Equal(t, name+": answers, calls and refusals", []int{63, 4, 59}, []int{len(answers), int(calls.Swap(0)), strings.Count(w.Body.String(), "was not run")})
+			}
+		}
+	})
 }
 
 // A pipeListener accepts one connection that has no buffer, and keeps synctest's time.

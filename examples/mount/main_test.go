@@ -17,7 +17,7 @@ func TestServesBothKindsOfTool(t *testing.T) {
 	}{
 		{"the app's own tool", "opening_hours", "", "Monday to Saturday"},
 		{"a guest can browse", "browse_store", "", `"collections":[{`},
-		{"a guest has no cart", "get_cart", "", `"isError":true`},
+		{"a guest is sent to sign in for a cart", "get_cart", "", "sign in"},
 		{"a customer has one", "get_cart", "good", `"item_count":0`},
 		{"a bad token is not a guest", "browse_store", "bad", "invalid token"},
 	} {

@@ -109,7 +109,7 @@ func browseProducts(ctx context.Context, store *storetools.Store, args browseArg
 		result.URL = catalog.WithParam(result.URL, "page", strconv.Itoa(args.Page))
 	}
 	result.Navigated = args.Navigate && tool.PageFrom(ctx).Navigate(result.URL)
-	return fitCards(ctx, &store.Shop, page.Products, func(cards []card, note string) any {
+	return fitCards(ctx, &store.Shop, unconditional(page.Products), func(cards []card, note string) any {
 		result.Products, result.Note = cards, note
 		return &result
 	})

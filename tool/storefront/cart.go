@@ -1,13 +1,17 @@
 package storefront
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
 
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/cart"
+	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/tool"
+	"github.com/storetools/storetools/tool/internal/cards"
+	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 const (
@@ -31,7 +35,7 @@ const (
 type item struct {
 	ID string `json:"id" jsonschema_description:"A variant id: variant_id from a product list, variants[].id from get_product, or item.id from the cart."`
 
-	_ struct{} `ignore:"title,variant_title,handle,url,image,unit_price"`
+	_ struct{} `ignore:"title,variant_title,handle,url,image,unit_price,fields"`
 }
 
 type createCartArgs struct {
@@ -53,6 +57,8 @@ type updateCartArgs struct {
 
 			_ struct{} `ignore:"line_price"`
 		} `json:"line_items,omitempty" jsonschema:"maxItems=100" jsonschema_description:"Every line that the cart should have. [] empties it. Omit to leave the lines alone."`
+
+		_ struct{} `ignore:"id,item_count,total_price,currency,messages"`
 	} `json:"cart"`
 }
 
@@ -70,8 +76,22 @@ type checkoutResult struct {
 
 type cartTools struct{ Options }
 
+func newCartTools(opts *Options) *cartTools { return &cartTools{*cmp.Or(opts, &Options{})} }
+
+// ChangeCart is for a tool of the app's own that changes the caller's cart. The
+// tool returns what ChangeCart does: the document of get_cart, or the error with
+// which update_cart would refuse the edit. The agent then counts as having seen the
+// cart, so its next update_cart is not refused as stale. opts are those of [Tools].
+func ChangeCart(ctx context.Context, store *storetools.Store, opts *Options, e cart.Edit) (any, error) {
+	ctx = toolset.Observe(ctx)
+	return newCartTools(opts).change(ctx, store, func(s *cart.Session) (*cart.Cart, error) { return s.Change(ctx, e) })
+}
+
 func (t *cartTools) session(ctx context.Context, store *storetools.Store) (*cart.Session, error) {
 	s := &cart.Session{Service: store.CartService(), Shopper: tool.CallerFrom(ctx).ID, OnNewCart: t.OnNewCart}
+	if s.Shopper == "" {
+		return nil, &tool.Error{Message: "The store does not know who the shopper is, so there is no cart to use. They have to sign in first.", Err: tool.ErrSignIn}
+	}
 	var err error
 	if t.CartID != nil {
 		s.CartID, err = t.CartID(ctx)
@@ -84,7 +104,11 @@ func (t *cartTools) get(ctx context.Context, store *storetools.Store, _ struct{}
 	if err != nil {
 		return nil, err
 	}
-	c, err := s.Show(ctx)
+	read := s.Show
+	if cards.FromView(ctx) { // the agent does not see this result
+		read = s.Cart
+	}
+	c, err := read(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -107,12 +131,17 @@ func (t *cartTools) update(ctx context.Context, store *storetools.Store, args up
 	for i, l := range args.Cart.LineItems {
 		entries[i] = cart.Entry{LineID: l.ID, VariantID: strings.TrimSpace(l.Item.ID), Quantity: l.Quantity}
 	}
-	return t.change(ctx, store, func(s *cart.Session) (*cart.Cart, error) { return s.Replace(ctx, args.ID, entries) })
+	return t.change(ctx, store, func(s *cart.Session) (*cart.Cart, error) {
+		if entries != nil && cards.FromView(ctx) { // a change by hand, which the agent must not undo unawares
+			return s.Edit(ctx, cart.Replace(entries...))
+		}
+		return s.Replace(ctx, args.ID, entries)
+	})
 }
 
 // advice tells the model how to get past each refusal.
-var advice = map[string]string{
-	cart.CodeNotEmpty:       "To add to it, call update_cart with the lines shown here and the new ones.",
+var advice = map[catalog.Code]string{
+	cart.CodeNotEmpty:       "Call update_cart with the lines shown here and the new ones, to add to it.",
 	cart.CodeStale:          "This is the cart as it is now. Make your change to these lines, and call update_cart again.",
 	cart.CodeWrongCart:      "This is their cart. Make your change to these lines, and call update_cart again.",
 	cart.CodeUnknownVariant: "Use variant_id from search_catalog or browse_store, or variants[].id from get_product.",
@@ -128,7 +157,7 @@ func (t *cartTools) change(ctx context.Context, store *storetools.Store, edit fu
 	if refusal, ok := errors.AsType[*cart.Refusal](err); ok {
 		result := newCartResult(&store.Shop, refusal.Cart)
 		text := strings.TrimSpace(refusal.Message + " Nothing was changed. " + tool.Mention(ctx, advice[refusal.Code]))
-		result.Messages = append([]message{{"error", refusal.Code, text}}, result.Messages...)
+		result.Messages = append([]message{{"error", string(refusal.Code), text}}, result.Messages...)
 		return nil, &tool.Error{Message: text, Document: result, Err: err}
 	} else if err != nil {
 		return nil, err

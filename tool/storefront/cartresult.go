@@ -14,24 +14,29 @@ type cartResult struct {
 	TotalPrice money     `json:"total_price"`
 	Currency   string    `json:"currency"`
 	LineItems  []line    `json:"line_items"`
+	Codes      []string  `json:"discount_codes,omitempty"`
+	Note       string    `json:"note,omitempty"`
 	Messages   []message `json:"messages"`
 }
 
 type line struct {
-	ID        string   `json:"id"`
-	Quantity  int      `json:"quantity"`
-	LinePrice money    `json:"line_price"`
-	Item      lineItem `json:"item"`
+	ID         string            `json:"id"`
+	Quantity   int               `json:"quantity"`
+	LinePrice  money             `json:"line_price"`
+	Item       lineItem          `json:"item"`
+	Attributes map[string]string `json:"attributes,omitempty"`
+	Plan       string            `json:"plan,omitempty"`
 }
 
 type lineItem struct {
-	ID           string `json:"id"`
-	Title        string `json:"title"`
-	VariantTitle string `json:"variant_title"`
-	Handle       string `json:"handle"`
-	URL          string `json:"url,omitempty"`
-	Image        string `json:"image,omitempty"`
-	UnitPrice    money  `json:"unit_price"`
+	ID           string         `json:"id"`
+	Title        string         `json:"title"`
+	VariantTitle string         `json:"variant_title"`
+	Handle       string         `json:"handle"`
+	URL          string         `json:"url,omitempty"`
+	Image        string         `json:"image,omitempty"`
+	UnitPrice    money          `json:"unit_price"`
+	Fields       map[string]any `json:"fields,omitempty"`
 }
 
 type message struct {
@@ -53,6 +58,8 @@ func newCartResult(shop *catalog.Shop, c *cart.Cart) *cartResult {
 		TotalPrice: newMoney(c.Total),
 		Currency:   c.Total.Currency,
 		LineItems:  make([]line, len(lines)),
+		Codes:      c.Codes,
+		Note:       toolset.Clip(c.Note, 1000),
 		Messages:   newMessages(c),
 	}
 	for i := range lines {
@@ -60,9 +67,12 @@ func newCartResult(shop *catalog.Shop, c *cart.Cart) *cartResult {
 		p, v := l.Item.Product, &l.Item.Variant
 		it := lineItem{ID: l.VariantID, Title: p.Title, VariantTitle: v.Title, Handle: p.Handle, UnitPrice: newMoney(v.Price)}
 		if i < maxLinesWithLinks && p.Handle != "" {
-			it.URL, it.Image = shop.VariantURL(p, v), shop.Absolute(l.Item.Image().URL)
+			it.URL, it.Image, it.Fields = shop.VariantURL(p, v), shop.Absolute(l.Item.Image().URL), briefFields(v.Fields)
 		}
-		result.LineItems[i] = line{l.LineID, l.Quantity, newMoney(l.Total), it}
+		result.LineItems[i] = line{l.LineID, l.Quantity, newMoney(l.Total), it, l.Attributes.Map(), l.PlanID}
+		if plan := v.Plan(l.PlanID); plan != nil {
+			result.LineItems[i].Plan, result.LineItems[i].Item.UnitPrice = plan.Name, newMoney(plan.Price)
+		}
 	}
 	if len(lines) > maxLinesWithLinks {
 		result.Messages = append(result.Messages, message{"info", "links_left_out",

@@ -16,10 +16,12 @@ func TestSearchCatalog(t *testing.T) {
 				"price_range": {
 					"min": {"amount": 12000, "currency": "USD", "display": "$120.00"},
 					"max": {"amount": 12500, "currency": "USD", "display": "$125.00"}},
+				"price": {"amount": 12000, "currency": "USD", "display": "$120.00"},
+				"list_price": {"amount": 15000, "currency": "USD", "display": "$150.00"},
 				"image": "https://acme.example/1.png", "available": true, "variant_id": "`+greenS+`", "variant_count": 4,
 				"options": [{"name": "Color", "values": ["Green", "Purple"]}, {"name": "Size", "values": ["S", "M"]}],
 				"product_type": "Jackets", "vendor": "Acme"}],
-			"collections": [], "articles": [], "pages": [], "search_url": "/search?q=trail+jacket"}`),
+			"applied": ["kind jacket"], "has_more": false, "collections": [], "articles": [], "pages": [], "search_url": "/search?q=trail+jacket"}`),
 			v.call("search_catalog", `{"catalog":{"query":"trail jacket"}}`))
 
 		v.want(v.call("search_catalog", `{"catalog":{"query":"wool"}}`), "products.handle", "wool-hat", "articles.url", "/blogs/news/washing-wool")

@@ -52,7 +52,16 @@ type variant struct {
 	Availability struct {
 		Available bool `json:"available"`
 	} `json:"availability"`
-	SKU string `json:"sku,omitempty"`
+	SKU    string         `json:"sku,omitempty"`
+	Image  string         `json:"image,omitempty"`
+	Plans  []plan         `json:"plans,omitempty"`
+	Fields map[string]any `json:"fields,omitempty"`
+}
+
+type plan struct {
+	Name      string `json:"name"`
+	Price     money  `json:"price"`
+	VariantID string `json:"variant_id"` // to put in a cart
 }
 
 const (
@@ -83,7 +92,7 @@ func getProduct(ctx context.Context, store *storetools.Store, args productArgs) 
 	}
 
 	result := productResult{
-		card:             newCard(&store.Shop, p),
+		card:             newCard(&store.Shop, catalog.Match{Product: p, Variant: matches[0]}),
 		Description:      toolset.Clip(p.Description, maxDescription),
 		Tags:             toolset.First(p.Tags, maxTags),
 		Images:           []string{},
@@ -92,7 +101,7 @@ func getProduct(ctx context.Context, store *storetools.Store, args productArgs) 
 	for _, image := range toolset.First(p.Images, maxImages) {
 		result.Images = append(result.Images, store.Shop.Absolute(image.URL))
 	}
-	result.VariantID = matches[0].ID
+	result.Available, result.Fields = p.Available(), p.Fields
 	if len(choices) > 0 || named != nil {
 		result.URL = store.Shop.VariantURL(p, matches[0])
 	}
@@ -102,7 +111,7 @@ func getProduct(ctx context.Context, store *storetools.Store, args productArgs) 
 	if result.Description != p.Description || len(p.Tags) > maxTags || len(p.Images) > maxImages {
 		pageNote = "The description, tags or images were cut for size. The page at url has them all."
 	}
-	variants := newVariants(toolset.First(matches, maxVariants))
+	variants := newVariants(&store.Shop, p, toolset.First(matches, maxVariants))
 	return toolset.Fit(len(variants), func(k int) any {
 		result.Variants, result.Note = variants[:max(k, 1)], pageNote
 		if left := len(matches) - len(result.Variants); left > 0 {
@@ -117,7 +126,7 @@ func getProduct(ctx context.Context, store *storetools.Store, args productArgs) 
 func findProduct(ctx context.Context, store *storetools.Store, ref, field string) (*catalog.Product, *catalog.Variant, error) {
 	if strings.TrimSpace(ref) == "" {
 		if page := tool.PageFrom(ctx); page != nil && page.URL != nil {
-			if handle, _ := store.Shop.ProductAt(page.URL); handle != "" {
+			if handle, _ := store.Shop.ProductAt(page.URL); handle != "" || store.Shop.Links != nil {
 				ref = page.URL.String()
 			}
 		}
@@ -132,13 +141,16 @@ func findProduct(ctx context.Context, store *storetools.Store, ref, field string
 	return p, v, err
 }
 
-func newVariants(list []*catalog.Variant) []variant {
+func newVariants(shop *catalog.Shop, p *catalog.Product, list []*catalog.Variant) []variant {
 	variants := make([]variant, len(list))
 	for i, v := range list {
-		variants[i] = variant{ID: v.ID, Title: v.Title, Options: newChoices(v), Price: newMoney(v.Price), SKU: v.SKU}
+		variants[i] = variant{ID: v.ID, Title: v.Title, Options: newChoices(v), Price: newMoney(v.Price), ListPrice: listPrice(v), SKU: v.SKU, Fields: v.Fields}
 		variants[i].Availability.Available = v.Available()
-		if v.ListPrice.Amount > v.Price.Amount {
-			variants[i].ListPrice = new(newMoney(v.ListPrice))
+		if i == 0 && v.Image.URL != p.Image().URL { // the others' would only take up room
+			variants[i].Image = shop.Absolute(v.Image.URL)
+		}
+		for _, sp := range v.Plans {
+			variants[i].Plans = append(variants[i].Plans, plan{sp.Name, newMoney(sp.Price), catalog.PlanVariantID(v.ID, sp.ID)})
 		}
 	}
 	return variants

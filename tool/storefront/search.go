@@ -12,12 +12,15 @@ import (
 )
 
 const searchDescription = "Search the store's products, collections, articles and pages. " +
-	"A product's variant_id is its first available variant: for a particular size or color, get the id from get_product, or open it with show_variant. " +
-	"Adds nothing to the cart; create_cart and update_cart do."
+	"Put the shopper's conditions in the query, as in \"black belt size 85 under $50, not leather\": " +
+	"price, size, color, brand, gender, on sale, in stock, exclusions, and cheapest or newest. applied lists those that were read. " +
+	"A product with lacks is only a near miss: say what it lacks. Any other meets them all with its variant_id. " +
+	"Call get_product for another variant's id. " +
+	"Adds nothing to the cart."
 
 type searchArgs struct {
 	Catalog struct {
-		Query      string `json:"query" jsonschema_description:"Words to search for."`
+		Query      string `json:"query" jsonschema_description:"What the shopper wants, with any conditions."`
 		Pagination struct {
 			Limit int `json:"limit,omitempty" jsonschema:"default=5,minimum=1,maximum=10" jsonschema_description:"Most results of each kind."`
 		} `json:"pagination,omitzero"`
@@ -25,12 +28,15 @@ type searchArgs struct {
 }
 
 type searchResult struct {
-	Products    []card `json:"products"`
-	Collections []link `json:"collections"`
-	Articles    []link `json:"articles"`
-	Pages       []link `json:"pages"`
-	SearchURL   string `json:"search_url"`
-	Note        string `json:"note,omitempty"`
+	Products    []card   `json:"products"`
+	Applied     []string `json:"applied,omitempty"`
+	HasMore     bool     `json:"has_more"`
+	Existing    []option `json:"available_instead,omitempty"`
+	Collections []link   `json:"collections"`
+	Articles    []link   `json:"articles"`
+	Pages       []link   `json:"pages"`
+	SearchURL   string   `json:"search_url"`
+	Note        string   `json:"note,omitempty"`
 }
 
 // A link is a collection or a document in a list.
@@ -52,31 +58,41 @@ func searchCatalog(ctx context.Context, store *storetools.Store, args searchArgs
 	if toolset.Clip(query, maxQuery) != query {
 		return nil, tool.Errorf("catalog.query is longer than %d characters. Give a few words.", maxQuery)
 	}
-	found, err := search(ctx, store, query, args.Catalog.Pagination.Limit)
+	found, site, err := search(ctx, store, query, args.Catalog.Pagination.Limit)
 	if err != nil {
 		return nil, err
 	}
 	result := searchResult{
-		Collections: collectionLinks(&store.Shop, found.Collections),
-		Articles:    documentLinks(&store.Shop, found.Articles),
-		Pages:       documentLinks(&store.Shop, found.Pages),
+		Applied:     found.Applied,
+		HasMore:     found.More,
+		Existing:    newOptions(found.Existing),
+		Collections: collectionLinks(&store.Shop, site.Collections),
+		Articles:    documentLinks(&store.Shop, site.Articles),
+		Pages:       documentLinks(&store.Shop, site.Pages),
 		SearchURL:   store.Shop.SearchURL(query),
 	}
-	return fitCards(ctx, &store.Shop, found.Products, func(cards []card, note string) any {
-		result.Products, result.Note = cards, note
+	notes := found.Notes
+	if len(found.Matches) > 0 && len(found.Matches[0].Lacks) > 0 {
+		notes = append(notes, "No product matches in full.")
+	}
+	return fitCards(ctx, &store.Shop, found.Matches, func(cards []card, note string) any {
+		result.Products, result.Note = cards, strings.TrimSpace(strings.Join(notes, " ")+" "+note)
 		return &result
 	})
 }
 
-func search(ctx context.Context, store *storetools.Store, query string, limit int) (*catalog.Results, error) {
-	if store.Search != nil {
-		return store.SiteSearch().Search(ctx, query, limit)
+// search returns the products that answer a sentence, and the rest of the site.
+func search(ctx context.Context, store *storetools.Store, query string, limit int) (*catalog.Found, *catalog.Results, error) {
+	request := catalog.Request{Query: catalog.Query{Text: query, Limit: limit}}
+	found, err := catalog.Search(ctx, store.Catalog(), request)
+	if err != nil || store.Search == nil {
+		return found, &catalog.Results{}, err
 	}
-	page, err := store.Catalog().ListProducts(ctx, catalog.Query{Text: query, Limit: limit, Brief: true})
-	if err != nil {
-		return nil, err
+	site, err := store.SiteSearch().Search(ctx, query, limit)
+	if err == nil && len(found.Matches) == 0 && len(found.Applied) == 0 { // a site's search may forgive more
+		found.Matches = catalog.Sift(site.Products, request).Matches
 	}
-	return &catalog.Results{Products: page.Products}, nil
+	return found, site, err
 }
 
 func collectionLinks(shop *catalog.Shop, collections []catalog.Collection) []link {

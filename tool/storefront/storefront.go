@@ -11,7 +11,8 @@
 // that knows those knows these.
 //
 // The cart belongs to the caller that the app names; see [tool.Caller]. For a
-// guest with no id, the cart tools fail and say why.
+// guest with no id, the cart tools fail and say why, or start sign-in if the
+// transport has one.
 //
 // In a browser page the tools know which product is open, and move the page.
 // Elsewhere they return the address, with "navigated": false.
@@ -22,6 +23,7 @@ import (
 
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/tool"
+	"github.com/storetools/storetools/tool/internal/cards"
 	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
@@ -29,23 +31,31 @@ import (
 // changed the cart.
 const CartEvent = "storetools:cart"
 
-// Options ties the tools to a cart that the app's own pages use. An app whose
-// pages use a [cart.Session] with the same shopper ids needs none.
+// Options configures [Tools]. A nil pointer and the zero value give the defaults.
+//
+// CartID and OnNewCart tie the tools to a cart that the app's own pages use. An app
+// whose pages use a [cart.Session] with the same shopper ids needs neither.
 type Options struct {
 	// CartID returns the id of the cart that the shopper already has, or "".
 	CartID func(ctx context.Context) (string, error)
 
 	// OnNewCart is told when the shopper gets a new cart.
 	OnNewCart func(ctx context.Context, cartID string)
+
+	// Cards shows products and the cart as interactive cards, in chat products that
+	// support MCP Apps. The results themselves do not change.
+	Cards bool
+
+	// PictureHosts are hosts that the cards may load pictures from, such as
+	// "*.cdn.example". The shop's own host, and those that its best-selling and
+	// newest products use, need not be listed.
+	PictureHosts []string
 }
 
 // Tools returns the set. A tool is listed only for a store that has what it
 // needs. opts may be nil.
 func Tools(source storetools.Source, opts *Options) []*tool.Tool {
-	var carts cartTools
-	if opts != nil {
-		carts.Options = *opts
-	}
+	carts := newCartTools(opts)
 	stores := toolset.From(source)
 	var (
 		products  = stores.Needs(func(s *storetools.Store) bool { return s.Products != nil })
@@ -54,7 +64,7 @@ func Tools(source storetools.Source, opts *Options) []*tool.Tool {
 		profile   = stores.Needs(func(s *storetools.Store) bool { return s.Profile != nil })
 		site      = stores.Needs(func(s *storetools.Store) bool { return s.Shop.URL != "" })
 	)
-	return tool.Defaults([]*tool.Tool{
+	tools := tool.Defaults([]*tool.Tool{
 		tool.New("search_catalog", searchDescription, toolset.Bind(stores, searchCatalog), products, tool.Title("Search the store"), tool.ReadOnly),
 		tool.New("browse_store", browseDescription, toolset.Bind(stores, browseStore), products, tool.Title("Browse collections")),
 		tool.New("get_product", productDescription, toolset.Bind(stores, getProduct), products, tool.Title("Get a product"), tool.ReadOnly),
@@ -67,5 +77,9 @@ func Tools(source storetools.Source, opts *Options) []*tool.Tool {
 		tool.New("manage_orders", ordersDescription, toolset.Bind(stores, manageOrders), site, tool.Title("Go to order history")),
 		tool.New("ask_business", askDescription, toolset.Bind(stores, askBusiness), knowledge, tool.Title("Ask the store"), tool.ReadOnly),
 		tool.New("get_ucp_profile", profileDescription, toolset.Bind(stores, getProfile), profile, tool.Title("Get the UCP profile"), tool.ReadOnly),
-	}, tool.Not(tool.ReadOnly), tool.Not(tool.Destructive), tool.Idempotent, tool.Not(tool.OpenWorld), tool.Untrusted)
+	}, tool.Not(tool.ReadOnly), tool.Not(tool.Destructive), tool.Idempotent, tool.Not(tool.OpenWorld), tool.Untrusted, toolset.Checked(source))
+	if carts.Cards {
+		return cards.Add(cards.Storefront, tools, stores, carts.PictureHosts)
+	}
+	return tools
 }

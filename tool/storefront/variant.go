@@ -1,7 +1,6 @@
 package storefront
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -36,7 +35,7 @@ type variantResult struct {
 }
 
 func showVariant(ctx context.Context, store *storetools.Store, args variantArgs) (*variantResult, error) {
-	id := strings.TrimSpace(string(args.Catalog.VariantID))
+	id, _ := catalog.SplitPlanVariantID(strings.TrimSpace(string(args.Catalog.VariantID)))
 	var choices []catalog.Choice
 	for _, c := range args.Catalog.SelectedOptions {
 		if strings.TrimSpace(c.Value) != "" {
@@ -48,7 +47,19 @@ func showVariant(ctx context.Context, store *storetools.Store, args variantArgs)
 	}
 
 	// A variant id says which product is meant, whatever page is open.
-	p, _, err := findProduct(ctx, store, cmp.Or(strings.TrimSpace(args.Catalog.Handle), catalog.LongID("ProductVariant", id)), "catalog.handle")
+	ref := strings.TrimSpace(args.Catalog.Handle)
+	if ref == "" && id != "" {
+		items, err := store.Catalog().Items(ctx, []string{id})
+		if err != nil {
+			return nil, err
+		}
+		item, ok := items[id]
+		if !ok {
+			return nil, tool.Errorf("The store has no variant %.100q. Use an id from get_product.", id)
+		}
+		ref = item.Product.ID
+	}
+	p, _, err := findProduct(ctx, store, ref, "catalog.handle")
 	if err != nil {
 		return nil, err
 	}
