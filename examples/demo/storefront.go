@@ -10,7 +10,7 @@ import (
 
 // mountStorefront serves a shopper's agent over MCP.
 func (a *app) mountStorefront(context.Context) error {
-	tools, err := a.registry(storefront.Tools(a.store, nil))
+	tools, err := a.registry(storefront.Tools(a.store, &storefront.Options{Cards: true}))
 	if err != nil {
 		return err
 	}
