@@ -38,6 +38,7 @@ func (s *Store) Run(ctx context.Context) error {
 	if s.Can(Checkout) {
 		wg.Go(func() { s.settler().Beat(ctx) })
 		wg.Go(func() { s.repeat(ctx, "settling payments", s.CheckoutService().Settle) })
+		wg.Go(func() { s.repeat(ctx, "refunding requests", s.RequestService().Settle) })
 	}
 	if book := s.OrderBook(); book != nil {
 		wg.Go(func() { s.repeat(ctx, "indexing orders", book.Reindex) })

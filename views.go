@@ -105,6 +105,15 @@ func (s *Store) Conversations() *conversation.Desk {
 	return desk
 }
 
+// RequestService returns the requests that customers file after a sale, or nil
+// without Records.
+func (s *Store) RequestService() *conversation.RequestService {
+	if !s.Can(Support) {
+		return nil
+	}
+	return &conversation.RequestService{Records: s.Records, ShopID: s.Shop.ID, Orders: s.OrderService(), Checkout: s.CheckoutService(), Events: s.Events()}
+}
+
 // CartService returns the cart rules over the store's carts.
 func (s *Store) CartService() *cart.Service {
 	service := &cart.Service{Carts: s.Carts, Products: s.Catalog(), Shoppers: s.Shoppers, MaxQuantity: s.MaxQuantity}

@@ -2,59 +2,90 @@ package stock
 
 import (
 	"context"
+	"maps"
 
 	"github.com/storetools/storetools/catalog"
 )
 
+// deepOffset is where reading a second index costs less than reading the shelf of
+// every product that is skipped.
+const deepOffset = 50
+
 func (v products) ListProducts(ctx context.Context, q catalog.Query) (*catalog.Page, error) {
-	if q.Availability != catalog.AnyAvailability {
-		return v.listByAvailability(ctx, q)
+	if q.Availability == catalog.AnyAvailability {
+		return v.list(ctx, q)
 	}
+	const most = 1 << 28 // beyond any catalog, and too few to overflow
+	q.Offset, q.Limit = min(max(0, q.Offset), most), min(max(0, q.Limit), most)
+	leftOut, included := revived, depleted // by a source that lists what is in stock
+	if q.Availability == catalog.OutOfStock {
+		leftOut, included = included, leftOut
+	}
+	unsure, err := v.indexed(ctx, leftOut)
+	if err != nil {
+		return nil, err
+	}
+	var doubted map[string]bool
+	if q.Offset >= deepOffset && unsure != nil {
+		if doubted, err = v.indexed(ctx, included); err != nil {
+			return nil, err
+		}
+		if doubted != nil {
+			if maps.Copy(doubted, unsure); len(doubted) == 0 {
+				return v.list(ctx, q)
+			}
+		}
+	}
+	return v.filter(ctx, q, unsure, doubted)
+}
+
+// list returns the source's own page, corrected.
+func (v products) list(ctx context.Context, q catalog.Query) (*catalog.Page, error) {
 	c := v.correction()
 	page, err := v.source.ListProducts(ctx, q)
 	if err != nil {
 		return nil, err
 	}
 	current := *page
-	current.Products, err = c.products(ctx, page.Products)
+	current.Products, err = c.products(ctx, page.Products, nil)
 	return &current, err
 }
 
-// listByAvailability lets the source filter, since it can do so quickly, and names
-// the products that it would wrongly leave out. Those that it wrongly includes are
-// dropped here. If the source takes no such names, or there are too many, it lists
-// everything instead. The batches double, so that a rare match costs few reads.
-func (v products) listByAvailability(ctx context.Context, q catalog.Query) (*catalog.Page, error) {
-	const most = 1 << 28 // beyond any catalog, and too few to overflow
-	q.Offset, q.Limit = min(max(0, q.Offset), most), min(max(0, q.Limit), most)
-	missed := revived
-	if q.Availability == catalog.OutOfStock {
-		missed = depleted
-	}
-	unsure, err := v.indexed(ctx, missed)
-	if err != nil {
-		return nil, err
-	}
+// filter lists by availability. The source selects, since it can do so quickly, and
+// is told to keep the unsure products, which it might wrongly leave out. Those that
+// it wrongly includes are dropped here. If unsure is nil, or the source does not
+// honor it, the source lists everything instead.
+//
+// If doubted is not nil, the source is right about all other products.
+func (v products) filter(ctx context.Context, q catalog.Query, unsure, doubted map[string]bool) (*catalog.Page, error) {
 	batch := q
-	batch.Brief, batch.Offset, batch.Limit = false, 0, q.Offset+q.Limit+q.Limit/4+2
-	if len(unsure) > 0 || unsure == nil { // UNSURE
+	batch.Brief, batch.Unsure = false, unsure
+	batch.Offset, batch.Limit = 0, q.Offset+q.Limit+q.Limit/4+2
+	if unsure == nil {
 		batch.Availability = catalog.AnyAvailability
 	}
 	var result catalog.Page
-	for skip := q.Offset; ; batch.Offset, batch.Limit = batch.Offset+batch.Limit, 2*batch.Limit {
+	// The batches double, so that a rare match costs few reads.
+	for skip, size := q.Offset, 2*q.Limit+2; ; size *= 2 {
 		c := v.correction()
 		page, err := v.source.ListProducts(ctx, batch)
 		if err != nil {
 			return nil, err
 		}
-		current, err := c.products(ctx, page.Products)
+		if page.Index == nil && len(unsure) > 0 {
+			return v.filter(ctx, q, nil, doubted)
+		}
+		// A skipped product that the source is right about needs no second look.
+		before := skip
+		trusted := func(i int) bool { return i < before && doubted != nil && !doubted[page.Products[i].ID] }
+		current, err := c.products(ctx, page.Products, trusted)
 		if err != nil {
 			return nil, err
 		}
-		result.Collection = page.Collection
-		for _, p := range current {
+		result.Collection, result.Index = page.Collection, page.Index
+		for i, p := range current {
 			switch {
-			case !q.Match(p):
+			case (unsure == nil || !trusted(i)) && !q.Match(p):
 			case skip > 0:
 				skip--
 			case len(result.Products) == q.Limit:
@@ -67,5 +98,6 @@ func (v products) listByAvailability(ctx context.Context, q catalog.Query) (*cat
 		if !page.More {
 			return &result, nil
 		}
+		batch.Offset, batch.Limit = batch.Offset+batch.Limit, skip+size
 	}
 }

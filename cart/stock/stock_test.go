@@ -86,7 +86,11 @@ func (r replica) shows(when string, want int) {
 		page := testutil.Must(r.store.Catalog().ListProducts(ctx, catalog.Query{Filter: catalog.Filter{Availability: availability}, Limit: 5}))(r.t)
 		testutil.Equal(r.t, fmt.Sprint(when, ": listed with availability ", availability), listed, len(page.Products) == 1)
 	}
-	testutil.Equal(r.t, when, want, *testutil.Must(r.store.Catalog().Product(ctx, "p"))(r.t).Variants[0].Stock)
+	testutil.Equal(r.t, when, want, r.onSale())
+}
+
+func (r replica) onSale() int {
+	return *testutil.Must(r.store.Catalog().Product(r.t.Context(), "p"))(r.t).Variants[0].Stock
 }
 
 func TestCounts(t *testing.T) {
@@ -207,7 +211,7 @@ func TestAgainstAModel(t *testing.T) {
 			ctx, rng, db := t.Context(), rand.New(rand.NewPCG(seed, 1)), memory.NewRecords()
 			file, onHand, fresh := 8, 8, 100
 			replicas := [2]replica{start(t, db, file), start(t, db, file)}
-			inCatalog := [2]int{file, file}
+			inCatalog, lastPut := [2]int{file, file}, 0
 			testutil.Check(t, replicas[0].Set(ctx, "hat", onHand))
 			held, ended := map[string]int{}, map[string]string{}
 			left := func() int {
@@ -251,7 +255,7 @@ func TestAgainstAModel(t *testing.T) {
 					testutil.Check(t, r.Set(ctx, "hat", onHand))
 				case 8:
 					if count := rng.IntN(9); count != inCatalog[i] {
-						onHand, inCatalog[i] = count, count
+						onHand, inCatalog[i], lastPut = count, count, i
 					}
 					r.put(inCatalog[i])
 				case 9:
@@ -262,8 +266,13 @@ func TestAgainstAModel(t *testing.T) {
 					replicas[i], inCatalog[i] = start(t, db, file), file
 				}
 				when := fmt.Sprintf("seed %d, step %d, operation %d", seed, step, op)
-				replicas[i].shows(when, max(0, left()))
-				replicas[1-i].shows(when+", at the other replica", max(0, left()))
+				for _, j := range []int{i, 1 - i} {
+					if inCatalog[j] == 0 && lastPut != j { // its listings wait for the Put that it has missed
+						testutil.Equal(t, when, max(0, left()), replicas[j].onSale())
+					} else {
+						replicas[j].shows(when, max(0, left()))
+					}
+				}
 			}
 		})
 	}
@@ -289,6 +298,57 @@ func TestALiveCatalogCanReturnToANumber(t *testing.T) {
 		shown = append(shown, *testutil.Must(book.Products().Items(t.Context(), []string{"hat"}))(t)["hat"].Variant.Stock)
 	}
 	testutil.Equal(t, "units on sale", []int{0, 0, 5}, shown)
+}
+
+// plain is a backend that does not honor Query.Unsure.
+type plain struct{ catalog.Products }
+
+func (p plain) ListProducts(ctx context.Context, q catalog.Query) (*catalog.Page, error) {
+	q.Unsure = nil
+	page, err := p.Products.ListProducts(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	return &catalog.Page{Products: page.Products, More: page.More}, nil
+}
+
+func TestPagesByAvailability(t *testing.T) {
+	for _, counted := range []int{0, 60, 3000} { // the last is too many for an index
+		ctx, rng := t.Context(), rand.New(rand.NewPCG(1, 2))
+		var data memory.Data
+		left := make([]int, max(counted, 300))
+		for i := range left {
+			left[i] = i % 2
+			p := hat(left[i])
+			p.ID, p.Handle, p.Variants[0].ID, p.Variants[0].Price.Amount = fmt.Sprint("p", i), fmt.Sprint("h", i), fmt.Sprint("v", i), int64(1+i)
+			data.Products = append(data.Products, p)
+		}
+		store := testutil.Must(memory.New(data))(t)
+		for _, i := range rng.Perm(len(left))[:counted] {
+			left[i] = 1 - left[i]
+			testutil.Check(t, store.Stock().Set(ctx, fmt.Sprint("v", i), left[i]))
+		}
+		for _, store.Products = range []catalog.Products{store.Products, plain{store.Products}} {
+			for units, availability := range []catalog.Availability{catalog.OutOfStock, catalog.InStock} {
+				var want []string
+				for i := range left {
+					if left[i] == units {
+						want = append(want, fmt.Sprint("p", i))
+					}
+				}
+				for _, offset := range []int{0, 7, 100, len(want) - 10, len(want) - 3} {
+					q := catalog.Query{Filter: catalog.Filter{Availability: availability}, Sort: catalog.PriceAscending, Offset: offset, Limit: 10}
+					page := testutil.Must(store.Catalog().ListProducts(ctx, q))(t)
+					var got []string
+					for _, p := range page.Products {
+						got = append(got, p.ID)
+					}
+					what := fmt.Sprintf("%d counted, %T, %d units, offset %d", counted, store.Products, units, offset)
+					testutil.Equal(t, what, []any{want[offset:min(offset+10, len(want))], offset+10 < len(want)}, []any{got, page.More})
+				}
+			}
+		}
+	}
 }
 
 func TestListingWithAnyLimit(t *testing.T) {

@@ -54,11 +54,12 @@ func (c *correction) variant(p *catalog.Product, v *catalog.Variant, s shelf) {
 	}
 }
 
-// products returns list with a corrected copy of each product that has a shelf.
-func (c *correction) products(ctx context.Context, list []*catalog.Product) ([]*catalog.Product, error) {
-	tracked := make([]string, 0, len(list))
-	for _, p := range list {
-		if slices.ContainsFunc(p.Variants, func(v catalog.Variant) bool { return v.Stock != nil }) {
+// products returns list with a corrected copy of each product that has a shelf. It
+// leaves alone those for whose index skipped, which may be nil, returns true.
+func (c *correction) products(ctx context.Context, list []*catalog.Product, skipped func(int) bool) ([]*catalog.Product, error) {
+	var tracked []string
+	for i, p := range list {
+		if (skipped == nil || !skipped(i)) && slices.ContainsFunc(p.Variants, func(v catalog.Variant) bool { return v.Stock != nil }) {
 			tracked = append(tracked, p.ID)
 		}
 	}
@@ -100,7 +101,7 @@ func (v products) Product(ctx context.Context, idOrHandle string) (*catalog.Prod
 	if err != nil {
 		return nil, err
 	}
-	list, err := c.products(ctx, []*catalog.Product{p})
+	list, err := c.products(ctx, []*catalog.Product{p}, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -143,7 +144,7 @@ func (v searcher) Search(ctx context.Context, text string, limit int) (*catalog.
 		return nil, err
 	}
 	current := *results
-	current.Products, err = c.products(ctx, results.Products)
+	current.Products, err = c.products(ctx, results.Products, nil)
 	return &current, err
 }
 
@@ -158,5 +159,5 @@ func (v recommender) Recommend(ctx context.Context, idOrHandle string, r catalog
 	if err != nil {
 		return nil, err
 	}
-	return c.products(ctx, list)
+	return c.products(ctx, list, nil)
 }
