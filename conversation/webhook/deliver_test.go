@@ -15,12 +15,11 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/storetools/storetools/backend/memory"
 	"github.com/storetools/storetools/cart/record"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/conversation/webhook"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 // A world is a shop and its receivers, on a fake clock and with no network.
@@ -74,32 +73,18 @@ func (w *world) RoundTrip(r *http.Request) (*http.Response, error) {
 	}
 }
 
-func (w *world) check(err error) {
-	w.Helper()
-	if err != nil {
-		w.Fatal(err)
-	}
-}
-
-func (w *world) equal(what string, want, got any) {
-	w.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		w.Errorf("%s (-want +got):\n%s", what, diff)
-	}
-}
-
 func (w *world) subscribe(host string) string {
 	sub, err := w.subs.Add(w.Context(), "https://"+host+"/secret-path", []webhook.EventType{webhook.MessageCreated}, nil)
-	w.check(err)
+	testutil.Check(w, err)
 	return sub.ID
 }
 
 // raise queues n events that are wanted, and as many that are not.
 func (w *world) raise(n int) {
 	q, err := w.subs.Queue(w.Context())
-	w.check(err)
+	testutil.Check(w, err)
 	for i := range n {
-		w.check(w.db.Update(w.Context(), func(tx record.Tx) error {
+		testutil.Check(w, w.db.Update(w.Context(), func(tx record.Tx) error {
 			return errors.Join(q.Add(tx, webhook.MessageCreated, fmt.Sprint(i), i), q.Add(tx, webhook.MessageRemoved, fmt.Sprint(i), i))
 		}))
 	}
@@ -128,7 +113,7 @@ func (w *world) seconds() []int {
 
 func (w *world) queued() int {
 	records, err := w.db.List(w.Context(), record.Range{Prefix: "webhook-"})
-	w.check(err)
+	testutil.Check(w, err)
 	return len(records)
 }
 
@@ -158,10 +143,10 @@ func TestRetries(t *testing.T) {
 			w.subscribe("bot.example")
 			w.raise(1)
 			w.deliver(time.Minute, webhook.Options{Retries: []time.Duration{time.Second, 3 * time.Second}}, w.db)
-			w.equal(tt.reason, tt.want, w.seconds())
-			w.equal(tt.reason+": the id of the last attempt", w.requests[0].id, w.requests[len(w.requests)-1].id)
-			w.equal(tt.reason+": left in the queue", 0, w.queued())
-			w.equal(tt.reason+": the URL is logged", false, strings.Contains(w.log.String(), "secret-path"))
+			testutil.Equal(w, tt.reason, tt.want, w.seconds())
+			testutil.Equal(w, tt.reason+": the id of the last attempt", w.requests[0].id, w.requests[len(w.requests)-1].id)
+			testutil.Equal(w, tt.reason+": left in the queue", 0, w.queued())
+			testutil.Equal(w, tt.reason+": the URL is logged", false, strings.Contains(w.log.String(), "secret-path"))
 		})
 	}
 }
@@ -175,19 +160,19 @@ func TestEndedSubscriptions(t *testing.T) {
 		w.subscribe("gone.example")
 		removed := w.subscribe("removed.example")
 		w.raise(10)
-		w.equal("another shop's removal", true, errors.Is(webhook.NewSubscriptions(w.db, "other").Remove(w.Context(), removed), catalog.ErrNotFound))
-		w.check(w.subs.Remove(w.Context(), removed))
+		testutil.Equal(w, "another shop's removal", true, errors.Is(webhook.NewSubscriptions(w.db, "other").Remove(w.Context(), removed), catalog.ErrNotFound))
+		testutil.Check(w, w.subs.Remove(w.Context(), removed))
 		w.deliver(time.Minute, webhook.Options{Concurrency: 1}, w.db)
 		w.raise(1)
 		list, err := w.subs.List(w.Context())
-		w.check(err)
-		w.equal("requests, queue and subscriptions", "1 gone.example 0 1 false", fmt.Sprint(len(w.requests), " ", w.requests[0].host, " ", w.queued(), len(list), list[0].Active))
+		testutil.Check(w, err)
+		testutil.Equal(w, "requests, queue and subscriptions", "1 gone.example 0 1 false", fmt.Sprint(len(w.requests), " ", w.requests[0].host, " ", w.queued(), len(list), list[0].Active))
 
 		for range 100 { // the one that is gone makes room
 			w.subscribe("bot.example")
 		}
 		_, err = w.subs.Add(w.Context(), "https://bot.example", webhook.EventTypes(), nil)
-		w.equal("the 101st is refused", true, err != nil)
+		testutil.Equal(w, "the 101st is refused", true, err != nil)
 	})
 }
 
@@ -208,7 +193,7 @@ func TestSlowReceiversDelayNoOther(t *testing.T) {
 			w.raise(20)
 		})
 		w.deliver(3*time.Second, webhook.Options{}, w.db)
-		w.equal("sent to the quick one", 20, len(slices.DeleteFunc(w.requests, func(r request) bool { return r.host != "quick.example" })))
+		testutil.Equal(w, "sent to the quick one", 20, len(slices.DeleteFunc(w.requests, func(r request) bool { return r.host != "quick.example" })))
 	})
 }
 
@@ -224,7 +209,7 @@ func TestReplicasShareTheWork(t *testing.T) {
 		for _, r := range w.requests {
 			ids[r.id] = true
 		}
-		w.equal("requests, distinct ids, most at once, and queue", []int{200, 200, 6, 0}, []int{len(w.requests), len(ids), w.peak, w.queued()})
+		testutil.Equal(w, "requests, distinct ids, most at once, and queue", []int{200, 200, 6, 0}, []int{len(w.requests), len(ids), w.peak, w.queued()})
 	})
 }
 
@@ -252,8 +237,8 @@ func TestLeaseRunsOut(t *testing.T) {
 		w.raise(1)
 		w.deliver(time.Second, webhook.Options{}, db)
 		w.deliver(time.Minute, webhook.Options{}, w.db)
-		w.equal("attempts", []int{0, 15}, w.seconds())
-		w.equal("left in the queue", 0, w.queued())
+		testutil.Equal(w, "attempts", []int{0, 15}, w.seconds())
+		testutil.Equal(w, "left in the queue", 0, w.queued())
 	})
 }
 
@@ -265,8 +250,8 @@ func TestShutdown(t *testing.T) {
 			w.raise(1)
 			w.deliver(time.Second, webhook.Options{}, w.db)
 			w.deliver(time.Minute, webhook.Options{}, w.db)
-			w.equal(fmt.Sprint("attempts that take ", takes), want, w.seconds())
-			w.equal("log", "", w.log.String())
+			testutil.Equal(w, fmt.Sprint("attempts that take ", takes), want, w.seconds())
+			testutil.Equal(w, "log", "", w.log.String())
 		})
 	}
 }
@@ -277,12 +262,12 @@ func TestDeliverIsGuarded(t *testing.T) {
 	w := &world{T: t, db: memory.NewRecords()}
 	w.subs = webhook.NewSubscriptions(w.db, "acme")
 	_, err := w.subs.Add(t.Context(), receiver.URL, []webhook.EventType{webhook.MessageCreated}, &webhook.Options{AllowLoopback: true})
-	w.check(err)
+	testutil.Check(w, err)
 	w.raise(1)
 	ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
 	defer cancel()
 	webhook.Deliver(ctx, w.db, &webhook.Options{Logger: slog.New(slog.NewTextHandler(&w.log, &slog.HandlerOptions{
 		ReplaceAttr: func(_ []string, a slog.Attr) slog.Attr { cancel(); return a },
 	}))})
-	w.equal("the refusal is logged", true, strings.Contains(w.log.String(), "HTTPS"))
+	testutil.Equal(w, "the refusal is logged", true, strings.Contains(w.log.String(), "HTTPS"))
 }

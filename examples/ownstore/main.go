@@ -46,8 +46,6 @@ import (
 //go:embed schema.sql
 var schema string
 
-const locking = "?_txlock=immediate&_pragma=busy_timeout(10000)" // writers wait their turn
-
 var readOnly = &sql.TxOptions{ReadOnly: true}
 
 func openStore(ctx context.Context, s shop, home string) (*storetools.Store, error) {
@@ -85,7 +83,7 @@ func main() {
 
 func run(ctx context.Context, addr, file, config string) error {
 	listener, listenErr := net.Listen("tcp", addr)
-	db, err := sql.Open("sqlite", file+locking)
+	db, err := sql.Open("sqlite", file+"?_txlock=immediate&_pragma=busy_timeout(10000)") // writers wait their turn
 	if err := errors.Join(listenErr, err); err != nil {
 		return err
 	}

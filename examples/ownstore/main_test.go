@@ -25,7 +25,7 @@ import (
 )
 
 func openDB(t *testing.T, file string) *sql.DB {
-	db := testutil.Must(sql.Open("sqlite", file+locking))(t)
+	db := testutil.Must(sql.Open("sqlite", file+"?_txlock=immediate&_pragma=busy_timeout(10000)"))(t)
 	t.Cleanup(func() { db.Close() })
 	return db
 }
