@@ -85,7 +85,7 @@ func (x *Index) test(v sentence.Value, explicit bool) *test {
 		brandTest(t, v.Any)
 	case v.Attribute == sentence.Gender && audience != 0:
 		t.label = "for " + strings.Join(v.Any, " or ")
-		genderTest(t, audience)
+		genderTest(t, audience, slices.ContainsFunc(v.Any, func(name string) bool { return sentence.AudienceOf(name) == both }))
 	default:
 		x.valueTest(t, v.Any, explicit)
 	}
@@ -205,7 +205,9 @@ func brandTest(t *test, brands []string) {
 	}
 }
 
-func genderTest(t *test, wanted sentence.Audience) {
+const both = sentence.Women | sentence.Men
+
+func genderTest(t *test, wanted sentence.Audience, unisex bool) {
 	t.keys = append(t.keys, key{sentence.Gender, ""})
 	for a := sentence.Women; a <= sentence.Boys; a <<= 1 {
 		if wanted&a != 0 {
@@ -217,10 +219,21 @@ func genderTest(t *test, wanted sentence.Audience) {
 			choices := f.choose(nil, func(v *value) bool { return v.attribute == sentence.Gender && sentence.AudienceOf(v.Value)&wanted != 0 })
 			return choices != nil, choices
 		}
-		// What is for both is not ruled out by "not women's".
-		const both = sentence.Women | sentence.Men
-		return f.audience&wanted != 0 && (!t.not || wanted&both == 0 || f.audience&both&^wanted == 0), nil
+		switch adults := f.audience & both; {
+		case unisex:
+			return adults == both, nil
+		case t.not && adults == both: // "not women's" leaves what is also for men
+			return f.audience&wanted&sentence.Kids != 0, nil
+		}
+		return f.audience&wanted != 0, nil
 	}
+}
+
+// deniedTest keeps a product that says "no leather" from matching the word "leather".
+func deniedTest(term string) *test {
+	return &test{attribute: asDenied, label: term, has: func(_ *Product, f *facts) (bool, []Choice) {
+		return !slices.Contains(f.denied, term) || slices.Contains(f.title.Terms, term), nil
+	}}
 }
 
 func categoryTest(categories []string) *test {

@@ -148,6 +148,7 @@ const (
 	asBoth     = "type noun in title"
 	anySize    = "size anywhere"
 	asCode     = "code"
+	asDenied   = "denied"
 )
 
 // keys calls add with each key of a product, some more than once.
@@ -173,6 +174,7 @@ func (f *facts) keys(p *Product, add func(key)) {
 	each(asHead, f.title.Heads)
 	each(asTag, f.tagKinds)
 	each(anySize, f.sizes)
+	each(asDenied, f.denied)
 	for _, head := range f.shelf.typ.Heads {
 		if slices.Contains(f.title.Terms, head) {
 			add(key{asBoth, head})

@@ -25,7 +25,7 @@ type Index struct {
 	shared
 
 	// How often one term follows another in titles and vendors, and comes before the
-	// noun of a type.
+	// noun of a type. The first also counts whole titles.
 	pairs, typePairs map[uint64]int32
 }
 
@@ -136,20 +136,20 @@ func (x *Index) unlink(i int) {
 }
 
 func (x *Index) countPairs(f *facts, change int32) {
-	count := func(pairs map[uint64]int32, first, second string) {
-		k := pairKey(first, second)
+	count := func(pairs map[uint64]int32, k uint64) {
 		if pairs[k] += change; pairs[k] == 0 {
 			delete(pairs, k)
 		}
 	}
+	count(x.pairs, titleKey(f.title.Terms))
 	for _, terms := range [][]string{f.title.Terms, f.vendor} {
 		for i := 1; i < len(terms); i++ {
-			count(x.pairs, terms[i-1], terms[i])
+			count(x.pairs, pairKey(terms[i-1], terms[i]))
 		}
 	}
 	if typ := &f.shelf.typ; len(typ.Heads) > 0 && !typ.Several {
 		for _, term := range typ.Terms {
-			count(x.typePairs, term, typ.Heads[0])
+			count(x.typePairs, pairKey(term, typ.Heads[0]))
 		}
 	}
 }

@@ -56,8 +56,9 @@ func (r *reading) judge(products []*Product) []judged {
 			r.distance(j.Variant, verdicts, &j.Lacks)
 			j.otherKind = r.kind != nil && verdicts[0].fails
 		}
-		words := r.lacks(p.ID)
-		j.Lacks, j.distance = append(j.Lacks, words...), j.distance+lackCost*len(words)
+		for _, word := range r.lacks(p.ID) {
+			j.Lacks, j.distance = append(j.Lacks, word), j.distance+lackCost
+		}
 		all = append(all, j)
 	}
 	return all

@@ -88,7 +88,7 @@ func (r *reading) searchBackend(ctx context.Context, products Products, q Query,
 	// The products may have shown a word to be a brand, a size or a name.
 	want, more := r.Offset+r.Limit+1, page.More
 	q.Offset, q.Limit = len(page.Products), laterRun
-	if better := p.backendQuery(); better.Text != q.Text && (more || p.full < few) || !reflect.DeepEqual(better.MinPrice, q.MinPrice) ||
+	if better := p.backendQuery(); better.Text != q.Text && (more || p.full == 0) || !reflect.DeepEqual(better.MinPrice, q.MinPrice) ||
 		!reflect.DeepEqual(better.MaxPrice, q.MaxPrice) || better.Availability != q.Availability && more {
 		q, more = better, true
 	}

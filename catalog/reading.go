@@ -80,12 +80,17 @@ func (x *Index) read(req *Request, currency string) *reading {
 	var kinds []string
 	if i := slices.IndexFunc(r.Values, func(v sentence.Value) bool { return v.Attribute == sentence.Kind }); i >= 0 {
 		kinds = r.Values[i].Kinds
-		r.kind = x.kindTest(r.Values[i], r.Terms)
+		r.kind = x.kindTest(r.Values[i], r.AllTerms)
 		r.tests, r.typedKind = append(r.tests, r.kind), x.typed(kinds) || x.hasTypes()
 	}
 	for _, v := range r.Values {
 		if v.Attribute != sentence.Kind {
 			r.tests = append(r.tests, x.test(x.forMen(v, kinds), false))
+		}
+	}
+	for _, term := range r.Terms {
+		if x.count(asDenied, term) > 0 && r.kind != nil && !slices.Contains(kinds, term) && !hasAny(r.AllTerms, denials) {
+			r.tests = append(r.tests, deniedTest(term))
 		}
 	}
 	for _, a := range req.Wanted {
@@ -110,6 +115,8 @@ func (x *Index) read(req *Request, currency string) *reading {
 	}
 	return r
 }
+
+var denials = []string{"no", "non", "without", "free"}
 
 // hasTypes reports whether the store says of any product what it is.
 func (x *Index) hasTypes() bool {
@@ -170,7 +177,7 @@ func (r *reading) describe(found *Found) {
 		}
 	}
 	for _, t := range slices.Concat(r.tests, r.firm.tests) {
-		if t != r.kind || r.typedKind {
+		if t.attribute != asDenied && (t != r.kind || r.typedKind) {
 			add(t.label)
 		}
 	}

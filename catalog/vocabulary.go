@@ -65,13 +65,22 @@ func (x *Index) isKind(term string) bool {
 
 func (x vocabulary) Follows(first, second string) bool { return x.pairs[pairKey(first, second)] > 0 }
 
+func (x vocabulary) IsTitle(terms []string) bool { return x.pairs[titleKey(terms)] > 0 }
+
+func titleKey(terms []string) (k uint64) {
+	for _, term := range terms {
+		k = 31*k + maphash.String(pairSeed, term)
+	}
+	return k
+}
+
 var pairSeed = maphash.MakeSeed()
 
 func pairKey(first, second string) uint64 {
 	return maphash.Comparable(pairSeed, [2]string{first, second})
 }
 
-// kindTest returns the test for a kind of product, in a request that has these terms.
+// kindTest returns the test for a kind of product, in a sentence that has these terms.
 //
 // A product is of a kind if that is the noun of its type. It also is if that is the noun
 // of its title, or a tag, unless the store has a type for the kind and the product is
@@ -86,16 +95,18 @@ func (x *Index) kindTest(v sentence.Value, terms []string) *test {
 	var modifiers []string
 	for _, term := range terms {
 		for _, kind := range v.Kinds {
-			if len(v.Any) == 1 && !slices.Contains(v.Kinds, term) && x.typePairs[pairKey(term, kind)] > 0 {
+			if len(v.Any) == 1 && !slices.Contains(v.Kinds, term) && x.typePairs[pairKey(term, kind)] > 0 && sentence.AudienceOf(term) == 0 {
 				modifiers = append(modifiers, term)
-				t.label = "kind " + term + " " + v.Any[0]
 				break
 			}
 		}
 	}
+	if modifiers != nil && !hasAny(sentence.Terms(v.Any[0]), modifiers) {
+		t.label = "kind " + strings.Join(modifiers, " ") + " " + v.Any[0]
+	}
 	t.has = func(_ *Product, f *facts) (bool, []Choice) {
 		typ, category := &f.shelf.typ, &f.shelf.category
-		if len(f.title.Terms) > 1 && hasAll(terms, f.title.Terms) {
+		if len(f.title.Terms) > 1 && hasRun(terms, f.title.Terms) {
 			return true, nil // it was asked for by name
 		}
 		for _, m := range modifiers {

@@ -17,7 +17,7 @@ func completeData(data Data) (Data, error) {
 	if err != nil || data.Shop.URL != "" && (home.Host == "" || home.Scheme != "https" && home.Scheme != "http") {
 		return data, fmt.Errorf("the shop's URL %q is not like https://shop.example", data.Shop.URL)
 	}
-	data.Shop.ID = cmp.Or(data.Shop.ID, home.Hostname(), "shop")
+	data.Shop.ID = cmp.Or(data.Shop.ID, catalog.DefaultShopID(data.Shop.URL))
 
 	if slices.Contains(data.Products, nil) {
 		return data, errors.New("a product is nil")

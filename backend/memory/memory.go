@@ -21,8 +21,8 @@ import (
 // Data is what a store starts with. [New] does not modify it.
 //
 // What can be worked out may be left empty: ids, handles, variant titles, a
-// product's options and collections, and the shop's id, which is then the host
-// of its URL.
+// product's options and collections, and the shop's id, which is then
+// [catalog.DefaultShopID] of its URL. Ids that are given are kept as they are.
 type Data struct {
 	Shop     catalog.Shop
 	Currency string // of every price; by default that of the first, or USD

@@ -2,17 +2,19 @@ package memory
 
 import (
 	"context"
+	"maps"
 	"strings"
 	"sync"
 	"time"
+	"weak"
 
 	"github.com/google/btree"
 
 	"github.com/storetools/storetools/cart/record"
 )
 
-// NewRecords returns an empty database in this process. Its memory stays
-// bounded without a goroutine: each update also frees what has expired.
+// NewRecords returns an empty database in this process. It frees expired records
+// within seconds, also while it is not in use, and needs no closing.
 func NewRecords() record.DB {
 	return &records{
 		byKey: map[string]record.Record{},
@@ -28,6 +30,9 @@ type records struct {
 	byKey    map[string]record.Record
 	keys     *btree.BTreeG[string]
 	byExpiry *btree.BTreeG[expiry]
+	peak     int // the most that byKey has held
+	sweeper  *time.Timer
+	sweepAt  int64 // when it fires, as in expiry; zero if it is not set
 }
 
 type expiry struct {
@@ -87,16 +92,48 @@ func (db *records) Update(ctx context.Context, fn func(record.Tx) error) error {
 		db.write(r)
 	}
 	// Freeing more than was written keeps ahead, and no one call pays for all.
-	now := time.Now().UnixMicro()
-	for range 64 + 2*len(t.writes) {
-		first, ok := db.byExpiry.Min()
-		if !ok || first.at > now {
-			break
-		}
-		db.write(record.Record{Key: first.key})
-	}
+	db.free(64 + 2*len(t.writes))
 	return nil
 }
+
+// free deletes up to n expired records, and sets a timer for the next.
+func (db *records) free(n int) {
+	now := time.Now().UnixMicro()
+	first, ok := db.byExpiry.Min()
+	for ; ok && first.at <= now && n > 0; n-- {
+		db.write(record.Record{Key: first.key})
+		first, ok = db.byExpiry.Min()
+	}
+	if db.peak = max(db.peak, len(db.byKey)); len(db.byKey) < db.peak/8 { // a map never shrinks
+		db.byKey, db.peak = maps.Collect(maps.All(db.byKey)), len(db.byKey)
+	}
+	if !ok || db.sweepAt != 0 && db.sweepAt <= first.at+sweepDelay.Microseconds() {
+		return
+	}
+	db.sweepAt = max(now, first.at+sweepDelay.Microseconds())
+	wait := time.Until(time.UnixMicro(db.sweepAt))
+	if db.sweeper != nil {
+		db.sweeper.Reset(wait)
+		return
+	}
+	// The timer must not keep alive a database that nothing else does.
+	self := weak.Make(db)
+	db.sweeper = time.AfterFunc(wait, func() {
+		if db := self.Value(); db != nil {
+			db.mu.Lock()
+			defer db.mu.Unlock()
+			db.sweepAt = 0
+			db.free(sweepBatch)
+		}
+	})
+}
+
+// A sweep waits a little, to take together the records that expire together, and holds
+// the lock for only so many.
+const (
+	sweepDelay = time.Second
+	sweepBatch = 1024
+)
 
 // write stores r, or deletes its key if it has no value.
 func (db *records) write(r record.Record) {

@@ -18,8 +18,17 @@ func TestExpiredRecordsAreFreed(t *testing.T) {
 			}
 			time.Sleep(time.Second)
 		}
-		if got := fmt.Sprint(len(db.byKey), db.keys.Len(), db.byExpiry.Len()); got != "100 100 100" {
-			t.Errorf("records, keys and expiries held: got %s, want 100 of each", got)
+		held := func() int {
+			db.mu.RLock()
+			defer db.mu.RUnlock()
+			return max(len(db.byKey), db.keys.Len(), db.byExpiry.Len())
+		}
+		if n := held(); n < 99 || n > 101 {
+			t.Errorf("%d records are held, want about 100", n)
+		}
+		time.Sleep(2 * time.Minute)
+		if n := held(); n != 0 {
+			t.Errorf("%d records are held by an idle database, want none", n)
 		}
 	})
 }

@@ -190,7 +190,8 @@ func (r *reader) bareValue(i int, kinds []string) {
 	has := func(attribute, key string) bool { return r.store.KindHas(kinds, attribute, key) }
 	if r.store.Has(Size, "") {
 		size, end := r.size(i, false)
-		if end > i && (has(Size, SizeKey(size)) || has(Size, BareSize(SizeKey(size))) || IsLetterSize(SizeKey(size)) && has(Size, "m")) {
+		inName := r.joined(i) && r.joined(end)
+		if end > i && !inName && (has(Size, SizeKey(size)) || has(Size, BareSize(SizeKey(size))) || IsLetterSize(SizeKey(size)) && has(Size, "m")) {
 			r.add(Value{Attribute: Size, Any: []string{size}}, i, end)
 			return
 		}
@@ -200,6 +201,19 @@ func (r *reader) bareValue(i int, kinds []string) {
 	}
 }
 
+// listsKind reports whether the token at i goes on with a list such as "hats, caps".
+func (r *reader) listsKind(i int) bool {
+	return r.tokens[i].gap == ',' && r.free(i-1) && r.store.Kinds(r.tokens[i-1].term, false) != nil && r.store.Kinds(r.tokens[i].term, false) != nil
+}
+
+// alternates reports whether the nouns at two places are alternatives, as in "hats & caps".
+func (r *reader) alternates(first, second int) bool {
+	if second == first+1 {
+		return strings.ContainsRune("&/,", r.tokens[second].gap)
+	}
+	return r.alternative(first+1, true) == second && (!r.joined(second) || !r.joined(second-1))
+}
+
 // kind finds the word that names what is wanted: the last one before any qualifier
 // that the store has a kind of product for.
 func (r *reader) kind() []string {
@@ -207,7 +221,7 @@ func (r *reader) kind() []string {
 	var heads []int
 	seen := false
 	for i := range r.tokens {
-		if t := &r.tokens[i]; seen && (asides[t.text] && t.gap != '-' || t.pause() && t.gap != '.') && (heads != nil || r.free(i) && r.content(i+1)) {
+		if t := &r.tokens[i]; seen && (asides[t.text] && t.gap != '-' || t.pause() && t.gap != '.' && !r.listsKind(i)) && (heads != nil || r.free(i) && r.content(i+1)) {
 			break
 		}
 		if !r.content(i) || r.tokens[i].class != word {
@@ -221,13 +235,16 @@ func (r *reader) kind() []string {
 		if kinds != nil || start < i && r.text(start) == "t" {
 			kinds = r.store.Kinds(r.text(start)+r.tokens[i].term, true)
 		}
+		if kinds != nil && len(r.text(start)) > 1 {
+			kinds = append(kinds, r.store.Kinds(r.tokens[i].term, false)...) // a "trench coat" is not only a "trenchcoat"
+		}
 		if kinds == nil {
 			start, kinds = i, r.store.Kinds(r.tokens[i].term, !r.content(i+1) || r.tokens[i+1].class != word)
 		}
-		if kinds == nil {
+		if kinds == nil || start == i && bundles[r.text(i)] && len(heads) > 0 {
 			continue
 		}
-		if n := len(heads); n == 0 || heads[n-1] != start-2 || r.alternative(start-1, true) != start || r.joined(start) && r.joined(start-1) {
+		if heads == nil || !r.alternates(heads[len(heads)-1], start) {
 			heads, v.Any, v.Kinds = nil, nil, nil
 		}
 		heads, v.Any, v.Kinds = append(heads, i), append(v.Any, r.span(start, i+1)), append(v.Kinds, kinds...)

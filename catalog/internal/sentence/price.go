@@ -229,6 +229,9 @@ func (r *reader) rangeEnd(low amount, afterBetween bool) (amount, bool) {
 // age, a code, or part of a name such as "Air Max 90".
 func (r *reader) mayBePrice(start, end int, a amount) bool {
 	before := r.text(start - 1)
+	if r.brand(start) >= a.end || r.isNumber(start) && r.store.Kinds(r.tokens[end-1].term, false) != nil {
+		return false // a brand that is a number, or "2 tops"
+	}
 	if sizeWords[before] || before == "age" || before == "ages" || before == "aged" || audience(before)&Kids != 0 && a.value <= 18_000 {
 		return false
 	}

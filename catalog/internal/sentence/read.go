@@ -20,6 +20,9 @@ type Store interface {
 
 	// Follows reports whether a title or brand has the second term right after the first.
 	Follows(first, second string) bool
+
+	// IsTitle reports whether some terms are a product's whole title.
+	IsTitle(terms []string) bool
 }
 
 // An Order is a way to sort that a sentence asks for.
@@ -36,12 +39,13 @@ const (
 
 // A Reading is what a sentence asks for.
 type Reading struct {
-	Text    string   // the sentence without its conditions, but with the kind of product
-	Terms   []string // of the words in Text that say something
-	Values  []Value
-	Prices  []Price
-	Foreign []string // bounds in another currency, as they were typed
-	Order   Order
+	Text     string   // the sentence without its conditions, but with the kind of product
+	Terms    []string // of the words in Text that say something
+	AllTerms []string // of the whole sentence
+	Values   []Value
+	Prices   []Price
+	Foreign  []string // bounds in another currency, as they were typed
+	Order    Order
 
 	OnSale, FullPrice, InStock, SoldOut bool
 
@@ -68,6 +72,10 @@ const (
 	maxPhrase = 6 // tokens in a brand or a value
 )
 
+// minName is the fewest terms of a title that is read only as a name. "Black Belt" may
+// be a title, but the shopper would take other black belts too.
+const minName = 3
+
 type reader struct {
 	Reading
 	sentence string
@@ -84,6 +92,12 @@ func Read(sentence string, store Store, currency string, places int) Reading {
 	r := reader{sentence: sentence, tokens: lex(make([]token, 0, 8), sentence), store: store, currency: currency, places: places}
 	if len(r.tokens) > maxTokens {
 		r.sentence, r.tokens = sentence[:r.tokens[maxTokens].start], r.tokens[:maxTokens]
+	}
+	if r.AllTerms = termsOf(r.tokens); len(r.AllTerms) >= minName && store.IsTitle(r.AllTerms) {
+		r.kind()
+		r.taken = 0
+		r.finish()
+		return r.Reading
 	}
 	for _, read := range []func(*reader, int) bool{(*reader).price, (*reader).condition} {
 		for i := range r.tokens {

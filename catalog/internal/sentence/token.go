@@ -41,6 +41,11 @@ func lex(tokens []token, text string) []token {
 			t.class, t.end = number, runEnd(text, i, unicode.IsDigit, ".,")
 			t.text = search.Fold(text[i:t.end])
 			t.term = t.text
+			for _, plural := range []string{"'s", "’s"} { // the "s" of "1940's" is no size
+				if strings.HasPrefix(text[t.end:], plural) {
+					t.end += len(plural)
+				}
+			}
 		case unicode.IsLetter(r):
 			t.end = runEnd(text, i, isLetter, "'’")
 			t.text = search.Fold(text[i:t.end])
