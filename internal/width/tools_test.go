@@ -21,8 +21,8 @@ func TestMain(m *testing.M) {
 func (f form) set() string  { return strings.Split(f.name, "/")[0] }
 func (f form) tool() string { return strings.Split(f.name, "/")[1] }
 
-// notOnShopify matches the forms that Shopify has no data for, or leaves to its own pages.
-var notOnShopify = regexp.MustCompile(`product_faq_lookup|search_orders|shopper/.*_checkout`)
+// notOnShopify matches the forms that Shopify has no data or no search for, or leaves to its own pages.
+var notOnShopify = regexp.MustCompile(`search_catalog/typo|product_faq_lookup|search_orders|shopper/.*_checkout`)
 
 // tooBroad matches the forms that the Shopify backend refuses on a large store,
 // where they would have it read thousands of products.
