@@ -35,8 +35,9 @@ type Discount struct {
 	Starts, Ends time.Time // zero for no bound
 
 	// Limit is how many orders can have the discount, and LimitPerBuyer how many of
-	// one buyer's. Zero means any number. Package checkout counts the orders, under
-	// Code or, if that is empty, under ID or else Title.
+	// one signed-in shopper's. Zero means any number. A guest cannot have a discount
+	// with a LimitPerBuyer. Package checkout counts the orders, under Code or, if
+	// that is empty, under ID or else Title.
 	Limit, LimitPerBuyer int
 }
 

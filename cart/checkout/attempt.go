@@ -89,12 +89,12 @@ func (s *Service) settle(ctx context.Context, st *state) (*state, error) {
 
 // await stores the challenge that a charge has met.
 func (s *Service) await(ctx context.Context, from *state, challenge *Challenge) (*state, error) {
-	return s.step(ctx, from, func(_ record.Tx, st *state) error {
+	return s.step(ctx, from, func(_ record.Tx, st *state) ([]*task, error) {
 		if a := st.Attempt; !a.Paid {
 			a.Challenge, a.Over = challenge, time.Time{}
 			a.postpone()
 		}
-		return nil
+		return nil, nil
 	})
 }
 
@@ -116,38 +116,45 @@ func (s *Service) conclude(ctx context.Context, from *state, paymentID string, a
 		s.log().WarnContext(ctx, "checkout: a payment's outcome is unknown", "charge", chargeID, "error", answer)
 	}
 	emptyCart := answer == nil && s.cartUnchanged(ctx, from)
-	var tasks []*task
-	st, err := s.step(ctx, from, func(tx record.Tx, st *state) (err error) {
-		switch tasks = nil; {
+	st, err := s.step(ctx, from, func(tx record.Tx, st *state) ([]*task, error) {
+		switch {
 		case st.Attempt.Paid:
+			return nil, nil
 		case answer == nil:
-			tasks, err = s.paid(ctx, tx, st, paymentID, emptyCart)
+			return s.paid(ctx, tx, st, paymentID, emptyCart)
 		case errors.Is(answer, errNotCharged):
-			tasks, err = s.failed(ctx, tx, st, "")
+			return s.failed(ctx, tx, st, "")
 		case declined:
-			tasks, err = s.failed(ctx, tx, st, cmp.Or(decline.Reason, "The payment was declined."))
-		default:
-			a := st.Attempt
-			a.Over, a.Challenge = time.Time{}, nil
-			if a.postpone(); time.Since(a.Started) >= holdLimit {
-				tasks, err = s.lapse(ctx, tx, st)
-			}
+			return s.failed(ctx, tx, st, cmp.Or(decline.Reason, "The payment was declined."))
 		}
-		return err
+		return s.unanswered(ctx, tx, st)
 	})
-	if err != nil {
-		return nil, err
-	}
-	for _, t := range tasks {
-		s.try(ctx, t)
-	}
 	switch {
-	case st.Attempt != nil && st.Attempt.ChargeID == chargeID && st.Attempt.Paid:
+	case err != nil:
+		return nil, err
+	case st.hasCharge(chargeID) && st.Attempt.Paid:
 		return s.finish(ctx, st)
 	case answer == nil:
 		return st, s.returnStray(ctx, chargeID, paymentID)
 	}
 	return st, nil
+}
+
+// unanswered puts off an attempt whose outcome is still unknown. After holdLimit
+// it lets others have what the attempt took.
+func (s *Service) unanswered(ctx context.Context, tx record.Tx, st *state) ([]*task, error) {
+	a := st.Attempt
+	a.Over, a.Challenge = time.Time{}, nil
+	a.postpone()
+	if time.Since(a.Started) < holdLimit {
+		return nil, nil
+	}
+	if s.Refunds != nil { // without it, a late payment would pass the discounts' limits
+		if err := a.freeUses(ctx, tx); err != nil {
+			return nil, err
+		}
+	}
+	return s.lapse(ctx, tx, st)
 }
 
 // lapse gives up an attempt's hold on its cart and its stock.
@@ -173,40 +180,54 @@ func (s *Service) failed(ctx context.Context, tx record.Tx, st *state, reason st
 	a, t := st.Attempt, st.Frozen.Totals
 	st.Frozen, st.Attempt, st.Declined = nil, nil, reason
 	ended := chargeRecord{Failed: true, Amount: t.Money(t.Total)}
-	return tasks, errors.Join(countUses(ctx, tx, a.Uses, -1), record.Save(tx, s.chargeKey(a.ChargeID), ended, keepCompleted))
+	return tasks, errors.Join(a.freeUses(ctx, tx), record.Save(tx, s.chargeKey(a.ChargeID), ended, keepCompleted))
 }
 
-// paid decides that a checkout becomes an order. The exception is a payment that
-// turns up after its cart has been bought again, which is refunded if it can be.
+// paid decides that a checkout becomes an order. After an attempt has lapsed, two
+// payments can be for one cart or for a discount's last use. The one that is known
+// second is then refunded, if it can be.
 func (s *Service) paid(ctx context.Context, tx record.Tx, st *state, paymentID string, emptyCart bool) ([]*task, error) {
-	a, twice := st.Attempt, false
-	err := s.changeSales(ctx, tx, st, func(sales *cartSales) error {
-		if twice = a.Lapsed && sales.Orders > st.CartOrders && s.Refunds != nil; !twice {
-			sales.Orders++
-			sales.Paying = sales.Paying && a.Lapsed // a lapsed attempt's cart may be held by another
-		}
-		return nil
-	})
+	a := st.Attempt
+	sales, err := s.loadSales(ctx, tx, st.CartID)
 	if err != nil {
 		return nil, err
 	}
-	if twice {
-		if _, err := s.failed(ctx, tx, st, ""); err != nil {
+	second := sales.Orders > st.CartOrders
+	if a.UsesFreed && !second {
+		err := takeUses(ctx, tx, a.Uses)
+		if second = errors.Is(err, errRaced); err != nil && !second {
 			return nil, err
 		}
-		st.Canceled = true
-		t, err := s.queueStray(ctx, tx, a.ChargeID, paymentID)
-		if t == nil {
-			return nil, err
-		}
-		return []*task{t}, err
+	}
+	if second && s.Refunds != nil {
+		return s.unwanted(ctx, tx, st, paymentID)
 	}
 	if emptyCart {
 		cart.Discard(tx, s.Shop.ID, st.CartID)
 	}
 	a.Paid, a.PaymentID, a.EmptyCart, a.Challenge, a.Over = true, paymentID, emptyCart, nil, time.Time{}
 	a.postpone()
-	return nil, nil
+	return nil, s.changeSales(ctx, tx, st, func(sales *cartSales) error {
+		sales.Orders++
+		if !a.Lapsed { // otherwise it is another checkout that is paying
+			sales.Paying = false
+		}
+		return nil
+	})
+}
+
+// unwanted cancels a checkout whose payment went through, and queues the refund.
+func (s *Service) unwanted(ctx context.Context, tx record.Tx, st *state, paymentID string) ([]*task, error) {
+	chargeID := st.Attempt.ChargeID
+	tasks, err := s.failed(ctx, tx, st, "")
+	if err != nil {
+		return nil, err
+	}
+	refund, err := s.queueStray(ctx, tx, chargeID, paymentID)
+	if st.Canceled = true; refund != nil {
+		st.Returned, tasks = true, append(tasks, refund)
+	}
+	return tasks, err
 }
 
 // finish commits the stock of a paid checkout and places its order. If the order
@@ -238,13 +259,13 @@ func (s *Service) finish(ctx context.Context, from *state) (*state, error) {
 	if uncommitted != nil {
 		s.postponed(ctx, commit, uncommitted)
 	}
-	return s.step(ctx, from, func(tx record.Tx, st *state) error {
+	return s.step(ctx, from, func(tx record.Tx, st *state) ([]*task, error) {
 		st.Shopper, st.Receipt, st.Attempt = a.Shopper, &r, nil
 		tx.Delete(s.chargeKey(a.ChargeID))
 		if uncommitted != nil {
-			return s.queue(tx, commit)
+			return nil, s.queue(tx, commit) // it has just been tried
 		}
-		return nil
+		return nil, nil
 	})
 }
 

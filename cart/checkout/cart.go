@@ -49,7 +49,7 @@ func (s *Service) FromCart(ctx context.Context, cartID, shopper string, change f
 			return s.view(ctx, last)
 		}
 		// Read before the cart, so that an order in between is not overlooked.
-		sales, _, err := record.Load[cartSales](ctx, s.Records, s.salesKey(cartID))
+		sales, err := s.loadSales(ctx, s.Records, cartID)
 		if err != nil {
 			return nil, err
 		}
@@ -170,7 +170,7 @@ func (s *Service) checkCart(ctx context.Context, st *state, c *Checkout) error {
 		return err
 	}
 	// Read after the cart, so that one which an order emptied is reported as that.
-	sales, _, err := record.Load[cartSales](ctx, s.Records, s.salesKey(st.CartID))
+	sales, err := s.loadSales(ctx, s.Records, st.CartID)
 	if err != nil {
 		return err
 	}
@@ -226,6 +226,13 @@ func (sales *cartSales) taken(st *state) bool { return sales.Paying || sales.Ord
 
 func (s *Service) salesKey(cartID string) string {
 	return record.Key("checkout-sales", s.Shop.ID, cartID)
+}
+
+func (s *Service) loadSales(ctx context.Context, g record.Getter, cartID string) (sales cartSales, err error) {
+	if cartID != "" {
+		sales, _, err = record.Load[cartSales](ctx, g, s.salesKey(cartID))
+	}
+	return sales, err
 }
 
 func (s *Service) changeSales(ctx context.Context, tx record.Tx, st *state, fn func(*cartSales) error) error {

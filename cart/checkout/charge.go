@@ -53,7 +53,7 @@ func (s *Service) SettleCharge(ctx context.Context, chargeID string) error {
 		if err != nil {
 			return err
 		}
-		if st.Attempt != nil && st.Attempt.ChargeID == chargeID {
+		if st.hasCharge(chargeID) {
 			_, err = s.conclude(ctx, st, paymentID, answer)
 			return err
 		}

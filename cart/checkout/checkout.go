@@ -46,10 +46,10 @@ const (
 
 // Details is what the buyer decides.
 //
-// The note may have 5,000 characters, and any other text 255. A longer one is
-// cut, and has a [CodeTooLong] message until it is replaced. Control characters
-// become spaces. More than 20 destinations or codes, or more than 128 KiB in all,
-// is an error.
+// The note may have 5,000 characters, and any other text 255. A longer one is kept
+// whole, with a [CodeTooLong] message that stops the order until it is replaced.
+// Control characters become spaces. More than 20 destinations or codes, or more
+// than 128 KiB in all, is an error.
 type Details struct {
 	Entries       []cart.Entry  `json:"entries"`
 	Buyer         order.Contact `json:"buyer,omitzero"`

@@ -10,7 +10,6 @@ import (
 
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/cart/checkout"
-	"github.com/storetools/storetools/cart/order"
 	"github.com/storetools/storetools/cart/paytest"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/testutil"
@@ -103,19 +102,28 @@ func TestManyBuyersRaceForALimitedCode(t *testing.T) {
 }
 
 func TestALimitForEachBuyer(t *testing.T) {
+	const off, used, signIn = " 1999-100+500+138=2537", sum + " discount_code_user_ineligible", sum + " discount_code_user_not_logged_in"
 	play(t, func(s *scene) {
-		const off, used = " 1999-100+500+138=2537", sum + " discount_code_user_ineligible"
-		as := func(email string) *checkout.Checkout {
-			return s.create(func(d *checkout.Details) { d.Codes, d.Buyer = []string{"HELLO"}, order.Contact{Email: email} })
+		d := oneHat()
+		d.Codes = []string{"HELLO"}
+		onPage := func(shopper string) (*checkout.Checkout, error) {
+			return s.checkouts().Create(storetools.WithVisitor(s.Context(), shopper, "192.0.2.1"), d)
 		}
-		s.c = as("ada@example.com")
+		s.is(onPage(""))("ready_for_complete" + signIn)
+		s.c = s.must(onPage("ada"))
 		s.is(s.pay(s.Context(), paytest.Approve))("completed" + off)
-		s.is(as("Ada+again@example.com"), nil)("ready_for_complete" + used)
+		s.is(onPage("ada"))("ready_for_complete" + used)
+		s.is(s.checkouts().ForAgent("ada").Create(s.Context(), d))("ready_for_complete" + used)
 
-		s.c = as("other@example.com")
-		s.is(s.c, nil)("ready_for_complete" + off)
-		s.is(s.pay(s.Context(), paytest.Approve))("incomplete" + used + " price_changed") // Ada again, signed in
+		// Others who give her e-mail address learn nothing of her order.
+		s.is(onPage(""))("ready_for_complete" + signIn)
+		s.is(s.checkouts().ForAgent("").Create(s.Context(), d))("ready_for_complete" + signIn)
+		s.is(s.checkouts().ForAgent("bob").Create(s.Context(), d))("ready_for_complete" + off)
+	})
+	play(t, func(s *scene) { // a page that names the shopper only with the payment
+		s.c = s.create(withCodes("HELLO"))
+		s.is(s.pay(s.Context(), paytest.Approve))("incomplete" + off + " price_changed")
 		s.c = s.must(s.read())
-		s.is(s.pay(s.Context(), paytest.Approve))("completed" + sum)
+		s.is(s.pay(s.Context(), paytest.Approve))("completed" + off)
 	})
 }

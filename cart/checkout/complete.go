@@ -29,7 +29,7 @@ const (
 //   - [InProgress]: the outcome is not known yet. A later read settles it, and so
 //     does [Service.Settle].
 //   - [RequiresEscalation] with a Challenge: the buyer must confirm the payment.
-//   - Any other: nothing was charged, and an error message says why.
+//   - Any other: the buyer has paid nothing, and a message says why.
 //
 // Nothing is charged unless the checkout is as p.Quote has it, and its cart still
 // holds its lines. To pay a challenged checkout another way, call Complete again:
@@ -110,11 +110,11 @@ func (s *Service) begin(ctx context.Context, id string, p Payment) (*Checkout, *
 		}
 	}
 	if !st.open() {
-		view := s.closed
-		if st.Frozen != nil {
-			view = s.view
+		show := s.view
+		if st.Frozen == nil { // it has ended unpaid
+			show = s.closed
 		}
-		c, err := view(ctx, st)
+		c, err := show(ctx, st)
 		return c, nil, err
 	}
 
@@ -124,11 +124,17 @@ func (s *Service) begin(ctx context.Context, id string, p Payment) (*Checkout, *
 			return nil, nil, err
 		}
 	}
-	c, ok, err := s.payable(ctx, st, p)
-	if err != nil {
-		return nil, nil, err
+	newPayer := p.Shopper != "" && p.Shopper != st.Payer
+	if newPayer {
+		st.Payer = p.Shopper
 	}
-	if !ok {
+	c, ok, err := s.payable(ctx, st, p)
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case !ok && newPayer: // the next read must show the payer's discounts too
+		return c, nil, s.commit(ctx, st, nil)
+	case !ok:
 		// What stands in the way may be held by another completion of this checkout.
 		if now, err := s.load(ctx, s.Records, id); err != nil || now.Version != st.Version {
 			return nil, nil, cmp.Or(err, errRaced)
@@ -148,22 +154,8 @@ func (s *Service) begin(ctx context.Context, id string, p Payment) (*Checkout, *
 
 // payable prices an open checkout, and reports whether p can pay for it.
 func (s *Service) payable(ctx context.Context, st *state, p Payment) (c *Checkout, ok bool, err error) {
-	if p.Shopper != "" && p.Shopper != st.Payer && st.Shopper == "" {
-		// The payer's own limits on discounts must show on the next read too.
-		if c, err = s.price(ctx, st); err != nil {
-			return nil, false, err
-		}
-		if st.Payer = p.Shopper; len(c.Discounts) > 0 {
-			if err := s.commit(ctx, st, nil); err != nil {
-				return nil, false, err
-			}
-			c = nil
-		}
-	}
-	if c == nil {
-		if c, err = s.price(ctx, st); err != nil {
-			return nil, false, err
-		}
+	if c, err = s.price(ctx, st); err != nil {
+		return nil, false, err
 	}
 	if c.Status == Ready && s.agreed(st, c, p) {
 		if err := s.checkCart(ctx, st, c); err != nil {
@@ -206,7 +198,7 @@ func (s *Service) start(ctx context.Context, st *state, c *Checkout, shopper str
 		if err != nil {
 			return err
 		}
-		if err := countUses(ctx, tx, c.uses, +1); err != nil {
+		if err := takeUses(ctx, tx, c.uses); err != nil {
 			return err
 		}
 		return record.Save(tx, s.chargeKey(st.Attempt.ChargeID), chargeRecord{CheckoutID: st.ID}, 0)

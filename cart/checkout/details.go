@@ -66,6 +66,9 @@ func (d Details) changed(change func(*Details)) (Details, error) {
 	for _, t := range d.texts() {
 		t.tidy()
 	}
+	if d.size() > maxDetails {
+		return d, catalog.Errorf(catalog.CodeInvalid, "The details of a checkout, with its lines' attributes, take at most %d KiB. Nothing was changed.", maxDetails>>10)
+	}
 	d.Codes = slices.DeleteFunc(d.Codes, func(code string) bool { return code == "" })
 	for i := range d.Destinations {
 		a := &d.Destinations[i]

@@ -64,9 +64,12 @@ func TestMessagesCarryTheirFacts(t *testing.T) {
 	}, got)
 }
 
-func TestAnOverlongFieldLosesNoOther(t *testing.T) {
+func TestAnOverlongFieldLosesNothing(t *testing.T) {
 	play(t, func(s *scene) {
-		s.c = s.create(func(d *checkout.Details) { d.Destinations[0].Extended = strings.Repeat("é", 100_000) })
+		long := strings.Repeat("é", 10_000)
+		s.c = s.create(func(d *checkout.Details) { d.Destinations[0].Extended = long })
+		s.is(s.checkouts().Complete(s.Context(), s.c.ID, checkout.Payment{Shopper: "ada", Buyer: order.Contact{Email: strings.Repeat(long, 10)}}))("error invalid")
+		testutil.Equal(s, "the long field", long, s.must(s.read()).Destinations[0].Extended)
 		m := s.c.Messages[0]
 		testutil.Equal(s, "message", []any{checkout.CodeTooLong, checkout.PartDestination, 0, checkout.FieldExtended, 255}, []any{m.Code, m.Part, m.Index, m.Field, m.Limit})
 		testutil.Equal(s, "street", "1 Main St", s.c.Destinations[0].Street)

@@ -42,6 +42,7 @@ const (
 	CodePaymentFailed   = "payment_failed"       // nothing was charged; Value is the gateway's reason, if any
 	CodePaymentPending  = "payment_pending"      // the outcome is not known yet
 	CodeOrderPending    = "order_pending"        // the payment went through, and the order is to follow
+	CodePaymentReturned = "payment_returned"     // another order took the cart or a limited discount first, so the payment is refunded
 	CodeChallenge       = "payment_challenge"    // the buyer must confirm the payment
 	CodeExpired         = "expired"              // the checkout was open for too long
 	CodeClosed          = "checkout_closed"      // a call did nothing, because the checkout is no longer open
@@ -57,6 +58,7 @@ const (
 	CodeDiscountNotCombined   = "discount_code_combination_disallowed" // another code saves at least as much
 	CodeDiscountUsedUp        = "discount_code_used_up"                // it has been on as many orders as it can be
 	CodeDiscountUsedByBuyer   = "discount_code_user_ineligible"        // this buyer has used it Limit times
+	CodeDiscountNeedsSignIn   = "discount_code_user_not_logged_in"     // it has a limit for each buyer, and this one is a guest
 	CodeDiscountThrottled     = "discount_code_throttled"              // new codes were left out unchecked; there is no Value
 )
 

@@ -34,7 +34,7 @@ func (s *Service) price(ctx context.Context, st *state) (*Checkout, error) {
 	c.checkBuyer()
 	c.selectAddress(c.NeedsShipping() && s.Shipping != nil)
 
-	offers, err := s.offers(ctx, c, cmp.Or(st.Shopper, s.shopper, st.Payer), items)
+	offers, err := s.offers(ctx, c, s.buyer(ctx, st), items)
 	if err != nil {
 		return nil, err
 	}

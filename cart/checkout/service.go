@@ -158,17 +158,15 @@ func (s *Service) Cancel(ctx context.Context, id string) (*Checkout, error) {
 // being asked.
 const smallDetails = 2 << 10
 
-// change revises and stores an open checkout. The codes in checked are no guesses.
+// change revises and stores an open checkout. The codes in checked have been
+// looked up before, so they do not count as guesses.
 func (s *Service) change(ctx context.Context, st *state, checked []string, change func(*Details)) (*Checkout, error) {
 	before := st.Details.size()
 	warnings, err := s.revise(ctx, st, change)
 	if err != nil {
 		return nil, err
 	}
-	switch size := st.Details.size(); {
-	case size > maxDetails:
-		return nil, catalog.Errorf(catalog.CodeInvalid, "The details of a checkout, with its lines' attributes, take at most %d KiB.", maxDetails>>10)
-	case st.Version > 0 && size > max(before, smallDetails):
+	if st.Version > 0 && st.Details.size() > max(before, smallDetails) {
 		if err := quota.Admit(ctx, s.Records, quota.Continue); err != nil {
 			return nil, err
 		}

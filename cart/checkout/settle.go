@@ -20,9 +20,10 @@ const settleBatch = 16
 // whose time is up, and repeats the writes to stock and orders that failed.
 //
 // If the gateway gives no answer for an hour, the stock goes back on sale and the
-// cart can be bought again. Should the payment turn up after that, its order is
-// placed all the same, unless the cart has been bought again and the service has
-// Refunds. Then the money is given back.
+// cart can be bought again. With Refunds, a limited discount is given back too.
+// Should the payment turn up after that, its order is placed all the same, unless
+// the service has Refunds and another order has taken the cart or the discount's
+// last use. Then the money is given back.
 func (s *Service) Settle(ctx context.Context) error {
 	now := time.Now()
 	var attempts error

@@ -36,12 +36,13 @@ type state struct {
 	Details  Details   `json:"details"`
 	Expires  time.Time `json:"expires"`
 	Canceled bool      `json:"canceled,omitempty"`
+	Returned bool      `json:"returned,omitempty"` // it was canceled because its payment is refunded
 	locale
 	source
 
 	Seen      string `json:"seen,omitempty"`      // what the agent was last shown
 	Unchecked string `json:"unchecked,omitempty"` // a digest of the codes that the last change lost to the limit on guesses
-	Payer     string `json:"payer,omitempty"`     // who last tried to pay a guest's checkout, for the limits on discounts
+	Payer     string `json:"payer,omitempty"`     // the shopper who last tried to pay for it on a page
 	Tried     bool   `json:"tried,omitempty"`     // it has had an attempt
 	Declined  string `json:"declined,omitempty"`  // why the last one failed
 
@@ -74,7 +75,8 @@ type attempt struct {
 	Due      time.Time `json:"due"`  // when Settle should next look at it
 
 	Challenge *Challenge `json:"challenge,omitempty"`
-	Lapsed    bool       `json:"lapsed,omitempty"` // it no longer holds the stock and the cart
+	Lapsed    bool       `json:"lapsed,omitempty"`    // it no longer holds the stock and the cart
+	UsesFreed bool       `json:"usesFreed,omitempty"` // nor its Uses
 
 	Paid      bool   `json:"paid,omitempty"`
 	PaymentID string `json:"payment,omitempty"`
@@ -105,6 +107,8 @@ func (st *state) open() bool {
 }
 
 func (st *state) challenged() bool { return st.Attempt != nil && st.Attempt.Challenge != nil }
+
+func (st *state) hasCharge(id string) bool { return st.Attempt != nil && st.Attempt.ChargeID == id }
 
 // freeze keeps c's prices, without what st.Details already holds.
 func (st *state) freeze(c *Checkout) {
@@ -195,21 +199,30 @@ func (s *Service) commit(ctx context.Context, st *state, also func(record.Tx) er
 }
 
 // step runs fn in one update on the checkout of from, if that still has the same
-// attempt, and returns the checkout as it then is.
-func (s *Service) step(ctx context.Context, from *state, fn func(tx record.Tx, st *state) error) (st *state, err error) {
+// attempt. It then tries the tasks that fn queued, and returns the checkout as the
+// update left it.
+func (s *Service) step(ctx context.Context, from *state, fn func(record.Tx, *state) ([]*task, error)) (st *state, err error) {
+	var tasks []*task
 	err = s.Records.Update(ctx, func(tx record.Tx) error {
 		old, err := s.load(ctx, tx, from.ID)
-		if st = old; err != nil || old.Attempt == nil || old.Attempt.ChargeID != from.Attempt.ChargeID {
+		st, tasks = old, nil // those of a run that was discarded were never stored
+		if err != nil || !old.hasCharge(from.Attempt.ChargeID) {
 			return err
 		}
 		st = new(*old)
 		st.Attempt = new(*old.Attempt)
-		if err := fn(tx, st); err != nil {
+		if tasks, err = fn(tx, st); err != nil {
 			return err
 		}
 		return s.save(tx, old, st)
 	})
-	return st, err
+	if err != nil {
+		return nil, err
+	}
+	for _, t := range tasks {
+		s.try(ctx, t)
+	}
+	return st, nil
 }
 
 // save writes a checkout and keeps the index of attempts in step.

@@ -53,10 +53,9 @@ func (t text) limit() int {
 }
 
 // tidy trims a text, and replaces the characters that do not belong in one, which
-// would also take six bytes each in a record. A text that is too long keeps one
-// character too many, so that it is reported until it is replaced.
+// would also take six bytes each in a record.
 func (t text) tidy() {
-	s := strings.TrimSpace(strings.Map(func(r rune) rune {
+	*t.value = strings.TrimSpace(strings.Map(func(r rune) rune {
 		switch {
 		case t.part == PartNote && r == '\n':
 		case t.part == PartNote && r == '\r':
@@ -66,10 +65,6 @@ func (t text) tidy() {
 		}
 		return r
 	}, *t.value))
-	if kept := clip(s, t.limit()); kept != s {
-		s = kept + "…"
-	}
-	*t.value = s
 }
 
 // clip returns the first n characters of s.
@@ -86,7 +81,7 @@ func (c *Checkout) checkLengths() {
 	for _, t := range c.texts() {
 		if utf8.RuneCountInString(*t.value) > t.limit() {
 			name := strings.ReplaceAll(cmp.Or(string(t.field), string(t.part)), "_", " ")
-			m := c.block(CodeTooLong, t.part, t.index, "The %s field has more than %d characters, and was cut. Give a shorter one.", name, t.limit())
+			m := c.block(CodeTooLong, t.part, t.index, "The %s field has more than %d characters. Give a shorter one.", name, t.limit())
 			m.Field, m.Limit = t.field, t.limit()
 		}
 	}

@@ -20,7 +20,9 @@ func (s *Service) view(ctx context.Context, st *state) (*Checkout, error) {
 		return c, err
 	}
 	c.Status, c.ContinueURL, c.Messages = Canceled, "", nil
-	if !st.Canceled {
+	if st.Returned {
+		c.note("info", CodePaymentReturned, PartPayment, -1, "The payment went through after another order had taken this cart or its discount, so it is being refunded. This checkout has no order.")
+	} else if !st.Canceled {
 		c.note("info", CodeExpired, "", -1, "The checkout has expired. Start a new one.")
 	}
 	return c, nil
