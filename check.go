@@ -9,7 +9,7 @@ import (
 // with nowhere to keep a checkout. It reads nothing but the fields. [Store.Run]
 // calls it, and so does tool.NewRegistry for the tool sets of a store.
 func (s *Store) Check() error {
-	var errs []error
+	errs := []error{s.keepErr}
 	refuse := func(wrong bool, why string) {
 		if wrong {
 			errs = append(errs, fmt.Errorf("storetools: %s", why))

@@ -16,8 +16,9 @@ import (
 )
 
 // A Store holds what a backend and an app supply, and nothing derived from it.
-// Set its fields in any order before it serves; the library never changes one.
-// Its methods return views over the fields as they are.
+// Set its fields in any order before it serves. The library changes none, but
+// for a default Shop.ID; see [Store.Keep]. Its methods return views over the fields
+// as they are.
 //
 // A nil field is an ability that the store lacks, and the tools that need that
 // ability are not listed. [Ability] says which fields make which.
@@ -96,11 +97,20 @@ type Store struct {
 
 	// Logger receives the failures that no caller hears of. Nil means [slog.Default].
 	Logger *slog.Logger
+
+	keepErr error
 }
 
 // Keep makes db the home of everything in the store that changes: it sets
 // Records. Nothing is copied from the database that was there before.
-func (s *Store) Keep(db record.DB) { s.Records = db }
+//
+// If the shop has a default id with a port or a path, and db has records under its
+// host name alone that no other shop has taken, Keep sets Shop.ID to that name so
+// that the shop keeps them. [Store.Check] reports a failure to find that out.
+func (s *Store) Keep(db record.DB) {
+	s.Records = db
+	s.keepErr = s.keepID()
+}
 
 // Log returns the store's logger, which is never nil.
 func (s *Store) Log() *slog.Logger { return cmp.Or(s.Logger, slog.Default()) }
