@@ -131,25 +131,3 @@ func (as *attributes) addText(name, value string) {
 		*as = append(*as, catalog.Attribute{Name: name, Values: []string{value}})
 	}
 }
-
-// Customers say "female" where stores write "Women's".
-var synonyms = map[string][][]string{
-	"color": {{"gray", "grey"}},
-	"gender": {
-		{"women", "woman", "women's", "womens", "female", "ladies"},
-		{"men", "man", "men's", "mens", "male"},
-		{"kids", "children", "child"},
-	},
-}
-
-func withSynonyms(attribute string, values []string) []string {
-	all := slices.Clone(values)
-	for _, names := range synonyms[attribute] {
-		if slices.ContainsFunc(names, func(name string) bool {
-			return slices.ContainsFunc(values, func(value string) bool { return strings.EqualFold(value, name) })
-		}) {
-			all = append(all, names...)
-		}
-	}
-	return all
-}

@@ -145,6 +145,22 @@ func TestCartDetails(t *testing.T) {
 	testutil.Equal(t, "the buyer is shown", false, strings.Contains(got, "mia@"))
 }
 
+func TestSubscriptions(t *testing.T) {
+	data := backendtest.Data()
+	mug := data.Products[3]
+	mug.PlanRequired = true
+	mug.Variants[0].Plans = []catalog.SellingPlan{{ID: "gid://shopify/SellingPlan/7", Name: "Every month", Price: catalog.Money{Amount: 1200, Currency: "USD"}}}
+	b := newBot(t, openShopify(t, data))
+	const onPlan = "gid://shopify/ProductVariant/41?selling_plan=7"
+	for _, args := range []string{`{"productHandles":["cafe-mug"]}`, `{"attributes":"productType:mug"}`} {
+		testutil.Contains(t, call[string](b, "product_lookup", args), `"requiresSellingPlan":true`, `"sellingPlans":[{"variantId":"`+onPlan+`","name":"Every month","price":"12.00"}]`)
+	}
+	testutil.Contains(t, b.failure("manage_cart", cartCall("add", "", `{"productHandle":"cafe-mug"}`)), onPlan)
+	for _, others := range []string{``, `,{"productHandle":"wool-hat"}`} {
+		testutil.Contains(t, call[string](b, "manage_cart", cartCall("add", "", `{"variantId":"`+onPlan+`"}`+others)), `"total":"12.00"`, `"price":"12.00"`, `"sellingPlan":"Every month"`)
+	}
+}
+
 func TestConcurrentAdds(t *testing.T) {
 	onEachBackend(t, backendtest.Data(), func(t *testing.T, b *bot) {
 		const hat = `{"productHandle":"wool-hat"}`

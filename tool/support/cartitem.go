@@ -58,35 +58,10 @@ func (l *lineItem) variants(ctx context.Context, s *storetools.Store) (*catalog.
 		case v != nil && l.VariantOptions == "":
 			return p, []*catalog.Variant{v}, nil
 		}
-		variants, err := selectByText(p, l.VariantOptions)
+		variants, err := p.SelectText(l.VariantOptions)
 		return p, variants, err
 	}
 	return nil, nil, catalog.ErrNotFound
-}
-
-// selectByText reads options such as "Black / 2" or "Color: Black, Size: 2". A
-// value may hold a separator itself, so each reading is tried in turn.
-func selectByText(p *catalog.Product, text string) (variants []*catalog.Variant, err error) {
-	if len(p.Options) == 0 {
-		return p.Select(nil)
-	}
-	split := false // the error is about the first reading that has several parts
-	for _, parts := range [][]string{{text}, strings.Split(text, " / "), strings.Split(text, ","), strings.Split(text, "/"), strings.Split(text, " - "), strings.Fields(text)} {
-		choices := make([]catalog.Choice, len(parts))
-		for i, part := range parts {
-			choices[i].Value = strings.TrimSpace(part)
-			name, value, named := strings.Cut(choices[i].Value, ":")
-			if named && slices.ContainsFunc(p.Options, func(o catalog.Option) bool { return strings.EqualFold(o.Name, strings.TrimSpace(name)) }) {
-				choices[i] = catalog.Choice{Name: name, Value: value}
-			}
-		}
-		if _, unknown := p.Resolve(choices); unknown == nil {
-			return p.Select(choices)
-		} else if err == nil || !split && len(parts) > 1 {
-			err, split = unknown, len(parts) > 1
-		}
-	}
-	return nil, err
 }
 
 func askForOptions(p *catalog.Product, variants []*catalog.Variant) error {

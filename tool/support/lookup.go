@@ -1,8 +1,8 @@
 package support
 
 import (
-	"cmp"
 	"context"
+	"fmt"
 	"reflect"
 	"slices"
 
@@ -14,7 +14,8 @@ import (
 
 const lookupDescription = "Find products, with their variants, prices and stock. Say what the customer wants in attributes: " +
 	"productName for a product that they name, productType for a kind of product, features for other words. " +
-	"Add an option such as size:XL to learn whether that variant is in stock. All conditions apply together."
+	"Add an option such as size:XL to learn whether that variant is in stock. All conditions apply together. " +
+	"A product with lacks is only a near miss: tell the customer what it lacks."
 
 type lookupArgs struct {
 	Criteria     []string   `json:"primarySearchCriteria,omitempty" jsonschema:"enum=collection,enum=sku,enum=barcode,enum=productName,enum=productType,enum=attributes,enum=price,enum=general,enum=related,enum=complementary" jsonschema_description:"What the search goes by. related finds alternatives to a product, and complementary things that go with it: name it in productHandles or as productName."`
@@ -39,68 +40,111 @@ const (
 	maxProducts     = 60 // more than fit in one result
 )
 
-func lookUpProducts(ctx context.Context, s *storetools.Store, a lookupArgs) (any, error) {
-	limit := min(a.Limit, maxProducts)
-	pages := newPager(ctx, s)
-	at, err := pages.start(ctx, a, limit)
-	if err != nil {
-		return nil, err
-	}
-	l, err := newLookup(ctx, s, &at.Search)
-	if err != nil {
-		return nil, err
-	}
-	if len(a.Unknown) > 0 {
-		// Words under a key of the model's own would leave best sellers to pass for matches.
-		const unknown = "There are no arguments %.60q. Put what the customer wants in attributes, such as productType:jacket, color:green."
-		nothingElse := reflect.DeepEqual(a, lookupArgs{Limit: defaultProducts, Unknown: a.Unknown})
-		if nothingElse || !at.Search.selects() && slices.ContainsFunc(a.Unknown, holdsWords) {
-			return nil, tool.Errorf(unknown, toolset.First(a.Unknown, 10))
-		}
-		l.note(unknown, toolset.First(a.Unknown, 10))
-	}
-	found, err := l.run(ctx, &at, limit)
-	if err != nil {
-		return nil, err
-	}
+type lookupResult struct {
+	Products []product           `json:"products"`
+	Applied  []string            `json:"applied,omitempty"`
+	Existing map[string][]string `json:"inStockInstead,omitempty"` // if a size or color matched nothing
+	HasMore  bool                `json:"hasMore"`
+	Notes    []string            `json:"notes,omitempty"`
+}
 
-	var (
-		result any = tool.Text("No products found.")
-		shown  int
-	)
-	if len(found.Products) > 0 {
-		products, cut := showProducts(&s.Shop, found.Products, &l.query.Filter)
-		result, err = toolset.Fit(len(products), func(k int) any {
-			shown = k
-			r := lookupResult{Products: inPriceOrder(products[:k], l.query.Sort), HasMore: found.More || k < len(products), Notes: slices.Clip(l.notes)}
-			if cut {
-				r.Notes = append(r.Notes, "A product with variantsNotShown has more variants. To get them, pass its handle in productHandles and the options in attributes.")
-			}
-			if r.HasMore {
-				r.Notes = append(r.Notes, "More products match. To get them, repeat the call with isNextPage true.")
-			}
-			return r
-		})
-		if err != nil {
+func lookUpProducts(ctx context.Context, s *storetools.Store, a lookupArgs) (any, error) {
+	pages := newPager(ctx, s)
+	at, known, err := pages.start(ctx, &a)
+	if err != nil {
+		return nil, err
+	}
+	notes, err := a.unused(&at.Search)
+	if err != nil {
+		return nil, err
+	}
+	ctx = toolset.WithHints(ctx, catalog.Buyer{Currency: at.Search.Currency})
+	limit := min(a.Limit, maxProducts)
+	if !known { // the first page was seen, but only reading it again tells where it ended
+		if _, at.Offset, err = productPage(ctx, s, pages, at, limit, notes); err != nil {
 			return nil, err
 		}
+		notes = append(notes, "No earlier page is remembered, so this is the second page for these arguments.")
+	}
+	result, shown, err := productPage(ctx, s, pages, at, limit, notes)
+	if err != nil {
+		return nil, err
 	}
 	at.Offset += shown
 	return result, pages.save(ctx, at)
 }
 
-type lookupResult struct {
-	Products []product `json:"products"`
-	HasMore  bool      `json:"hasMore"`
-	Notes    []string  `json:"notes,omitempty"`
+// unused returns a note on the arguments that cannot be applied, or an error if best
+// sellers would then pass for what the customer wants.
+func (a *lookupArgs) unused(s *productSearch) (notes []string, err error) {
+	if len(a.Unknown) > 0 {
+		note := fmt.Sprintf("There are no arguments %.60q. Put what the customer wants in attributes, such as productType:jacket, color:green.", toolset.First(a.Unknown, 10))
+		nothingElse := reflect.DeepEqual(*a, lookupArgs{Limit: defaultProducts, Unknown: a.Unknown})
+		if nothingElse || !s.selects() && slices.ContainsFunc(a.Unknown, holdsWords) {
+			return nil, tool.Errorf("%s", note)
+		}
+		notes = append(notes, note)
+	}
+	for _, criterion := range a.Criteria {
+		if needs := criterionNeeds[criterion]; needs != "" && !s.selects() {
+			return append(notes, "The criterion "+criterion+" had nothing to go by, so these are from all the products. Pass "+needs+"."), nil
+		}
+	}
+	return notes, nil
 }
 
-// inPriceOrder sorts a page by the prices that it shows. A backend sorts by each
-// product's lowest, which may be of a variant that was not asked for.
-func inPriceOrder(products []product, sort catalog.Sort) []product {
-	sign := map[catalog.Sort]int{catalog.PriceAscending: 1, catalog.PriceDescending: -1}[sort]
-	if sign == 0 {
-		return products
+// criterionNeeds names the argument that each criterion goes by.
+var criterionNeeds = map[string]string{
+	"sku": "sku", "barcode": "barcode", "collection": "productCollection", "attributes": "attributes",
+	"productName": "attributes, as productName:NAME", "productType": "attributes, as productType:TYPE",
+}
+
+// productPage returns the result at a position, and how many products it has.
+func productPage(ctx context.Context, s *storetools.Store, pages pager, at position, limit int, notes []string) (result any, shown int, err error) {
+	l, err := newLookup(ctx, s, &at.Search)
+	if err != nil {
+		return nil, 0, err
 	}
-	return slices.SortedStableFunc(slices.Values(products), func(a, b product) int { return sign * cmp.Compare(a.lowest, b.lowest) })
+	found, err := l.run(ctx, at.Offset, limit)
+	if err != nil || len(found.Matches) == 0 {
+		return tool.Text("No products found."), 0, err
+	}
+	notes = slices.Concat(notes, l.notes, found.Notes)
+	if !isFull(found.Matches[0]) && at.Offset == 0 {
+		notes = append(notes, "No product meets every condition. These come closest, and lacks says what each does not meet.")
+	}
+	listings := make([]listing, len(found.Matches))
+	for i, m := range found.Matches {
+		listings[i] = l.list(m)
+	}
+	result, err = shorten(len(details), len(listings), func(level, k int) any {
+		r := lookupResult{Applied: found.Applied, Existing: byName(found.Existing), HasMore: found.More || k < len(listings)}
+		r.Products, r.Notes = showListings(&s.Shop, listings[:k], details[level], slices.Clip(notes))
+		if shown = k; r.HasMore {
+			r.Notes = append(r.Notes, pages.advice(position{at.Search, at.Offset + k}))
+		}
+		return r
+	})
+	return result, shown, err
+}
+
+// showListings also adds to notes what the products need explained.
+func showListings(shop *catalog.Shop, listings []listing, d detail, notes []string) ([]product, []string) {
+	if d == details[0] {
+		d.description = max(d.description, 1500/len(listings))
+	}
+	products := make([]product, len(listings))
+	for i := range listings {
+		products[i] = listings[i].show(shop, d)
+	}
+	if slices.ContainsFunc(products, func(p product) bool { return p.VariantsNotShown > 0 }) {
+		notes = append(notes, "A product with variantsNotShown has more variants. To get them, pass its handle in productHandles and the options in attributes.")
+	}
+	if slices.ContainsFunc(products, func(p product) bool { return p.RequiresSellingPlan }) {
+		notes = append(notes, "A product with requiresSellingPlan is sold only on a plan. Add it to a cart by the variantId of one of its sellingPlans.")
+	}
+	if d.description == 0 {
+		notes = append(notes, "The products were shortened to fit. To get all about one, pass its handle in productHandles.")
+	}
+	return products, notes
 }

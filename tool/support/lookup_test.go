@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/storetools/storetools/backend/backendtest"
+	"github.com/storetools/storetools/backend/memory"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/testutil"
 )
@@ -14,16 +15,18 @@ import (
 type lookupResult struct {
 	Products []struct {
 		ProductID, Handle, Title, Note string
+		Lacks                          []string
 		Available                      bool
 		Inventory                      *int
 		Variants                       []struct{ ID, Title string }
 		VariantsNotShown               int
 	}
-	HasMore bool
-	Notes   []string
+	HasMore        bool
+	Notes, Applied []string
+	InStockInstead map[string][]string
 }
 
-// find returns the handles that a lookup gives, in order.
+// find returns the handles that a lookup gives, in order. A near miss has a ~ after it.
 func (b *bot) find(args any) string {
 	b.t.Helper()
 	return b.handles(call[string](b, "product_lookup", args))
@@ -36,7 +39,7 @@ func (b *bot) handles(text string) string {
 	}
 	var handles []string
 	for _, p := range decode[lookupResult](b.t, text).Products {
-		handles = append(handles, p.Handle)
+		handles = append(handles, p.Handle+strings.Repeat("~", min(1, len(p.Lacks))))
 	}
 	if handles == nil {
 		b.t.Errorf("got %s, want the fixed text for no products", text)
@@ -65,17 +68,22 @@ func TestProductLookup(t *testing.T) {
 			{"a type", `{"primarySearchCriteria":["productType"],"attributes":"productType:hat"}`, "wool-hat sun-hat"},
 			{"a feature", `{"attributes":"features:waterproof"}`, "trail-jacket"},
 			{"a brand", `{"primarySearchCriteria":["attributes"],"attributes":"brand:kiln"}`, "cafe-mug"},
-			{"a material", `{"attributes":"productType:hat, material:wool"}`, "wool-hat"},
-			{"a trait that no product states", `{"attributes":"productType:jacket, gender:women"}`, "trail-jacket"},
-			{"the vaguest trait is given up first", `{"attributes":"productType:hat, material:wool, style:casual"}`, "wool-hat"},
+			{"a material", `{"attributes":"productType:hat, material:wool"}`, "wool-hat sun-hat~"},
+			{"a trait that no product states", `{"attributes":"productType:jacket, gender:women"}`, "trail-jacket~"},
+			{"the closest comes first", `{"attributes":"productType:hat, material:wool, style:casual"}`, "wool-hat~ sun-hat~"},
 			{"a material alone", `{"attributes":"material:velvet"}`, ""},
-			{"a color that none has", `{"attributes":"productType:jacket, color:orange"}`, ""},
-			{"a named product, in a color that it lacks", `{"attributes":"productName:trail jacket, color:orange"}`, "trail-jacket"},
+			{"a color that none has", `{"attributes":"productType:jacket, color:orange"}`, "trail-jacket~"},
+			{"a color alone", `{"attributes":"color:orange"}`, ""},
+			{"a brand is firm", `{"attributes":"productType:jacket, brand:kiln"}`, ""},
+			{"a feature that it lacks", `{"attributes":"productType:jacket, features:bluetooth"}`, "trail-jacket~"},
+			{"a named product, in a color that it lacks", `{"attributes":"productName:trail jacket, color:orange"}`, "trail-jacket~"},
 			{"pairs with no commas", `{"attributes":"color:purple size:M"}`, "trail-jacket"},
-			{"with equals signs", `{"attributes":"productType=hat, material=wool"}`, "wool-hat"},
+			{"with equals signs", `{"attributes":"productType=hat, material=wool"}`, "wool-hat sun-hat~"},
 			{"either color", `{"attributes":"productType:jacket, color:orange or purple"}`, "trail-jacket"},
 			{"keys that are left open", `{"attributes":"productType:jacket, color:any, size:N/A"}`, "trail-jacket"},
-			{"zeros for no bounds", `{"attributes":"productType:hat","minPrice":0,"maxPrice":0}`, "wool-hat sun-hat"},
+			{"nothing is free", `{"attributes":"productType:hat","maxPrice":0}`, ""},
+			{"with no other condition", `{"maxPrice":0}`, ""},
+			{"a SKU that is too dear", `{"sku":"AC-41","maxPrice":1}`, ""},
 			{"a collection, in a sentence", `{"productCollection":"the outerwear collection"}`, "trail-jacket"},
 			{"one that every store has", `{"productCollection":"New Arrivals","productLimit":2}`, "чайник iron-pan"},
 			{"a title for a handle", `{"productHandles":["Trail Jacket"]}`, "trail-jacket"},
@@ -109,8 +117,7 @@ func TestProductLookup(t *testing.T) {
 			`{"maxPrice":50,"priceCurrency":"EUR"}`:      "cannot price in EUR: its prices are in USD",
 			`{"priceCurrency":"dollars"}`:                "not a currency code",
 			`{"minPrice":5,"maxPrice":4}`:                "above maxPrice",
-			`{"primarySearchCriteria":["sku"]}`:          "Pass sku",
-			`{"primarySearchCriteria":["related"]}`:      "productHandles",
+			`{"attributes":"skipProducts:some"}`:         "whole number",
 			`{"attributes":{"color":{"name":"purple"}}}`: "attributes",
 			`{"query":"hat","maxPrice":50}`:              "in attributes",
 			`{"productName":"hat"}`:                      "in attributes",
@@ -123,7 +130,9 @@ func TestProductLookup(t *testing.T) {
 			`{"priceCurrency":"EUR"}`:                           "These prices are in USD",
 			`{"waterproof":true,"maxPrice":50}`:                 "waterproof",
 			`{"productHandles":["wool-hat","nope"]}`:            "nope",
-			`{"attributes":"productType:jacket, gender:women"}`: "gender:women",
+			`{"attributes":"productType:jacket, gender:women"}`: "No product meets every condition",
+			`{"primarySearchCriteria":["collection"]}`:          "Pass productCollection",
+			`{"primarySearchCriteria":["related"]}`:             "productHandles",
 		} {
 			testutil.Contains(t, fmt.Sprint(call[lookupResult](b, "product_lookup", args).Notes), want)
 		}
@@ -148,7 +157,7 @@ func TestVariantStock(t *testing.T) {
 				"productUrl":"https://acme.example/products/trail-jacket","image":"https://acme.example/1.png","vendor":"Acme","productType":"Jackets",
 				"price":"125.00","currency":"USD","available":true,"inventory":8,"options":{"Color":["Green","Purple"],"Size":["S","M"]},
 				"variants":[{"id":"gid://shopify/ProductVariant/14","title":"Purple / M","options":{"Color":"Purple","Size":"M"},
-					"price":"125.00","sku":"AC-14","barcode":"0012345678905","available":true,"inventory":8}]}]}`, uncounted...)
+					"price":"125.00","sku":"AC-14","barcode":"0012345678905","available":true,"inventory":8}]}]}`, append(uncounted, "applied")...)
 		}
 		for _, tt := range []struct {
 			args, want string
@@ -157,7 +166,10 @@ func TestVariantStock(t *testing.T) {
 			{`{"productHandles":["trail-jacket"]}`, "true 4 ", 16},
 			{`{"attributes":"color:purple, size:S"}`, "false 1 ", 0},
 			{`{"attributes":"color:green, purple, size:S"}`, "true 2 ", 5},
-			{`{"productHandles":["trail-jacket"],"attributes":"size:XXL"}`, "true 4 No variant has", 16},
+			{`{"productHandles":["trail-jacket"],"attributes":"size:XXL"}`, "false 3 No variant has", 0},
+			{`{"attributes":"productName:Trail Jacket, color:purple, size:S","availability":"in_stock"}`, "false 1 ", 0},
+			{`{"productHandles":["trail-jacket"],"attributes":"color:purple, size:S","availability":"in_stock"}`, "false 1 ", 0},
+			{`{"attributes":"productName:Trail Jacket, color:orange, size:M","availability":"in_stock"}`, "false 2 No variant has", 0},
 		} {
 			p := call[lookupResult](b, "product_lookup", tt.args).Products[0]
 			testutil.Equal(t, tt.args, tt.want, fmt.Sprintf("%t %d %.14s", p.Available, len(p.Variants), p.Note))
@@ -178,7 +190,7 @@ func TestAttributesAsPeopleSayThem(t *testing.T) {
 	b := newBot(t, openMemory(t, data))
 	for attributes, want := range map[string]string{
 		"size:54cm": "road", "size:54": "road", "size:54.5cm": "track", "size:5": "", "size:42": "womens-coat", "size:XXL": "mens-coat", "size:2": "",
-		"gender:female": "womens-coat", "productType:coat, gender:male, style:warm": "mens-coat",
+		"gender:female": "womens-coat", "productType:coat, gender:male, style:warm": "mens-coat~ womens-coat~",
 	} {
 		testutil.Equal(t, attributes, want, b.find(object{"attributes": attributes}))
 	}
@@ -211,7 +223,7 @@ func TestLookupAmongLookalikes(t *testing.T) {
 	b := newBot(t, openMemory(t, data))
 	testutil.Equal(t, "a shade, with nothing else to go by", "lace-dress", b.find(`{"attributes":"color:blue"}`))
 	testutil.Equal(t, "by the prices shown", "silk-dress lace-dress", b.find(`{"attributes":"size:M","sortBy":"price_low"}`))
-	testutil.Equal(t, "the named product, not another in that size", "lace-dress", b.find(`{"attributes":"productName:Lace Dress, size:XL"}`))
+	testutil.Equal(t, "the named product, not another in that size", "lace-dress~", b.find(`{"attributes":"productName:Lace Dress, size:XL"}`))
 	testutil.Contains(t, fmt.Sprint(call[lookupResult](b, "product_lookup", `{"productCollection":"dresses"}`).Notes), "Women's Dresses")
 }
 
@@ -250,12 +262,51 @@ func TestNextPage(t *testing.T) {
 			{ann, first, "cafe-mug sun-hat"},
 			{ann, next, "wool-hat чайник"},
 			{b.in("forgotten"), next, "wool-hat чайник"},
-			{ben, `{"attributes":"productType:hat, pattern:paisley","productLimit":1}`, "wool-hat"},
-			{ben, `{"attributes":{"pattern":"paisley","productType":"hat"},"isNextPage":true}`, "sun-hat"},
+			{ben, `{"attributes":"productType:hat, brand:acme","productLimit":1}`, "wool-hat"},
+			{ben, `{"attributes":{"brand":"acme","productType":"hat"},"isNextPage":true}`, "sun-hat"},
 		} {
 			testutil.Equal(t, fmt.Sprint("step ", i), step.want, step.bot.find(step.args))
 		}
 	})
+}
+
+func TestNextPageWithNoConversation(t *testing.T) {
+	onEachBackend(t, backendtest.Data(), func(t *testing.T, b *bot) {
+		const search = `{"sortBy":"price_low","productLimit":2`
+		testutil.Contains(t, call[string](b, "product_lookup", search+`}`), "skipProducts:2")
+		for range 2 { // two customers
+			text := call[string](b, "product_lookup", search+`,"isNextPage":true}`)
+			testutil.Equal(t, "the second page", "wool-hat чайник", b.handles(text))
+			testutil.Contains(t, text, "second page", "skipProducts:4")
+		}
+		testutil.Equal(t, "as advised", "iron-pan trail-jacket", b.find(search+`,"isNextPage":true,"attributes":"skipProducts:4"}`))
+	})
+}
+
+func TestAResultSaysWhatItApplied(t *testing.T) {
+	data := backendtest.Data()
+	jacket := data.Products[0]
+	jacket.Variants[0].ListPrice, jacket.Variants[3].SoldOut = catalog.Money{Amount: 15000, Currency: "USD"}, true
+	onEachBackend(t, data, func(t *testing.T, b *bot) {
+		text := call[string](b, "product_lookup", `{"attributes":"productType:jacket, size:XL","maxPrice":200}`)
+		r := decode[lookupResult](t, text)
+		testutil.Contains(t, fmt.Sprint(r.Applied), "size XL", "up to $200.00")
+		testutil.Equal(t, "lacks", []string{"size XL"}, r.Products[0].Lacks)
+		testutil.Equal(t, "the sizes that there are", map[string][]string{"size": {"S", "M"}}, r.InStockInstead)
+		testutil.Contains(t, text, `"compareAtPrice":"150.00","currency"`, `"soldOutOptions":{"Color":["Purple"]}`)
+	})
+}
+
+func TestTheAppsOwnIDsFieldsAndLinks(t *testing.T) {
+	b := newBot(t, openMemory(t, memory.Data{Shop: catalog.Shop{URL: "https://acme.example"}, Products: []*catalog.Product{{
+		ID: "2", Title: "Mug", URL: "/p?id=2", Fields: map[string]any{"volume": 300},
+		Variants: []catalog.Variant{{ID: "20", URL: "/sku/20", Price: catalog.Money{Amount: 900, Currency: "USD"}, Fields: map[string]any{"glaze": "matte"}}},
+	}}}))
+	found := call[string](b, "product_lookup", `{"productHandles":["https://acme.example/p?id=2"]}`)
+	testutil.Contains(t, found, `"productId":"2"`, `"id":"20"`, `"url":"https://acme.example/sku/20"`, `"fields":{"volume":300}`, `"fields":{"glaze":"matte"}`)
+	added := call[string](b, "manage_cart", cartCall("add", "", `{"variantId":"20"}`))
+	testutil.Contains(t, added, `"merchandise":{"id":"20"`)
+	testutil.Equal(t, "a Shopify id is shown", false, strings.Contains(found+added, "gid:"))
 }
 
 func TestManyVariants(t *testing.T) {

@@ -3,6 +3,7 @@ package support
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/tool/internal/toolset"
@@ -11,30 +12,32 @@ import (
 // A summary is a product without its variants. Prices are decimals in strings,
 // which no client rounds.
 type summary struct {
-	ProductID   string         `json:"productId"`
-	Title       string         `json:"title"`
-	Handle      string         `json:"handle"`
-	ProductURL  string         `json:"productUrl"`
-	Description string         `json:"description,omitempty"`
-	Image       string         `json:"image,omitempty"`
-	Price       string         `json:"price"`
-	MaxPrice    string         `json:"maxPrice,omitempty"`
-	Currency    string         `json:"currency"`
-	Available   bool           `json:"available"`
-	Fields      map[string]any `json:"fields,omitempty"`
-
-	lowest int64 // Price in minor units
+	ProductID      string         `json:"productId"`
+	Title          string         `json:"title"`
+	Lacks          []string       `json:"lacks,omitempty"`
+	Handle         string         `json:"handle"`
+	ProductURL     string         `json:"productUrl"`
+	Description    string         `json:"description,omitempty"`
+	Image          string         `json:"image,omitempty"`
+	Price          string         `json:"price"`
+	MaxPrice       string         `json:"maxPrice,omitempty"`
+	CompareAtPrice string         `json:"compareAtPrice,omitempty"` // what Price was before a sale
+	Currency       string         `json:"currency"`
+	Available      bool           `json:"available"`
+	Fields         map[string]any `json:"fields,omitempty"`
 }
 
 type product struct {
 	summary
-	Vendor           string              `json:"vendor,omitempty"`
-	ProductType      string              `json:"productType,omitempty"`
-	Inventory        *int                `json:"inventory"` // null if it is not counted
-	Options          map[string][]string `json:"options,omitempty"`
-	Variants         []variant           `json:"variants"`
-	VariantsNotShown int                 `json:"variantsNotShown,omitempty"`
-	Note             string              `json:"note,omitempty"`
+	Vendor              string              `json:"vendor,omitempty"`
+	ProductType         string              `json:"productType,omitempty"`
+	Inventory           *int                `json:"inventory"` // null if it is not counted
+	Options             map[string][]string `json:"options,omitempty"`
+	SoldOutOptions      map[string][]string `json:"soldOutOptions,omitempty"`
+	RequiresSellingPlan bool                `json:"requiresSellingPlan,omitempty"`
+	Variants            []variant           `json:"variants"`
+	VariantsNotShown    int                 `json:"variantsNotShown,omitempty"`
+	Note                string              `json:"note,omitempty"`
 }
 
 type variant struct {
@@ -47,6 +50,15 @@ type variant struct {
 	Barcode        string            `json:"barcode"`
 	Available      bool              `json:"available"`
 	Inventory      *int              `json:"inventory"`
+	URL            string            `json:"url,omitempty"`
+	SellingPlans   []sellingPlan     `json:"sellingPlans,omitempty"`
+	Fields         map[string]any    `json:"fields,omitempty"`
+}
+
+type sellingPlan struct {
+	VariantID string `json:"variantId"` // for manage_cart
+	Name      string `json:"name"`
+	Price     string `json:"price"`
 }
 
 func summarize(shop *catalog.Shop, p *catalog.Product) summary {
@@ -55,58 +67,73 @@ func summarize(shop *catalog.Shop, p *catalog.Product) summary {
 		Image: shop.Absolute(p.Image().URL), Available: p.Available(),
 	}
 	s.setPrices(p.PriceRange())
+	for i := range p.Variants {
+		s.noteSale(&p.Variants[i])
+	}
 	return s
 }
 
 func (s *summary) setPrices(low, high catalog.Money) {
-	s.lowest, s.Price, s.MaxPrice, s.Currency = low.Amount, low.Decimal(), "", low.Currency
+	s.Price, s.MaxPrice, s.CompareAtPrice, s.Currency = low.Decimal(), "", "", low.Currency
 	if high != low {
 		s.MaxPrice = high.Decimal()
 	}
 }
 
-func variantTitle(p *catalog.Product, v *catalog.Variant) string { return cmp.Or(v.Title, p.Title) }
-
-// showProducts shows each product with the variants that meet f, and reports
-// whether it left some of those out.
-func showProducts(shop *catalog.Shop, products []*catalog.Product, f *catalog.Filter) (shown []product, cut bool) {
-	matches := make([][]*catalog.Variant, len(products))
-	shown = make([]product, len(products))
-	for i, p := range products {
-		out := product{summary: summarize(shop, p), Vendor: p.Vendor, ProductType: p.Type, Options: map[string][]string{}}
-		out.Description = toolset.Clip(p.Description, max(300, 1500/len(products)))
-		for _, o := range p.Options {
-			out.Options[o.Name] = toolset.First(o.Values, 100)
-		}
-		if matches[i] = f.Variants(p); len(matches[i]) == 0 {
-			matches[i], _ = p.Select(nil)
-			if p.Summary == nil {
-				out.Note = "No variant has the attributes that were asked for. These are the ones that it comes in."
-			}
-		}
-		if p.Summary == nil {
-			out.describe(matches[i])
-		}
-		shown[i] = out
+// noteSale takes the list price of a variant that is on sale at the summary's price.
+func (s *summary) noteSale(v *catalog.Variant) {
+	if s.CompareAtPrice == "" && v.ListPrice.Amount > v.Price.Amount && v.Price.Decimal() == s.Price {
+		s.CompareAtPrice = v.ListPrice.Decimal()
 	}
-	most := variantsEach(matches)
-	for i, p := range products {
-		out, variants := &shown[i], matches[i]
-		if len(variants) > most { // what can be bought is shown first
-			soldOut := slices.DeleteFunc(slices.Clone(variants), (*catalog.Variant).Available)
-			variants = append(slices.DeleteFunc(variants, func(v *catalog.Variant) bool { return !v.Available() }), soldOut...)
-		}
-		for _, v := range toolset.First(variants, most) {
-			out.Variants = append(out.Variants, showVariant(p, v))
-		}
-		out.VariantsNotShown = len(variants) - len(out.Variants) + p.VariantCount() - len(p.Variants)
-		cut = cut || out.VariantsNotShown > 0
-	}
-	return shown, cut
 }
 
-// describe gives the product the prices and stock of the variants that were asked
-// about, so that a sold-out size does not read as available.
+func variantTitle(p *catalog.Product, v *catalog.Variant) string { return cmp.Or(v.Title, p.Title) }
+
+// A listing is a product of a result, which can be shown in more or less detail.
+type listing struct {
+	product  // with no variants
+	source   *catalog.Product
+	variants []*catalog.Variant
+}
+
+// list gives a product the prices and stock of the variants that were asked about, so
+// that a size which is sold out, or which it does not come in, never reads as available.
+func (l *lookup) list(m catalog.Match) listing {
+	p := m.Product
+	out := listing{source: p, variants: m.Variants, product: product{
+		summary: summarize(&l.store.Shop, p), Vendor: p.Vendor, ProductType: p.Type, RequiresSellingPlan: p.PlanRequired,
+		Options: byName(p.Options), SoldOutOptions: byName(p.SoldOutOptions()),
+	}}
+	out.Lacks, out.Fields = m.Lacks, p.Fields
+	if p.Summary == nil {
+		out.describe(m.Variants)
+	}
+	asked := l.request.Filter
+	asked.Attributes = slices.DeleteFunc(slices.Clone(l.request.Wanted), func(a catalog.Attribute) bool {
+		return !isSizeOrColor(a) && !slices.ContainsFunc(p.Options, func(o catalog.Option) bool { return strings.EqualFold(o.Name, a.Name) })
+	})
+	if len(asked.Attributes) == 0 {
+		return out
+	}
+	switch exact := asked.Variants(p); {
+	case !isFull(m) && !slices.Contains(exact, m.Variant):
+		out.Available, out.Inventory = false, new(0)
+		out.Note = "No variant has the attributes that were asked for, which is why available is false. These are the closest."
+	case availabilities[l.search.Availability] != catalog.InStock:
+		soldOut := slices.DeleteFunc(exact, func(v *catalog.Variant) bool { return v.Available() || !m.Variant.Available() })
+		out.variants = slices.Concat(m.Variants, soldOut)
+	}
+	return out
+}
+
+func byName(options []catalog.Option) map[string][]string {
+	values := make(map[string][]string, len(options))
+	for _, o := range options {
+		values[o.Name] = toolset.First(o.Values, 100)
+	}
+	return values
+}
+
 func (p *product) describe(variants []*catalog.Variant) {
 	low, high := variants[0].Price, variants[0].Price
 	p.Available, p.Inventory = false, new(0)
@@ -120,29 +147,40 @@ func (p *product) describe(variants []*catalog.Variant) {
 		}
 	}
 	p.setPrices(low, high)
-}
-
-// variantsEach returns how many variants a product can show, for the page to be
-// likely to fit: fewer variants serve a search better than fewer products.
-func variantsEach(matches [][]*catalog.Variant) int {
-	const productSize, variantSize, least = 950, 220, 4
-	room := (toolset.MaxResult - productSize*len(matches)) / variantSize
-	for most := min(room, 80); most > least; most-- {
-		total := 0
-		for _, m := range matches {
-			total += min(len(m), most)
-		}
-		if total <= room {
-			return most
-		}
+	for _, v := range variants {
+		p.noteSale(v)
 	}
-	return least
 }
 
-func showVariant(p *catalog.Product, v *catalog.Variant) variant {
+// A detail is how much of each product a result shows.
+type detail struct {
+	variants    int
+	description int  // characters
+	bare        bool // no picture, vendor, type, fields or list of options
+}
+
+// details are in the order in which a long result tries them.
+var details = []detail{{80, 300, false}, {30, 300, false}, {12, 300, false}, {6, 300, false}, {4, 200, false}, {2, 100, false}, {1, 0, false}, {1, 0, true}}
+
+func (l *listing) show(shop *catalog.Shop, d detail) product {
+	out, p := l.product, l.source
+	if d.description > 0 {
+		out.Description = toolset.Clip(p.Description, d.description)
+	}
+	for _, v := range toolset.First(l.variants, d.variants) {
+		out.Variants = append(out.Variants, showVariant(shop, p, v))
+	}
+	out.VariantsNotShown = len(l.variants) - len(out.Variants) + p.VariantCount() - len(p.Variants)
+	if d.bare {
+		out.Image, out.Vendor, out.ProductType, out.Fields, out.Options, out.Variants[0].Fields = "", "", "", nil, nil, nil
+	}
+	return out
+}
+
+func showVariant(shop *catalog.Shop, p *catalog.Product, v *catalog.Variant) variant {
 	out := variant{
 		ID: v.ID, Title: variantTitle(p, v), Options: make(map[string]string, len(v.Choices)), Price: v.Price.Decimal(),
-		SKU: v.SKU, Barcode: v.Barcode, Available: v.Available(),
+		SKU: v.SKU, Barcode: v.Barcode, Available: v.Available(), Fields: v.Fields,
 	}
 	if v.ListPrice.Amount > v.Price.Amount {
 		out.CompareAtPrice = v.ListPrice.Decimal()
@@ -150,8 +188,14 @@ func showVariant(p *catalog.Product, v *catalog.Variant) variant {
 	if v.Stock != nil {
 		out.Inventory = new(max(0, *v.Stock))
 	}
+	if v.URL != "" || shop.Links != nil {
+		out.URL = shop.VariantURL(p, v)
+	}
 	for _, c := range v.Choices {
 		out.Options[c.Name] = c.Value
+	}
+	for _, plan := range v.Plans {
+		out.SellingPlans = append(out.SellingPlans, sellingPlan{catalog.PlanVariantID(v.ID, plan.ID), plan.Name, plan.Price.Decimal()})
 	}
 	return out
 }

@@ -3,6 +3,7 @@ package support
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -13,54 +14,76 @@ import (
 	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
-// newLookup turns a search into a query of one store.
-func newLookup(ctx context.Context, store *storetools.Store, s *productSearch) (*lookup, error) {
-	if s.Lacks != "" {
-		return nil, tool.Errorf("primarySearchCriteria has nothing to go by. Pass %s.", s.Lacks)
-	}
-	l := &lookup{store: store, search: s}
-	q := &l.query
-	q.SKU, q.Barcode, q.Availability, q.Sort = s.SKU, s.Barcode, availabilities[s.Availability], sorts[s.Sort]
-	for _, name := range slices.Sorted(maps.Keys(s.Attributes)) {
-		q.Attributes = append(q.Attributes, catalog.Attribute{Name: name, Values: withSynonyms(name, s.Attributes[name])})
-	}
+// A lookup is a search as a request of one store's catalog.
+type lookup struct {
+	store   *storetools.Store
+	search  *productSearch
+	request catalog.Request
+	notes   []string // where the result is not quite what was asked for
+}
 
-	kind := s.Kind
-	if s.Collection != "" {
-		all, err := toolset.Collections(ctx, store)
-		if err != nil {
-			return nil, err
-		}
-		q.Collection = collectionNamed(all, s.Collection)
-		switch sort, whole := wholeCatalog[catalog.Handle(s.Collection)]; {
-		case q.Collection != "":
-			if others := collectionsAlike(all, s.Collection, q.Collection); others != nil {
-				l.note("These collections may have more of them: %q.", toolset.First(others, 10))
-			}
-		case whole:
-			q.Sort = cmp.Or(q.Sort, sort)
-		default:
-			kind = words(s.Collection, kind)
-			l.note("No single collection is called %.100q, so these products were found by those words.", s.Collection)
+func (l *lookup) note(format string, args ...any) {
+	l.notes = append(l.notes, fmt.Sprintf(format, args...))
+}
+
+func newLookup(ctx context.Context, store *storetools.Store, s *productSearch) (*lookup, error) {
+	l := &lookup{store: store, search: s}
+	r := &l.request
+	r.SKU, r.Barcode, r.Availability, r.Sort = s.SKU, s.Barcode, availabilities[s.Availability], sorts[s.Sort]
+	for _, name := range slices.Sorted(maps.Keys(s.Attributes)) {
+		if a := (catalog.Attribute{Name: name, Values: s.Attributes[name]}); name == "brand" && len(s.Handles) == 0 {
+			r.Attributes = append(r.Attributes, a)
+		} else {
+			r.Wanted = append(r.Wanted, a)
 		}
 	}
-	// The search takes its last words for the thing that is wanted. A code says
-	// all, and a name that is a little off must not hide its product.
-	if s.SKU+s.Barcode == "" {
-		q.Text = words(s.Features, s.Name, kind)
+	if r.Availability == catalog.InStock && slices.ContainsFunc(r.Wanted, isSizeOrColor) {
+		// A size or color counts only in stock anyway. As a filter, this would hide the
+		// sold-out variant that the customer is asking about.
+		r.Availability = catalog.AnyAvailability
 	}
-	l.worded = q.Text != ""
-	switch {
-	case q.Sort != catalog.Relevance:
-	case l.worded && q.Text == kind:
-		q.Sort = catalog.BestSelling // ranking would go on to products that only mention the kind
-	case q.Text+q.Collection+q.SKU+q.Barcode == "":
-		// Searching for a word that every match has spares a scan of the catalog.
-		if i := slices.IndexFunc(q.Attributes, func(a catalog.Attribute) bool { return a.Name != "size" && len(a.Values) == 1 }); i >= 0 {
-			q.Text = q.Attributes[i].Values[0]
-		}
+	kind, err := l.findCollection(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// A code or a handle says all, and a name that is a little off must not mark its
+	// product as a miss. The search takes its last words for the kind of product.
+	if s.SKU+s.Barcode == "" && len(s.Handles) == 0 {
+		r.Text = words(s.Features, s.Name, kind)
+	} else {
+		r.Text = s.Features
 	}
 	return l, l.boundPrices(ctx)
+}
+
+func isSizeOrColor(a catalog.Attribute) bool { return a.Name == "size" || a.Name == "color" }
+
+// findCollection returns the words for the kind of product, which include the name
+// of a collection that the store does not have.
+func (l *lookup) findCollection(ctx context.Context) (kind string, err error) {
+	s, r := l.search, &l.request
+	if s.Collection == "" {
+		return s.Kind, nil
+	}
+	all, err := toolset.Collections(ctx, l.store)
+	if err != nil {
+		return "", err
+	}
+	r.Collection = collectionNamed(all, s.Collection)
+	switch sort, whole := wholeCatalog[catalog.Handle(s.Collection)]; {
+	case r.Collection != "":
+		if others := collectionsAlike(all, s.Collection, r.Collection); others != nil {
+			l.note("These collections may have more of them: %q.", toolset.First(others, 10))
+		}
+	case whole:
+		r.Sort = cmp.Or(r.Sort, sort)
+	case s.namesProduct() && (s.Relation != "" || s.Name == ""):
+		l.note("No single collection is called %.100q, so it was not applied.", s.Collection)
+	default:
+		l.note("No single collection is called %.100q, so these products were found by those words.", s.Collection)
+		return words(s.Collection, s.Kind), nil
+	}
+	return s.Kind, nil
 }
 
 func (l *lookup) boundPrices(ctx context.Context) error {
@@ -84,8 +107,8 @@ func (l *lookup) boundPrices(ctx context.Context) error {
 	case asked != currency:
 		l.note("The store cannot price in %s. These prices are in %s.", asked, currency)
 	}
-	l.query.MinPrice = minorUnits(s.MinPrice, currency, math.Ceil)
-	l.query.MaxPrice = minorUnits(s.MaxPrice, currency, math.Floor)
+	l.request.MinPrice = minorUnits(s.MinPrice, currency, math.Ceil)
+	l.request.MaxPrice = minorUnits(s.MaxPrice, currency, math.Floor)
 	return nil
 }
 

@@ -2,6 +2,7 @@ package support
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/storetools/storetools/catalog"
@@ -25,7 +26,8 @@ type productSearch struct {
 	Availability string   `json:"availability,omitempty"`
 	Sort         string   `json:"sort,omitempty"`
 	Relation     string   `json:"relation,omitempty"` // "related" or "complementary"
-	Lacks        string   `json:"lacks,omitempty"`    // the argument that a criterion needs, if nothing else was given
+
+	skip string // the attribute skipProducts, which is no part of the search
 }
 
 var (
@@ -36,11 +38,6 @@ var (
 	availabilities = map[string]catalog.Availability{
 		"in_stock": catalog.InStock, "available": catalog.InStock,
 		"out_of_stock": catalog.OutOfStock, "unavailable": catalog.OutOfStock,
-	}
-	// criterionNeeds names the argument that each criterion goes by.
-	criterionNeeds = map[string]string{
-		"sku": "sku", "barcode": "barcode", "collection": "productCollection", "attributes": "attributes",
-		"productName": "attributes, as productName:NAME", "productType": "attributes, as productType:TYPE",
 	}
 	// wholeCatalog holds the collections that customers expect every store to have.
 	wholeCatalog = map[string]catalog.Sort{
@@ -62,12 +59,9 @@ func (a *lookupArgs) search() productSearch {
 	for _, attr := range a.Attributes {
 		s.add(attr)
 	}
-	bare := len(s.Handles)+len(a.Attributes) == 0 && s.Collection+s.SKU+s.Barcode == "" && s.MinPrice == nil && s.MaxPrice == nil
 	for _, criterion := range a.Criteria {
 		if criterion == "related" || criterion == "complementary" {
 			s.Relation = criterion
-		} else if bare {
-			s.Lacks = cmp.Or(s.Lacks, criterionNeeds[criterion])
 		}
 	}
 	if s.Relation == "" && s.namesProduct() {
@@ -91,6 +85,8 @@ func (s *productSearch) add(attr catalog.Attribute) {
 		s.SKU = cmp.Or(s.SKU, text)
 	case "barcode":
 		s.Barcode = cmp.Or(s.Barcode, text)
+	case "skipproducts":
+		s.skip = attr.Values[len(attr.Values)-1]
 	case "colour":
 		s.Attributes["color"] = attr.Values
 	case "vendor":
@@ -115,6 +111,6 @@ func holdsWords(key string) bool {
 	s := productSearch{Attributes: map[string][]string{}}
 	key = strings.ToLower(key)
 	s.add(catalog.Attribute{Name: key, Values: []string{key}})
-	_, usual := firmness[key]
+	usual := slices.Contains([]string{"color", "size", "brand", "material", "gender"}, key)
 	return usual || len(s.Attributes) == 0 || key == "q" || key == "text" || strings.Contains(key, "query") || strings.Contains(key, "search")
 }

@@ -27,7 +27,7 @@ func TestRealCatalogsFit(t *testing.T) {
 	for _, file := range files {
 		t.Run(filepath.Base(file), func(t *testing.T) {
 			products := testutil.Must(catalogfile.Load(file, "USD"))(t)
-			b := newBot(t, openMemory(t, memory.Data{Shop: catalog.Shop{URL: "https://acme.example"}, Products: products}))
+			b := newBot(t, openMemory(t, memory.Data{Shop: catalog.Shop{URL: "https://acme.example"}, Products: products})).in("chat")
 			fit := func(name string, args object) string {
 				text := call[string](b, name, args)
 				if n := utf8.RuneCountInString(text); n > 24_000 {
@@ -37,8 +37,8 @@ func TestRealCatalogsFit(t *testing.T) {
 			}
 			fit("collection_lookup", object{"listAll": true, "limit": 1000})
 
-			// Following the advice gives every product once, in full pages of ten.
-			for _, limit := range []int{10, 1000} {
+			// Following the advice gives every product once, and pages are shortened before they are cut.
+			for _, limit := range []int{10, 20, 1000} {
 				seen, total := map[string]bool{}, 0
 				for args := (object{"productLimit": limit, "sortBy": "price_high"}); ; args["isNextPage"] = true {
 					r := decode[lookupResult](t, fit("product_lookup", args))
@@ -49,7 +49,7 @@ func TestRealCatalogsFit(t *testing.T) {
 						break
 					}
 					testutil.Contains(t, strings.Join(r.Notes, " "), "isNextPage")
-					if len(r.Products) < 10 {
+					if len(r.Products) < min(limit, 30) {
 						t.Fatalf("a page has %d products", len(r.Products))
 					}
 				}

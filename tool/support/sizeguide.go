@@ -38,16 +38,13 @@ func lookUpSizeGuide(ctx context.Context, s *storetools.Store, a sizeGuideArgs) 
 	if err != nil {
 		return nil, err
 	}
+	guides, err := s.SizeGuides.SizeGuides(ctx)
+	if err != nil {
+		return nil, err
+	}
 	var guide *catalog.SizeGuide
 	if len(products) > 0 {
-		guide = products[0].SizeChart
-		if guide == nil && s.SizeGuides != nil {
-			guides, err := s.SizeGuides.SizeGuides(ctx)
-			if err != nil {
-				return nil, err
-			}
-			guide = products[0].SizeGuide(guides)
-		}
+		guide = products[0].SizeGuide(guides)
 	}
 	if guide == nil {
 		return nil, tool.Errorf("Size guide not found for this product.")
