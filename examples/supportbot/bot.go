@@ -15,20 +15,26 @@ import (
 	"github.com/storetools/storetools/conversation"
 )
 
-// A bot answers customers from the store's knowledge. It knows the store only
-// through MCP and webhooks, so it could run anywhere.
+// A bot answers customers from the store's knowledge, and arranges cancellations. It
+// knows the store only through MCP and webhooks, so it could run anywhere.
 type bot struct {
 	store    *mcp.ClientSession
 	verifier *standardwebhooks.Webhook
 	answered sync.Map // by webhook-id; a bot that runs for long keeps these in its database
 }
 
-// withKey sends the store's API key with each request.
+// convoKey is the context key for the id of the conversation that a call is about.
+type convoKey struct{}
+
+// withKey sends the store's API key with each request, and names its conversation.
 type withKey string
 
 func (key withKey) RoundTrip(r *http.Request) (*http.Response, error) {
 	r = r.Clone(r.Context())
 	r.Header.Set("Authorization", "Bearer "+string(key))
+	if id, ok := r.Context().Value(convoKey{}).(string); ok {
+		r.Header.Set("X-Chatty-Convo-Id", id)
+	}
 	return http.DefaultTransport.RoundTrip(r)
 }
 
@@ -68,28 +74,34 @@ func (b *bot) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	b.answered.Store(id, true)
 }
 
-// reply sends the best passage as it is. This is where a model would word it.
-func (b *bot) reply(ctx context.Context, convoID, question string) error {
+func (b *bot) reply(ctx context.Context, convoID, text string) error {
+	ctx = context.WithValue(ctx, convoKey{}, convoID)
+	reply, err := b.cancel(ctx, text)
+	if err == nil && reply == "" {
+		reply, err = b.answer(ctx, text)
+	}
+	if err != nil {
+		return err
+	}
+	return b.call(ctx, "send_message", args{"convoId": convoID, "text": reply}, nil)
+}
+
+// answer returns the best passage as it is. This is where a model would word it.
+func (b *bot) answer(ctx context.Context, question string) (string, error) {
 	var found struct {
 		FAQs  []struct{ Answer string }
 		Pages []struct{ Content, URL string }
 	}
 	if err := b.call(ctx, "faq_retrieval", args{"query": question}, &found); err != nil {
-		return err
+		return "", err
 	}
-	var text string
 	switch {
 	case len(found.FAQs) > 0:
-		text = found.FAQs[0].Answer
+		return found.FAQs[0].Answer, nil
 	case len(found.Pages) > 0:
-		text = found.Pages[0].Content + "\n" + found.Pages[0].URL
-	default:
-		text = "I don't know that one, so I have left a note for our team."
-		if err := b.call(ctx, "add_note", args{"convoId": convoID, "text": "The bot could not answer: " + question}, nil); err != nil {
-			return err
-		}
+		return found.Pages[0].Content + "\n" + found.Pages[0].URL, nil
 	}
-	return b.call(ctx, "send_message", args{"convoId": convoID, "text": text}, nil)
+	return "I don't know that one, so I have left a note for our team.", b.call(ctx, "add_note", args{"text": "The bot could not answer: " + question}, nil)
 }
 
 type args = map[string]any

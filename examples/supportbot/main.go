@@ -1,14 +1,20 @@
 // Command supportbot is a bot that gets a signed webhook for each customer
-// message, looks up an answer over MCP, and replies. The bot is in bot.go. This
-// file is a store for it to work for, and you are the customer:
+// message, works on it over MCP, and replies. The bot is in bot.go and cancel.go.
+// The other files are a store for it to work for. You are the customer, and with
+// /accept or /decline you are the store's team:
 //
 //	$ go run ./examples/supportbot
 //	Can I send this back?
+//	I want to cancel
+//	yes
+//	Order 1001, ada@example.com
+//	/accept
 package main
 
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log"
@@ -16,11 +22,9 @@ import (
 	"net/http"
 	"os"
 	"strings"
-	"sync"
 	"time"
 
-	"github.com/storetools/storetools/backend/memory"
-	"github.com/storetools/storetools/catalog"
+	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/conversation"
 	"github.com/storetools/storetools/conversation/apikey"
 	"github.com/storetools/storetools/conversation/webhook"
@@ -29,34 +33,29 @@ import (
 	"github.com/storetools/storetools/transport"
 )
 
-var data = memory.Data{
-	Shop: catalog.Shop{Name: "Acme", URL: "https://acme.example"},
-	Documents: []catalog.Document{
-		{Kind: catalog.KindPolicy, Handle: "refund-policy", Title: "Refund policy", Text: "You can return anything unused within 30 days."},
-		{Kind: catalog.KindFAQ, Title: "Do you ship to Canada?", Text: "Yes. It takes about a week."},
-	},
-}
-
 func main() {
-	fmt.Println("Ask about returns or shipping. Ctrl-D ends the chat.")
-	if err := run(context.Background(), os.Stdin, os.Stdout); err != nil {
+	ctx := context.Background()
+	store, err := newStore(ctx)
+	if err != nil {
+		log.Fatal(err)
+	}
+	store.OnEvent = tellTeam
+	fmt.Println("Ask about returns or shipping, or cancel order 1001 of ada@example.com. Ctrl-D ends the chat.")
+	if err := run(ctx, store, os.Stdin, os.Stdout); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(ctx context.Context, in io.Reader, out io.Writer) error {
-	store, err := memory.New(data)
-	if err != nil {
-		return err
-	}
+func run(ctx context.Context, store *storetools.Store, in io.Reader, out io.Writer) error {
 	keys := apikey.NewBook(store.Records)
 	key, _, err := keys.Create(ctx, store.Shop.ID, "supportbot")
 	if err != nil {
 		return err
 	}
 	// The bot is on this machine, which a store in production must not allow.
+	store.Webhooks = &webhook.Options{AllowLoopback: true}
 	gate := support.NewGate(keys, support.Stores(store))
-	tools, err := tool.NewRegistry(support.Tools(gate, &support.Options{AllowLoopback: true})...)
+	tools, err := tool.NewRegistry(append(support.Tools(gate, &support.Options{AllowLoopback: true}), support.ExtraTools(gate)...)...)
 	if err != nil {
 		return err
 	}
@@ -78,38 +77,53 @@ func run(ctx context.Context, in io.Reader, out io.Writer) error {
 	defer b.store.Close()
 	mux.Handle("POST /hook", b)
 
-	var delivering sync.WaitGroup
-	defer delivering.Wait()
 	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	delivering.Go(func() { webhook.Deliver(ctx, store.Records, &webhook.Options{AllowLoopback: true}) })
-	return chat(ctx, store.Conversations(), in, out)
+	stopped := make(chan error)
+	go func() { stopped <- store.Run(ctx) }()
+	err = chat(ctx, store, in, out)
+	stop()
+	return errors.Join(err, <-stopped)
 }
 
-// chat posts each line as a customer's message, and prints the reply.
-func chat(ctx context.Context, desk *conversation.Desk, in io.Reader, out io.Writer) error {
+// chat posts each line as a customer's message, and prints what comes back.
+func chat(ctx context.Context, store *storetools.Store, in io.Reader, out io.Writer) error {
+	desk := store.Conversations()
 	c, err := desk.Start(ctx, conversation.Conversation{Test: true})
 	if err != nil {
 		return err
 	}
-	lines := bufio.NewScanner(in)
+	lines, seen := bufio.NewScanner(in), 0
 	for lines.Scan() {
-		if strings.TrimSpace(lines.Text()) == "" {
-			continue
+		switch line := strings.TrimSpace(lines.Text()); line {
+		case "":
+		case "/accept", "/decline":
+			err = review(ctx, store, line == "/accept")
+		default:
+			_, err = desk.Post(ctx, c.ID, conversation.Message{From: conversation.FromCustomer, Text: line})
 		}
-		last, err := desk.Post(ctx, c.ID, conversation.Message{From: conversation.FromCustomer, Text: lines.Text()})
 		if err != nil {
 			return err
 		}
-		for last.From != conversation.FromBot {
-			time.Sleep(20 * time.Millisecond)
-			messages, err := desk.Messages(ctx, c.ID)
-			if err != nil {
-				return err
-			}
-			last = &messages[len(messages)-1]
+		messages, err := answered(ctx, desk, c.ID)
+		if err != nil {
+			return err
 		}
-		fmt.Fprintln(out, "bot:", last.Text)
+		for ; seen < len(messages); seen++ {
+			if m := messages[seen]; m.From != conversation.FromCustomer {
+				fmt.Fprintf(out, "%s: %s\n", m.From, m.Text)
+			}
+		}
 	}
 	return lines.Err()
+}
+
+// answered returns a conversation's messages once the last is not the customer's.
+func answered(ctx context.Context, desk *conversation.Desk, id string) ([]conversation.Message, error) {
+	for {
+		messages, err := desk.Messages(ctx, id)
+		if err != nil || len(messages) == 0 || messages[len(messages)-1].From != conversation.FromCustomer {
+			return messages, err
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
 }

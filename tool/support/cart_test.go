@@ -152,9 +152,8 @@ func TestSubscriptions(t *testing.T) {
 	mug.Variants[0].Plans = []catalog.SellingPlan{{ID: "gid://shopify/SellingPlan/7", Name: "Every month", Price: catalog.Money{Amount: 1200, Currency: "USD"}}}
 	b := newBot(t, openShopify(t, data))
 	const onPlan = "gid://shopify/ProductVariant/41?selling_plan=7"
-	for _, args := range []string{`{"productHandles":["cafe-mug"]}`, `{"attributes":"productType:mug"}`} {
-		testutil.Contains(t, call[string](b, "product_lookup", args), `"requiresSellingPlan":true`, `"sellingPlans":[{"variantId":"`+onPlan+`","name":"Every month","price":"12.00"}]`)
-	}
+	testutil.Contains(t, call[string](b, "product_lookup", `{"attributes":"productType:mug"}`), `"requiresSellingPlan":true`, "pass its handle")
+	testutil.Contains(t, call[string](b, "product_lookup", `{"productHandles":["cafe-mug"]}`), `"sellingPlans":[{"variantId":"`+onPlan+`","name":"Every month","price":"12.00"}]`)
 	testutil.Contains(t, b.failure("manage_cart", cartCall("add", "", `{"productHandle":"cafe-mug"}`)), onPlan)
 	for _, others := range []string{``, `,{"productHandle":"wool-hat"}`} {
 		testutil.Contains(t, call[string](b, "manage_cart", cartCall("add", "", `{"variantId":"`+onPlan+`"}`+others)), `"total":"12.00"`, `"price":"12.00"`, `"sellingPlan":"Every month"`)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log"
 	"net/http"
+	"time"
 
 	"github.com/storetools/storetools/backend/memory"
 	"github.com/storetools/storetools/catalog"
@@ -12,6 +13,7 @@ import (
 	"github.com/storetools/storetools/conversation/apikey"
 	"github.com/storetools/storetools/tool"
 	"github.com/storetools/storetools/tool/support"
+	"github.com/storetools/storetools/transport"
 )
 
 func ExampleTools() {
@@ -60,4 +62,46 @@ func ExampleGate() {
 	}
 	fmt.Println(result.Text)
 	// Output: {"convoId":"1001","tags":["vip"],"saved":true}
+}
+
+func Example_server() {
+	ctx := context.Background()
+	store, err := memory.New(memory.Data{Shop: catalog.Shop{ID: "acme"}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	mux := http.NewServeMux()
+
+	keys := apikey.NewBook(store.Records)
+	secret, _, err := keys.Create(ctx, store.Shop.ID, "returns bot")
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("Give the bot this key:", secret)
+
+	gate := support.NewGate(keys, support.Stores(store))
+	tools, err := tool.NewRegistry(support.Tools(gate, nil)...)
+	if err != nil {
+		log.Fatal(err)
+	}
+	mux.Handle("/mcp", transport.Handler(tools, &transport.Options{Identify: gate.Identify}))
+	mux.Handle("GET /chat/conversations", gate.Conversations())
+	go func() { log.Print(store.Run(ctx)) }() // delivers the webhooks
+
+	server := &http.Server{Addr: "localhost:8080", Handler: mux, ReadHeaderTimeout: 10 * time.Second}
+	log.Fatal(server.ListenAndServe())
+}
+
+func ExampleExtraTools() {
+	store, err := memory.New(memory.Data{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	gate := support.NewGate(apikey.NewBook(store.Records), support.Stores(store))
+	tools, err := tool.NewRegistry(append(support.Tools(gate, nil), support.ExtraTools(gate)...)...)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(len(tools.All()))
+	// Output: 19
 }

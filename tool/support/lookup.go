@@ -141,7 +141,8 @@ func showListings(shop *catalog.Shop, listings []listing, d detail, notes []stri
 		notes = append(notes, "A product with variantsNotShown has more variants. To get them, pass its handle in productHandles and the options in attributes.")
 	}
 	if slices.ContainsFunc(products, func(p product) bool { return p.RequiresSellingPlan }) {
-		notes = append(notes, "A product with requiresSellingPlan is sold only on a plan. Add it to a cart by the variantId of one of its sellingPlans.")
+		notes = append(notes, "A product with requiresSellingPlan is sold only on a plan. Add it to a cart by the variantId of one of its sellingPlans. "+
+			"If none are listed, pass its handle in productHandles.")
 	}
 	if d.description == 0 {
 		notes = append(notes, "The products were shortened to fit. To get all about one, pass its handle in productHandles.")
