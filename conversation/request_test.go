@@ -48,10 +48,6 @@ func newSale(t *testing.T) *sale {
 	return s
 }
 
-func (s *sale) RequestService() *conversation.RequestService {
-	return &conversation.RequestService{Records: s.Records, ShopID: s.Shop.ID, Orders: s.OrderService(), Checkout: s.CheckoutService(), Events: s.Events()}
-}
-
 func (s *sale) file(issue conversation.Issue, details string) string {
 	r, _, err := s.RequestService().File(s.t.Context(), s.order, conversation.Request{Issue: issue, Details: details})
 	testutil.Check(s.t, err)

@@ -176,7 +176,7 @@ var requestReplies = map[conversation.RequestState]string{
 }
 
 func (r *afterSaleResult) file(ctx context.Context, s *storetools.Store, o *order.Order, details string) error {
-	request, created, err := requestService(s).File(ctx, o, conversation.Request{Issue: r.IssueType, ConversationID: currentConversation(ctx), Details: details})
+	request, created, err := s.RequestService().File(ctx, o, conversation.Request{Issue: r.IssueType, ConversationID: currentConversation(ctx), Details: details})
 	if err != nil {
 		return err
 	}

@@ -114,7 +114,7 @@ func describeConversation(ctx context.Context, s *storetools.Store, id string) (
 			r.Member = cmp.Or(team[i].Name(), team[i].Email)
 		}
 	}
-	requests, err := requestService(s).List(ctx, conversation.RequestQuery{ConversationID: id, Limit: 30})
+	requests, err := s.RequestService().List(ctx, conversation.RequestQuery{ConversationID: id, Limit: 30})
 	for i := range requests {
 		r.Requests = append(r.Requests, showRequest(&requests[i]))
 	}
@@ -157,8 +157,4 @@ func closeConversation(ctx context.Context, s *storetools.Store, a closeArgs) (*
 		return nil, err
 	}
 	return &closeResult{id, conversation.Closed, true}, s.Conversations().SetState(ctx, id, conversation.Closed)
-}
-
-func requestService(s *storetools.Store) *conversation.RequestService {
-	return &conversation.RequestService{Records: s.Records, ShopID: s.Shop.ID, Orders: s.OrderService(), Checkout: s.CheckoutService(), Events: s.Events()}
 }

@@ -92,11 +92,7 @@ func TestAfterSaleGoesByTheOrder(t *testing.T) {
 	b = b.in("another")
 	b.configure(func(s *conversation.Settings) { s.Disable(conversation.OrderTracking) })
 	testutil.Contains(t, ask("2002", "mia@example.com"), `"status":"confirmed"`, `"orderChecked":false`)
-	testutil.Equal(t, "requests filed", nil, testutil.Must(b.requests().List(t.Context(), conversation.RequestQuery{}))(t))
-}
-
-func (b *bot) requests() *conversation.RequestService {
-	return &conversation.RequestService{Records: b.store.Records, ShopID: b.store.Shop.ID}
+	testutil.Equal(t, "requests filed", nil, testutil.Must(b.store.RequestService().List(t.Context(), conversation.RequestQuery{}))(t))
 }
 
 func TestFilingARequest(t *testing.T) {
@@ -122,11 +118,11 @@ func TestFilingARequest(t *testing.T) {
 		{afterSale(conversation.ReturnRefund, "01001", "MIA@example.com", true), "already_filed", 1},
 	} {
 		testutil.Equal(t, fmt.Sprint(tt.args), tt.status, call[step](b, "customer_support", tt.args).Status)
-		filed = testutil.Must(b.requests().List(t.Context(), conversation.RequestQuery{}))(t)
+		filed = testutil.Must(b.store.RequestService().List(t.Context(), conversation.RequestQuery{}))(t)
 		testutil.Equal(t, fmt.Sprint(tt.args, ": requests"), tt.filed, len(filed))
 	}
 	testutil.Equal(t, "its conversation and order", "7 1001", filed[0].ConversationID+" "+filed[0].OrderNumber)
-	testutil.Must(b.requests().Decline(t.Context(), filed[0].ID, "Worn"))(t)
+	testutil.Must(b.store.RequestService().Decline(t.Context(), filed[0].ID, "Worn"))(t)
 	testutil.Contains(t, call[step](b, "customer_support", afterSale(conversation.ReturnRefund, "1001", "mia@example.com", true)).Reply, "could not accept")
 	testutil.Contains(t, call[string](b.withExtras(), "get_conversation", nil), `"issueType":"returnRefund","orderNumber":"1001","state":"declined"`)
 }

@@ -13,16 +13,19 @@ import (
 
 // Whatever a model sends, it gets a result or {"error": ...} that it can act on.
 func TestRandomArguments(t *testing.T) {
-	b := newBot(t, openMemory(t, richData()))
+	b := newBot(t, openMemory(t, richData())).withExtras()
 	b.hire(ada, bo)
 	b.importOrder()
+	b.configure(func(s *conversation.Settings) {
+		s.AfterSale[conversation.ReturnRefund] = conversation.Flow{Method: conversation.ByRequest}
+	})
 	c := b.cart("add", "", `{"productHandle":"wool-hat"}`)
 	g := arggen.Generator{Rand: rand.New(rand.NewPCG(1, 2)), Faults: 0.03, Known: map[string][]any{
 		"convoId": {b.start(conversation.Conversation{Test: true})}, "memberId": {"m1", "m2"}, "url": {"https://bot.example"},
 		"cartId": {c.CartID}, "lineItemId": {c.LineItems[0].ID}, "variantId": {"gid://shopify/ProductVariant/12"},
 		"productId": {jacketID, hatID}, "productHandles": {[]any{"trail-jacket"}}, "variantOptions": {"M", "/", "Color:"},
 		"attributes":    {"productName:hat", "size:M,:", []any{nil, "x", object{"attribute": "a"}}, object{"warm": true}, "[", 7},
-		"priceCurrency": {"USD"}, "orderNumber": {"1001"}, "trackingNumber": {"1Z999"}, "sort": {"createdAt_asc"},
+		"priceCurrency": {"USD"}, "orderNumber": {"1001"}, "email": {"mia@example.com"}, "trackingNumber": {"1Z999"}, "sort": {"createdAt_asc"},
 	}}
 	for _, each := range b.tools.All() {
 		succeeded := 0

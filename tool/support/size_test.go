@@ -86,10 +86,16 @@ func largeData(products, variants int) memory.Data {
 func BenchmarkTools(b *testing.B) {
 	for _, size := range []struct{ products, variants, conversations int }{{100, 3, 1000}, {100_000, 2048, 100_000}} {
 		b.Run(fmt.Sprint(size.products), func(b *testing.B) {
-			bot := newBot(b, openMemory(b, largeData(size.products, size.variants)))
+			bot := newBot(b, openMemory(b, largeData(size.products, size.variants))).withExtras()
+			bot.importOrder()
 			for i := range size.conversations {
 				bot.start(conversation.Conversation{ID: fmt.Sprint(i), Test: true})
 			}
+			b.Run("rareTag", func(b *testing.B) {
+				for b.Loop() {
+					testutil.Must(bot.store.Conversations().List(b.Context(), conversation.Query{Tags: []string{"vip"}}))(b)
+				}
+			})
 			for _, c := range []struct{ name, tool, args string }{
 				{"name", "product_lookup", `{"attributes":"productName:linen jacket"}`},
 				{"type", "product_lookup", `{"attributes":"productType:jacket, size:s1","maxPrice":50}`},
@@ -97,6 +103,10 @@ func BenchmarkTools(b *testing.B) {
 				{"variants", "product_lookup", `{"productHandles":["wool-hat-0"]}`},
 				{"cart", "manage_cart", `{"action":"add","lineItems":[{"productHandle":"wool-hat-0","variantOptions":"c0 / s2"}]}`},
 				{"send", "send_message", `{"convoId":"7","text":"Hello"}`},
+				{"sixty", "product_lookup", `{"productLimit":60}`},
+				{"nearMiss", "product_lookup", `{"attributes":"productName:linen jacket, size:XXL"}`},
+				{"afterSale", "customer_support", `{"issueType":"returnRefund","customerData":{"orderNumber":"1001","email":"mia@example.com"}}`},
+				{"read", "get_conversation", `{"convoId":"8"}`},
 				{"list", "list_conversations", `{"after":"500"}`},
 			} {
 				b.Run(c.name, func(b *testing.B) {
