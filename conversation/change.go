@@ -76,6 +76,7 @@ func (d *Desk) update(ctx context.Context, id string, fn func(*change) error) er
 // indexed, and queues the events.
 func (ch *change) save(indexed []string) error {
 	reindex(ch.tx, indexed, ch.indexKeys())
+	ch.tx.Put(record.Record{Key: index{shop: ch.Shop}.key(&ch.Conversation), Value: labels(ch.State, ch.Tags)})
 	for _, e := range ch.events {
 		data := EventData{ShopID: ch.Shop, ConversationID: ch.ID, Conversation: &ch.Conversation, Message: e.message}
 		if e.typ == webhook.CustomerCreated {

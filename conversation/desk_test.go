@@ -171,6 +171,28 @@ func TestLongLists(t *testing.T) {
 	}
 }
 
+func TestListFollowsTagsAndStates(t *testing.T) {
+	ctx, desk := t.Context(), conversation.NewDesk(memory.NewRecords(), "acme")
+	for _, id := range []string{"a", "b", "c"} {
+		testutil.Must(desk.Start(ctx, conversation.Conversation{ID: id, Tags: []string{"closed"}}))(t)
+	}
+	testutil.Must(desk.SetTags(ctx, "a", []string{`12" é`, "vip"}))(t)
+	testutil.Check(t, desk.SetState(ctx, "b", conversation.Closed))
+	for _, sort := range []conversation.Sort{conversation.LeastRecentlyUpdated, conversation.Oldest} {
+		for want, q := range map[string]conversation.Query{
+			"a": {Tags: []string{"vip", `12" é`}}, "b": {State: conversation.Closed},
+			"c": {State: conversation.Open, Tags: []string{"closed"}}, "": {Tags: []string{"vi"}},
+		} {
+			q.Sort = sort
+			var got string
+			for _, c := range testutil.Must(desk.List(ctx, q))(t).Conversations {
+				got += c.ID
+			}
+			testutil.Equal(t, fmt.Sprint(q), want, got)
+		}
+	}
+}
+
 func TestBusinessHours(t *testing.T) {
 	weekdays := conversation.Hours{Days: []time.Weekday{1, 2, 3, 4, 5}, From: "9:00", To: "17:00"}
 	fridayNight := conversation.Hours{Days: []time.Weekday{time.Friday}, From: "22:00", To: "06:00"}

@@ -1,11 +1,14 @@
 package conversation
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/storetools/storetools/cart/record"
@@ -19,7 +22,7 @@ type Query struct {
 	Limit    int  // zero means 20
 
 	// State and Tags keep the conversations that are in that state and have all those
-	// tags. They are applied by reading conversations, in order, until the page is full.
+	// tags. They take a scan of the shop's index, which ends when the page is full.
 	State State
 	Tags  []string
 
@@ -143,9 +146,27 @@ func (q *Query) rejects(c Conversation) bool {
 	return q.State != "" && c.State != q.State || slices.ContainsFunc(q.Tags, func(tag string) bool { return !slices.Contains(c.Tags, tag) })
 }
 
+// labels returns a conversation's state and tags, each quoted. It is the value of the
+// conversation's record in the main index, so that a scan can pass over it without
+// reading it. Any other index record is just "1".
+func labels(state State, tags []string) []byte {
+	return fmt.Appendf(nil, "%q %q", state, tags)
+}
+
+// ruledOut reports whether an index record shows that its conversation lacks a label.
+func ruledOut(value []byte, wanted [][]byte) bool {
+	return value[0] == '"' && slices.ContainsFunc(wanted, func(label []byte) bool { return !bytes.Contains(value, label) })
+}
+
 // scan returns the conversations in a range of an index that q selects. It stops
 // once it has more than the query's limit.
 func (d *Desk) scan(ctx context.Context, r record.Range, q *Query) ([]Conversation, error) {
+	var wanted [][]byte
+	for _, label := range append([]string{string(q.State)}, q.Tags...) {
+		if label != "" {
+			wanted = append(wanted, strconv.AppendQuote(nil, label))
+		}
+	}
 	found := []Conversation{}
 	for r.Limit = min(q.Limit, batch) + 1; ; r.Limit = batch {
 		entries, err := d.db.List(ctx, r)
@@ -154,7 +175,7 @@ func (d *Desk) scan(ctx context.Context, r record.Range, q *Query) ([]Conversati
 		}
 		var ids []string
 		for _, e := range entries {
-			if id := path.Base(e.Key); strings.Contains(id, q.Search) {
+			if id := path.Base(e.Key); strings.Contains(id, q.Search) && !ruledOut(e.Value, wanted) {
 				ids = append(ids, id)
 			}
 			r.After = e.Key
