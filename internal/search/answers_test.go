@@ -193,3 +193,24 @@ func TestAskInOtherLanguages(t *testing.T) {
 		}
 	}
 }
+
+func TestAskWeighsWordsByTheLibrary(t *testing.T) {
+	_, pages := storePages(t, "store")
+	offers, mention := len(pages), len(pages)+1
+	const coins = "Subject to review, fraud screening and local law, we settle by cheque, wire transfer or bitcoin."
+	pages = append(pages,
+		search.Source{Text: "This week's offer is on socks.\nOne offer applies at a time.\nEach offer ends on Sunday.\nMembers hear of an offer first."},
+		search.Source{Title: "Small print", Text: coins},
+		search.Source{Title: "Small print", Text: coins})
+	a := search.NewAnswers(pages)
+	for question, want := range map[string]int{
+		"any offers for diwali":   offers,  // a vague word that a page is about
+		"whatoffers do you have":  offers,  // run into a word that no page has
+		"waht offers do you have": offers,  // two letters swapped
+		"do you accept bitcoin?":  mention, // two pages tie, and both state it
+	} {
+		if got := a.Ask(question, 1, nil); len(got) != 1 || got[0].Source != want {
+			t.Errorf("Ask(%q) = %v, want source %d", question, got, want)
+		}
+	}
+}

@@ -39,15 +39,12 @@ func (a *Answers) Ask(question string, limit int, keep func(source int) bool) []
 
 // ranked returns the candidates for a question, best first. A source may be there more than once.
 func (a *Answers) ranked(question string, keep func(source int) bool) []candidate {
-	found := a.candidates(nil, question, 1)
+	found := a.candidates(question, keep)
 	// People wrap what they ask in a story, so each clause is also tried alone.
 	if clauses := strings.FieldsFunc(question, func(r rune) bool { return strings.ContainsRune(".,;?!\n", r) }); len(clauses) > 1 {
 		for _, clause := range clauses[max(0, len(clauses)-maxClauses):] {
-			found = a.candidates(found, clause, clauseTrust)
+			found = append(found, a.candidates(clause, keep)...)
 		}
-	}
-	if keep != nil {
-		found = slices.DeleteFunc(found, func(c candidate) bool { return !keep(int(c.source)) })
 	}
 	slices.SortStableFunc(found, betterFirst)
 	return found
@@ -62,8 +59,12 @@ const (
 	// passing word with a page, and below what a question gets when a page mentions its whole subject once.
 	minScore = 0.27
 
-	maxClauses  = 6
-	clauseTrust = 0.85
+	// A source on that line answers only if it is clearLead ahead of the next, since a weak match that several sources
+	// share comes from words that any question has. The lead that it needs falls to nothing at clearScore.
+	clearLead  = minScore / 2
+	clearScore = 1.15 * minScore
+
+	maxClauses = 6
 )
 
 // A candidate is a source that answers the clues well enough.
@@ -81,8 +82,8 @@ type sentenceHit struct {
 	trust          float32
 }
 
-// candidates appends to found the sources that answer question, with their scores scaled.
-func (a *Answers) candidates(found []candidate, question string, scale float32) []candidate {
+// candidates returns the sources that answer question, among those that keep accepts.
+func (a *Answers) candidates(question string, keep func(source int) bool) []candidate {
 	clues := a.parse(question)
 	specific := asksForDetail(question)
 	var hits []sentenceHit
@@ -101,31 +102,43 @@ func (a *Answers) candidates(found []candidate, question string, scale float32) 
 	})
 	hits = slices.CompactFunc(hits, func(a, b sentenceHit) bool { return a.sentence == b.sentence && a.clue == b.clue })
 
+	var found []candidate
+	var best, next float32
+	var stated bool
 	for source, hits := range runs(hits, func(h sentenceHit) int32 { return a.sentences[h.sentence].source }) {
+		if keep != nil && !keep(int(source)) {
+			continue
+		}
 		c := candidate{source: source, clues: clues, hits: hits, specific: specific}
-		if c.score = scale * a.score(c); c.score >= minScore {
+		score, states := a.score(c)
+		if c.score = score; score >= minScore {
 			found = append(found, c)
 		}
+		best, next, stated = max(best, score), max(next, min(best, score)), stated || states
+	}
+	if !stated && best-next < clearLead*(clearScore-best)/(clearScore-minScore) {
+		return nil
 	}
 	return found
 }
 
 // score says how well a source answers, by how much it is about the question's words, and by how close its
-// closest sentence comes to the question.
+// closest sentence comes to the question. It also reports whether one sentence states the question's subject.
 //
 // Both are measured against the source's own style, so that one threshold serves for a list of short questions,
 // which repeats itself, and for legal prose, which has long sentences and may name a thing once.
-func (a *Answers) score(c candidate) float32 {
+func (a *Answers) score(c candidate) (score float32, states bool) {
 	const (
 		shortSentence = 4   // roots
 		halfAbout     = 1.5 // times a source's usual count makes it half about a word
 		aboutPart     = 0.55
 		leastSubject  = 0.6 // vague words alone are less than a subject
-		shortSource   = 30  // roots; one mention says more of a source shorter than this
+		shortSource   = 60  // roots; one mention says more of a source shorter than this
 	)
 	src := a.sources[c.source]
 	wordiness := max(1, src.roots/src.sentences/shortSentence)
-	usualCount := src.roots / src.distinctRoots * min(1, sqrt(src.roots/shortSource))
+	repeats := src.roots / src.distinctRoots // the more a source repeats itself, the less one mention says
+	usualCount := repeats * sqrt(repeats) * min(1, sqrt(src.roots/shortSource))
 
 	var total, subject float32
 	for _, clue := range c.clues {
@@ -161,11 +174,11 @@ func (a *Answers) score(c candidate) float32 {
 		about += clue.weight / total * sqrt(trust[i]) * count[i] / (count[i] + halfAbout*usualCount)
 	}
 	// Half of a long question is more evidence than half of a short one.
-	score := (aboutPart*about + (1-aboutPart)*closest) * float32(math.Pow(float64(total), 0.3))
+	score = (aboutPart*about + (1-aboutPart)*closest) * float32(math.Pow(float64(total), 0.3))
 	// A sentence with the whole subject of the question answers it, however long it and its source are.
 	// So does one with two of its subject words, when they are half of it.
 	if fullest > 0.8 || together > 1.7 && fullest > 0.45 {
-		return max(score, minScore+score/10)
+		return max(score, minScore+score/10), true
 	}
 
 	var shared, missed int // subject words
@@ -179,11 +192,12 @@ func (a *Answers) score(c candidate) float32 {
 			missed++
 		}
 	}
-	// One shared word is no answer to a question about something that the store never mentions.
-	if shared <= 1 && missed > 0 && !isTopic {
-		return 0
+	// One shared word is no answer to a question about something that the store never mentions, and vague words
+	// are none to any. They count only as far as the source is narrow, saying the same few things in many ways.
+	if shared == 0 || shared == 1 && missed > 0 && !isTopic {
+		score *= min(1, src.sentences/src.distinctRoots)
 	}
-	return score
+	return score, false
 }
 
 // isGeneral reports whether the question asks about nothing but what the title of c names.
@@ -216,8 +230,7 @@ func (a *Answers) isGeneral(c candidate) bool {
 func isPurchase(w string) bool { r := root(w); return r == "order" || r == "buy" || r == "purchas" }
 
 // quote picks the main rule for a general question, and else the passage of c that has the most of the question.
-// Between equals, it prefers one whose heading
-// is in the question, and then the first, which usually states the main rule.
+// Between equals, it prefers one whose heading is in the question, and then the first, which usually states the main rule.
 func (a *Answers) quote(c candidate) passage {
 	const (
 		headingBonus = 0.4
@@ -263,8 +276,8 @@ func (a *Answers) quote(c candidate) passage {
 }
 
 // runs yields each run of hits that have the same key.
-func runs(hits []sentenceHit, key func(sentenceHit) int32) iter.Seq2[int32, []sentenceHit] {
-	return func(yield func(int32, []sentenceHit) bool) {
+func runs[T any](hits []T, key func(T) int32) iter.Seq2[int32, []T] {
+	return func(yield func(int32, []T) bool) {
 		for rest := hits; len(rest) > 0; {
 			k, n := key(rest[0]), 1
 			for n < len(rest) && key(rest[n]) == k {

@@ -29,9 +29,13 @@ type sense struct {
 const (
 	phraseTrust     = 0.8
 	misspelledTrust = 0.8
-	topicTrust      = 0.7
+	familyTrust     = 0.7
+	topicTrust      = 0.6
 	runOnTrust      = 0.6
 )
+
+// vagueImportance is the importance of a word that questions on any subject use.
+const vagueImportance = 0.45
 
 // importance says how much a word tells of a sentence's subject, from 0 to 1.
 func importance(t token) float32 {
@@ -43,7 +47,7 @@ func importance(t token) float32 {
 	case t.kind == number || t.kind == measure || len(t.text) == 1:
 		return 0.35
 	case vague[t.text] || vague[stem(t.text)]:
-		return 0.45
+		return vagueImportance
 	}
 	return 1
 }
@@ -76,6 +80,10 @@ func (a *Answers) parse(question string) []clue {
 		if len(c.senses) == 0 && c.kind == word && c.importance == 1 && paraphrases[roots[i]] == nil {
 			a.readMisspelled(&c)
 		}
+		if c.importance == vagueImportance && len(c.senses) > 0 {
+			// "Offer" is vague in most stores, but is a subject in one that has a page of offers.
+			c.importance = min(1, c.importance+2*a.focus(c.senses[0].usage))
+		}
 		c.weight = c.importance * a.rarity(c)
 		kept = append(kept, c)
 	}
@@ -92,8 +100,10 @@ func (a *Answers) correct(tokens []token) []token {
 		best, least := t.text, slipCost+1
 		first, typed := spell(t.text)
 		typed.compare(commonWords[first], slipCost, func(known string, cost int) {
-			// A short word is a letter away from many real ones, so it may only have lost a letter.
-			if cost < least && (len(known) > 5 || len(known) > len(t.text)) {
+			// A short word is a letter away from many real ones, so it may only have lost a letter or swapped two.
+			_, k := spell(known)
+			swapped := k.length > 3 && k.length == typed.length && k.letters == typed.letters
+			if cost < least && (len(known) > 5 || len(known) > len(t.text) || swapped) {
 				best, least = known, cost
 			}
 		})
@@ -116,17 +126,46 @@ func (a *Answers) isUnknown(t token) bool {
 func (a *Answers) respace(tokens []token) []token {
 	var all []token
 	for _, t := range tokens {
-		if a.isUnknown(t) {
-			for i := len(t.text) - minPart; i >= minPart; i-- {
-				if first, second := t.text[:i], t.text[i:]; a.spellings[first] != nil && a.spellings[second] != nil {
-					all, t.text = append(all, token{text: first}), second
-					break
-				}
-			}
+		if i := a.missedSpace(t); i > 0 {
+			all = tokenize(all, t.text[:i]+" "+t.text[i:])
+		} else {
+			all = append(all, t)
 		}
-		all = append(all, t)
 	}
 	return all
+}
+
+// missedSpace returns where t lacks a space, or 0. Small words turn up inside many others, so a word that may be a
+// misspelling is split only into two words of the sources.
+func (a *Answers) missedSpace(t token) int {
+	if !a.isUnknown(t) {
+		return 0
+	}
+	misspelled := false
+	a.speller.near(t.text, func(string, int) { misspelled = true })
+	isKnown := func(w string) bool {
+		return grammar[w] || vague[w] || isStopWord(w) || len(w) >= minPart && (a.roots[root(w)] != nil || paraphrases[root(w)] != nil)
+	}
+	for i := len(t.text) - 2; i >= 2; i-- {
+		first, second := t.text[:i], t.text[i:]
+		if min(i, len(second)) >= minPart && a.spellings[first] != nil && a.spellings[second] != nil ||
+			!misspelled && max(i, len(second)) > minPart && isKnown(first) && isKnown(second) {
+			return i
+		}
+	}
+	return 0
+}
+
+// focus is near 1 for a root that one source repeats in every sentence and no other has, and 0 for one that none repeats.
+func (a *Answers) focus(u *usage) float32 {
+	const smoothing = 3 // sentences, so that a very short source proves little
+	var peak, sum, squares float32
+	for source, ids := range runs(u.sentences, func(id int32) int32 { return a.sentences[id].source }) {
+		each := 1 / (a.sources[source].sentences + smoothing)
+		share := float32(len(ids)) * each
+		peak, sum, squares = max(peak, share-each), sum+share, squares+share*share
+	}
+	return peak * squares / (sum * sum) // sum²/squares is the effective number of sources
 }
 
 // rarity is 1 for a word of one source, and falls to 0.2 for a word of them all. A word of none counts against every
@@ -194,7 +233,7 @@ func (a *Answers) readMisspelled(c *clue) {
 		switch {
 		case len(c.senses) == maxGuesses || n < minShared:
 		case max(len(s.text), len(c.text)) <= n+maxEnding && (n > minShared || n == len(s.text)):
-			c.read(a.spellings[s.text], topicTrust)
+			c.read(a.spellings[s.text], familyTrust)
 		case n == len(s.text):
 			c.read(a.spellings[s.text], runOnTrust)
 		}
