@@ -44,12 +44,12 @@ func fill(b *testing.B, at target, orders int) filled {
 				Shipments: []order.Shipment{{Carrier: "Post", TrackingNumber: fmt.Sprint("T", n)}},
 			}
 		}
-		testutil.Check(b, f.OrderBook.Import(b.Context(), batch...))
+		testutil.Check(b, f.OrderBook().Import(b.Context(), batch...))
 	}
 	const writers = 4
 	together(b, writers, func(writer int) (err error) {
 		for n := writer; n < orders/10 && err == nil; n += writers {
-			_, err = f.Conversations.Start(b.Context(), conversation.Conversation{ID: conversationID(n)},
+			_, err = f.Conversations().Start(b.Context(), conversation.Conversation{ID: conversationID(n)},
 				conversation.Message{From: conversation.FromCustomer, Text: "Where is my order?"},
 				conversation.Message{From: conversation.FromBot, Text: "It left the warehouse today."})
 		}
@@ -82,19 +82,19 @@ var lookups = []struct {
 		return errorOf(f.Orders.OrderByTracking(ctx, "T"+f.anyOrder()))
 	}},
 	{"OrderHistoryPage", func(ctx context.Context, f filled) error {
-		return errorOf(f.OrderBook.History(ctx, order.Query{Shopper: f.anyShopper()}))
+		return errorOf(f.OrderBook().History(ctx, order.Query{Shopper: f.anyShopper()}))
 	}},
 	{"Conversation", func(ctx context.Context, f filled) error {
-		return errorOf(f.Conversations.Conversation(ctx, f.anyConversation()))
+		return errorOf(f.Conversations().Conversation(ctx, f.anyConversation()))
 	}},
 	{"Messages", func(ctx context.Context, f filled) error {
-		return errorOf(f.Conversations.Messages(ctx, f.anyConversation()))
+		return errorOf(f.Conversations().Messages(ctx, f.anyConversation()))
 	}},
 	{"ConversationsFirstPage", func(ctx context.Context, f filled) error {
-		return errorOf(f.Conversations.List(ctx, conversation.Query{}))
+		return errorOf(f.Conversations().List(ctx, conversation.Query{}))
 	}},
 	{"ConversationsAnyPage", func(ctx context.Context, f filled) error {
-		return errorOf(f.Conversations.List(ctx, conversation.Query{After: f.anyConversation()}))
+		return errorOf(f.Conversations().List(ctx, conversation.Query{After: f.anyConversation()}))
 	}},
 }
 

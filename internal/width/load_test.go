@@ -14,6 +14,7 @@ import (
 
 	"github.com/storetools/storetools/cart/paytest"
 	"github.com/storetools/storetools/cart/record"
+	"github.com/storetools/storetools/internal/testutil"
 	"github.com/storetools/storetools/internal/ucp/ucptest"
 )
 
@@ -115,15 +116,15 @@ func waitForGoroutines(t testing.TB, most int) {
 	for deadline := time.Now().Add(30 * time.Second); runtime.NumGoroutine() > most; time.Sleep(5 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			var stacks strings.Builder
-			check(t, pprof.Lookup("goroutine").WriteTo(&stacks, 1))
+			testutil.Check(t, pprof.Lookup("goroutine").WriteTo(&stacks, 1))
 			t.Fatalf("there were %d goroutines, and now:\n%s", most, &stacks)
 		}
 	}
 }
 
 func deleteRecords(t testing.TB, db record.DB) {
-	all := must(db.List(t.Context(), record.Range{}))(t)
-	check(t, db.Update(t.Context(), func(tx record.Tx) error {
+	all := testutil.Must(db.List(t.Context(), record.Range{}))(t)
+	testutil.Check(t, db.Update(t.Context(), func(tx record.Tx) error {
 		for _, r := range all {
 			tx.Delete(r.Key)
 		}

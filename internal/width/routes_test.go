@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/storetools/storetools/internal/testutil"
 	"github.com/storetools/storetools/tool"
 	"github.com/storetools/storetools/transport"
 )
@@ -82,9 +83,9 @@ func (s *shop) byWebMCP(client *http.Client, set, shopper string) route {
 // byStdio puts pipes in the place of the process's files until the server has taken them.
 func (s *shop) byStdio(t testing.TB, set string) route {
 	serverIn, requests, err := os.Pipe()
-	check(t, err)
+	testutil.Check(t, err)
 	replies, serverOut, err := os.Pipe()
-	check(t, err)
+	testutil.Check(t, err)
 	defer func(in, out *os.File) { os.Stdin, os.Stdout = in, out }(os.Stdin, os.Stdout)
 	os.Stdin, os.Stdout = serverIn, serverOut
 
@@ -92,7 +93,7 @@ func (s *shop) byStdio(t testing.TB, set string) route {
 	go func() { done <- transport.ServeStdio(asAda(), s.sets[set], nil) }()
 	t.Cleanup(func() {
 		requests.Close()
-		check(t, <-done)
+		testutil.Check(t, <-done)
 		serverIn.Close()
 		serverOut.Close()
 		replies.Close()
@@ -104,8 +105,8 @@ func (s *shop) byStdio(t testing.TB, set string) route {
 		}
 		return lines.ReadBytes('\n')
 	}
-	must(exchange(`{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"width","version":"1"}}}`))(t)
-	must(requests.WriteString(`{"jsonrpc":"2.0","method":"notifications/initialized"}` + "\n"))(t)
+	testutil.Must(exchange(`{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"width","version":"1"}}}`))(t)
+	testutil.Must(requests.WriteString(`{"jsonrpc":"2.0","method":"notifications/initialized"}` + "\n"))(t)
 	return route{"stdio", func(name, args string) ([]byte, error) { return exchange(mcpCall(name, args)) }, readMCP}
 }
 

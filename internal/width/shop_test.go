@@ -26,6 +26,7 @@ import (
 	"github.com/storetools/storetools/conversation"
 	"github.com/storetools/storetools/internal/fakeshopify"
 	"github.com/storetools/storetools/internal/pgtest"
+	"github.com/storetools/storetools/internal/testutil"
 	docs "github.com/storetools/storetools/internal/ucp"
 	"github.com/storetools/storetools/tool"
 	"github.com/storetools/storetools/tool/shopper"
@@ -51,9 +52,9 @@ type inventory struct {
 }
 
 func newInventory(t testing.TB, s size) *inventory {
-	inv := &inventory{size: s, catalog: must(memory.NewCatalog(s.data()))(t), photos: photo.NewIndex(nil)}
+	inv := &inventory{size: s, catalog: testutil.Must(memory.NewCatalog(s.data()))(t), photos: photo.NewIndex(nil)}
 	for n := range s.pictures {
-		check(t, inv.photos.Add(t.Context(), productID(n), picture(n, 32)))
+		testutil.Check(t, inv.photos.Add(t.Context(), productID(n), picture(n, 32)))
 	}
 	for n := range s.history {
 		o := order.Order{
@@ -91,11 +92,11 @@ var (
 )
 
 func openSQL(t testing.TB, inv *inventory, driver, dsn, prefix string) *storetools.Store {
-	pool := must(sql.Open(driver, dsn))(t)
+	pool := testutil.Must(sql.Open(driver, dsn))(t)
 	pool.SetMaxIdleConns(16)
 	t.Cleanup(func() { pool.Close() })
 	store := inv.catalog.Store()
-	store.Keep(must(sqlstore.New(t.Context(), pool, &sqlstore.Options{Prefix: prefix}))(t))
+	store.Keep(testutil.Must(sqlstore.New(t.Context(), pool, &sqlstore.Options{Prefix: prefix}))(t))
 	return store
 }
 
@@ -118,7 +119,7 @@ func openShop(t testing.TB, inv *inventory, b backend) *shop {
 	seed(t, inv, store, accounts)
 
 	agent := docs.NewProfile("", []string{docs.CapSearch, docs.CapLookup, docs.CapCart, docs.CapCheckout, docs.CapFulfillment, docs.CapDiscount, docs.CapAsk})
-	business := &ucp.Options{Agents: map[string]json.RawMessage{agentProfile: must(json.Marshal(agent))(t)}, OnlyKnownAgents: true}
+	business := &ucp.Options{Agents: map[string]json.RawMessage{agentProfile: testutil.Must(json.Marshal(agent))(t)}, OnlyKnownAgents: true}
 	approvals := approval.NewService(store.Records, new(paytest.Issuer), "https://acme.example/approvals", &approval.Options{Accounts: accounts})
 	sets := map[string]*tool.Registry{
 		"storefront": tooltest.Registry(t, storefront.Tools(store, nil)...),
@@ -139,38 +140,22 @@ func openShop(t testing.TB, inv *inventory, b backend) *shop {
 
 func seed(t testing.TB, inv *inventory, store *storetools.Store, accounts *account.Book) {
 	ctx, desk := t.Context(), store.Conversations()
-	check(t, accounts.Update(ctx, ada, func(a *account.Account) error {
+	testutil.Check(t, accounts.Update(ctx, ada, func(a *account.Account) error {
 		a.Contact.Email = "ada@example.com"
 		a.Instruments, a.PreferredInstrument = []account.Instrument{{ID: "visa", Brand: "visa", LastDigits: "4242"}}, "visa"
 		return nil
 	}))
 	if store.OrderBook() != nil {
-		check(t, store.OrderBook().Import(ctx, inv.orders...))
+		testutil.Check(t, store.OrderBook().Import(ctx, inv.orders...))
 	}
-	check(t, desk.UpdateSettings(ctx, func(s *conversation.Settings) {
+	testutil.Check(t, desk.UpdateSettings(ctx, func(s *conversation.Settings) {
 		s.Enable(conversation.Products, conversation.Collections, conversation.Discounts, conversation.SizeGuide)
 	}))
 	for n := range 10 {
-		must(desk.PutMember(ctx, conversation.Member{ID: fmt.Sprint("member-", n), Email: fmt.Sprintf("m%d@acme.example", n), FirstName: "Sam", Role: "agent"}))(t)
+		testutil.Must(desk.PutMember(ctx, conversation.Member{ID: fmt.Sprint("member-", n), Email: fmt.Sprintf("m%d@acme.example", n), FirstName: "Sam", Role: "agent"}))(t)
 	}
 	for n := range inv.history {
 		c := conversation.Conversation{ID: fmt.Sprint("chat-", n), Test: true}
-		must(desk.Start(ctx, c, conversation.Message{From: conversation.FromCustomer, Text: "Where is my order?"}))(t)
-	}
-}
-
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-// must returns a result, for a call that has no reason to fail: must(f())(t).
-func must[T any](v T, err error) func(testing.TB) T {
-	return func(t testing.TB) T {
-		t.Helper()
-		check(t, err)
-		return v
+		testutil.Must(desk.Start(ctx, c, conversation.Message{From: conversation.FromCustomer, Text: "Where is my order?"}))(t)
 	}
 }

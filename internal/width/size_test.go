@@ -13,14 +13,15 @@ import (
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/catalog/catalogfile"
 	"github.com/storetools/storetools/internal/refdata"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 // The storefront and support sets test this for themselves.
 func TestRealCatalogsFitInUCPResults(t *testing.T) {
-	for _, file := range must(filepath.Glob(filepath.Join(refdata.Path(t, "data/catalogs"), "*")))(t) {
-		products := must(catalogfile.Load(file, "USD"))(t)
+	for _, file := range testutil.Must(filepath.Glob(filepath.Join(refdata.Path(t, "data/catalogs"), "*")))(t) {
+		products := testutil.Must(catalogfile.Load(file, "USD"))(t)
 		data := memory.Data{Shop: catalog.Shop{URL: "https://a-shop-with-a-long-name.example"}, Products: products}
-		s := openShop(t, &inventory{catalog: must(memory.NewCatalog(data))(t)}, inMemory)
+		s := openShop(t, &inventory{catalog: testutil.Must(memory.NewCatalog(data))(t)}, inMemory)
 		for _, set := range []string{"shopper", "ucp"} {
 			t.Run(filepath.Base(file)+"/"+set, func(t *testing.T) {
 				v := &visit{TB: t, shop: s, set: set}
@@ -48,8 +49,8 @@ type object = map[string]any
 
 // fit makes a call that must find products, and keep within what clients take.
 func (v *visit) fit(name string, request object) {
-	args := fmt.Sprintf(`{%s,"catalog":%s}`, v.expand("$meta"), must(json.Marshal(request))(v))
-	result := must(v.shop.byRegistry(v.set).call(name, args))(v)
+	args := fmt.Sprintf(`{%s,"catalog":%s}`, v.expand("$meta"), testutil.Must(json.Marshal(request))(v))
+	result := testutil.Must(v.shop.byRegistry(v.set).call(name, args))(v)
 	if n := utf8.RuneCountInString(result); n > 24_000 || !strings.Contains(result, `"variants":[{`) {
 		v.Errorf("%s %v gave %d characters: %.300s", name, request, n, result)
 	}

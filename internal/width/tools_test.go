@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/storetools/storetools/backend/memory"
+	"github.com/storetools/storetools/internal/testutil"
 	"github.com/storetools/storetools/tool"
 )
 
@@ -113,7 +114,7 @@ func BenchmarkNewStore(b *testing.B) {
 	before := liveHeap()
 	var kept any
 	for b.Loop() {
-		kept = must(memory.New(data))(b)
+		kept = testutil.Must(memory.New(data))(b)
 	}
 	b.ReportMetric(float64(liveHeap()-before)/1e6, "kept-MB")
 	runtime.KeepAlive(kept)

@@ -13,6 +13,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/storetools/storetools/cart/paytest"
+	"github.com/storetools/storetools/internal/testutil"
 	"github.com/storetools/storetools/internal/ucp/ucptest"
 )
 
@@ -110,7 +111,7 @@ func (v *visit) time(r route, f form) time.Duration {
 // do makes a call that prepares for another. The id in its result becomes $id.
 func (v *visit) do(set, name, args string) {
 	var result struct{ ID string }
-	check(v, json.Unmarshal([]byte(must(v.shop.byRegistry(set).call(name, v.expand(args)))(v)), &result))
+	check(v, json.Unmarshal([]byte(testutil.Must(v.shop.byRegistry(set).call(name, v.expand(args)))(v)), &result))
 	v.values["id"] = result.ID
 }
 
@@ -126,7 +127,7 @@ func (v *visit) fillCart() {
 
 func (v *visit) approve() {
 	v.askApproval()
-	must(v.shop.approvals.Decide(v.Context(), ada, v.values["id"], 1, true))(v)
+	testutil.Must(v.shop.approvals.Decide(v.Context(), ada, v.values["id"], 1, true))(v)
 }
 
 func (v *visit) takeCard() {
@@ -136,7 +137,7 @@ func (v *visit) takeCard() {
 
 func (v *visit) removeWebhooks() {
 	hooks := v.shop.store.Conversations().Webhooks()
-	for _, hook := range must(hooks.List(v.Context()))(v) {
+	for _, hook := range testutil.Must(hooks.List(v.Context()))(v) {
 		check(v, hooks.Remove(v.Context(), hook.ID))
 	}
 }
