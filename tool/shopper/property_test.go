@@ -54,7 +54,7 @@ const agentProfile = "https://agent.example/profile"
 
 var personal = regexp.MustCompile(`person-\d`)
 
-// Guests and signed-in shoppers, one of them in two chats, share cart ids,
+// Guests and signed-in shoppers, one of them in four chats, share cart ids,
 // idempotency keys and network addresses, while the store changes its tax.
 func TestNobodyReadsAStrangersDetailsOrPaysAnUnseenTotal(t *testing.T) {
 	for seed := range uint64(4) {
@@ -80,15 +80,12 @@ func interleave(t *testing.T, random *rand.Rand, tools *tool.Registry, shop stri
 		caller.Addr = fmt.Sprint("192.0.2.", i%2)
 		chats = append(chats, &chat{name: fmt.Sprint("person-", i), caller: caller, shown: map[string]string{}})
 	}
-	chats = append(chats, &chat{name: chats[4].name, caller: chats[4].caller, shown: map[string]string{}})
+	for range 3 {
+		chats = append(chats, &chat{name: chats[4].name, caller: chats[4].caller, shown: map[string]string{}})
+	}
 	pick := func(from ...string) string { return from[random.IntN(len(from))] }
-	// A shopper's key is theirs in every chat, so each chat of theirs has its own.
-	keysOf := func(c *chat) []string {
-		var owner string
-		if c == chats[6] {
-			owner = "second"
-		}
-		return []string{"", "", uuid.NewString(), uuid.NewSHA1(uuid.Nil, []byte(owner+"1")).String(), uuid.NewSHA1(uuid.Nil, []byte(owner+"2")).String()}
+	keys := func() []string {
+		return []string{"", "", uuid.NewString(), uuid.NewSHA1(uuid.Nil, []byte("1")).String(), uuid.NewSHA1(uuid.Nil, []byte("2")).String()}
 	}
 
 	var (
@@ -102,7 +99,7 @@ func interleave(t *testing.T, random *rand.Rand, tools *tool.Registry, shop stri
 		defer mu.Unlock()
 		charges = append(charges, c)
 	}}
-	for step := range 500 {
+	for step := range 600 {
 		c := chats[random.IntN(len(chats))]
 		if random.IntN(25) == 0 {
 			store.Tax = checkout.TaxRates{"US": float64(5 * random.IntN(3))}
@@ -126,7 +123,11 @@ func interleave(t *testing.T, random *rand.Rand, tools *tool.Registry, shop stri
 			{"complete_checkout", fmt.Sprintf(`"id":%q,"checkout":%s`, id, ucptest.Pay(pick(paytest.Approve, paytest.Timeout)))},
 			{"complete_checkout", fmt.Sprintf(`"id":%q,"checkout":%s`, id, ucptest.Pay(pick(paytest.Approve, paytest.Decline, paytest.Challenge, paytest.Lost)))},
 		}[random.IntN(9)]
-		meta := fmt.Sprintf(`"idempotency-key":%q`, pick(keysOf(c)...))
+		key := pick(keys()...)
+		if call[0] == "create_checkout" && random.IntN(2) == 0 { // as a model would send it in any chat
+			call[1], key = fmt.Sprintf(`"checkout":{%s%s}`, ucptest.Lines(21, 1), buyer+delivery), uuid.NewSHA1(uuid.Nil, fmt.Append(nil, "phase", step/40)).String()
+		}
+		meta := fmt.Sprintf(`"idempotency-key":%q`, key)
 		args := fmt.Sprintf(`{"shop":%q,%s,"meta":{%s}}`, shop, call[1], meta)
 		if shop == "" {
 			if kind, reads := strings.CutPrefix(call[0], "get_"); reads && random.IntN(5) == 0 {
@@ -165,8 +166,8 @@ func interleave(t *testing.T, random *rand.Rand, tools *tool.Registry, shop stri
 			carts = append(carts, doc.At("id"))
 		default:
 			for _, other := range chats {
-				if other != c && slices.Contains(other.checkouts, doc.At("id")) {
-					t.Fatalf("another chat's checkout was handed out in %s", what)
+				if other.name != c.name && slices.Contains(other.checkouts, doc.At("id")) {
+					t.Fatalf("someone else's checkout was handed out in %s", what)
 				}
 			}
 			amounts := strings.Split(doc.At("totals.*.amount"), ",")

@@ -113,8 +113,9 @@ func (s *set) purchase(ctx context.Context, operation, shop, key string, r ucp.R
 	if err != nil {
 		return nil, err
 	}
-	w := business.Write{Store: home, Keys: keys(home), Party: m.seller().Domain, Operation: operation, Request: r, Key: key}
-	w.Args = []any{w.Party, r.WithoutSignals()} // they may differ between repeats
+	domain := m.seller().Domain
+	w := business.Write{Store: home, Keys: keys(home), Merchant: domain, Party: domain, Operation: operation, Request: r, Key: key}
+	w.Args = []any{domain, r.WithoutSignals()} // signals may differ between repeats
 	w.Call = func(ctx context.Context, operation string, r ucp.Request, token string) (*ucp.Resource, error) {
 		doc, err := m.purchase(ctx, operation, r, token)
 		if err == nil && !doc.Failed() {

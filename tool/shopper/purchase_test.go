@@ -406,3 +406,52 @@ func TestGuestsKeysCountAgainstTheStoresLimit(t *testing.T) {
 	a.call("update_cart", update, id, ucptest.Lines(21, 2), "")
 	a.as("ada").call("update_cart", update, id, ucptest.Lines(21, 1), uuid.NewString())
 }
+
+func TestTwoChatsThatShareAKey(t *testing.T) {
+	atBoth(t, func(t *testing.T, a agent, shop string, store *storetools.Store) {
+		var key string
+		create := func() ucptest.Doc {
+			return a.call("create_checkout", `{"shop":%q,"checkout":{%s,%s},"meta":{"idempotency-key":%q}}`, shop, ucptest.Lines(21, 1), ucptest.Details, key)
+		}
+		twice := func() string {
+			key = uuid.NewString()
+			first := create()
+			testutil.Equal(t, "the repeat", first.Text, create().Text)
+			return first.At("id")
+		}
+		update := func(id string) ucptest.Doc { // it keeps the address
+			const rest = `"buyer":{"email":"ada@example.com"},"fulfillment":{"methods":[{"groups":[{"selected_option_id":"standard"}]}]}`
+			return a.call("update_checkout", `{"shop":%q,"id":%q,"checkout":{%s,%s},"meta":{"idempotency-key":%q}}`, shop, id, ucptest.Lines(21, 2), rest, key)
+		}
+
+		// A retry makes no second order, before the payment or after it.
+		a.complete(shop, twice(), paytest.Approve).Want("order.label", "#1001")
+		a.complete(shop, create().At("id"), paytest.Approve).Want("order.label", "#1001")
+
+		// One chat's change is not charged to the other.
+		id := twice()
+		moved := update(id).Want("status", "ready_for_complete", "messages.*.code", "checkout_replaced").At("id")
+		a.complete(shop, id, paytest.Approve).Want("status", "canceled")
+		if update(id).At("id") == moved {
+			t.Error("both chats got the copy")
+		}
+		a.complete(shop, moved, paytest.Approve).Want("order.label", "#1002")
+
+		// A checkout that has changed is not given out again, until it is paid for.
+		key = uuid.NewString()
+		id = create().At("id")
+		if update(id).Want("id", id); create().At("id") == id {
+			t.Error("the second chat got a checkout that the first had changed")
+		}
+		a.complete(shop, id, paytest.Approve).Want("order.label", "#1003")
+		create().Want("id", id)
+
+		// Nor is a new price that only one of them has read charged.
+		id = twice()
+		store.Tax = checkout.TaxRates{"US": 20}
+		a.call("get_checkout", `{"shop":%q,"id":%q}`, shop, id).Want("status", "canceled", "messages.*.code", "changed_since")
+		a.complete(shop, id, paytest.Approve).Want("status", "canceled")
+		create().Want("status", "ready_for_complete", "totals.*.amount", "2400,500,480,3380")
+		testutil.Equal(t, "charges", 3, len(ucptest.Charged(t, store)))
+	})
+}

@@ -2,9 +2,7 @@ package shopper
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/json"
-	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -32,12 +30,8 @@ type remoteCheckout struct {
 	Answered bool   `json:"answered,omitempty"`
 }
 
-func digest(parts ...string) string {
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", parts)))
-}
-
 func (m *remote) checkoutKey(ctx context.Context, home *storetools.Store, id string) string {
-	return record.Key("shopper-checkout", home.Shop.ID, digest(business.Shopper(ctx), m.Domain, id))
+	return record.Key("shopper-checkout", home.Shop.ID, business.Digest(business.Shopper(ctx), m.Domain, id))
 }
 
 func (m *remote) changeCheckout(ctx context.Context, home *storetools.Store, id string, change func(*remoteCheckout)) error {
@@ -59,7 +53,7 @@ func (m *remote) show(ctx context.Context, home *storetools.Store, doc *ucp.Reso
 	if home.Records == nil || !doc.Open() {
 		return
 	}
-	terms := digest(doc.ID, doc.Terms())
+	terms := business.Digest(doc.ID, doc.Terms())
 	had, found, err := record.Load[remoteCheckout](ctx, home.Records, m.checkoutKey(ctx, home, doc.ID))
 	if err == nil && !found {
 		if err = quota.Admit(ctx, business.Records(home), quota.Continue); catalog.CodeOf(err) != "" {
@@ -115,7 +109,7 @@ func (m *remote) complete(ctx context.Context, home *storetools.Store, r ucp.Req
 		return doc, nil
 	case !addsUp(doc):
 		return doc, nil
-	case had.Shown != digest(doc.ID, doc.Terms()):
+	case had.Shown != business.Digest(doc.ID, doc.Terms()):
 		doc.SetStatus(ucp.Incomplete)
 		doc.Add(ucp.Error(ucp.PriceChanged, ucp.Recoverable, "The checkout is not as it was last read. Nothing was charged. Read it again, and complete it if the buyer agrees."))
 		if had.Shown == "" {

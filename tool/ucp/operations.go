@@ -155,7 +155,8 @@ func completeCheckout(ctx context.Context, b *business.Business, a completeArgs)
 // run runs a cart or checkout operation, unless its key shows it to be a repeat.
 func run(ctx context.Context, b *business.Business, operation, agent, key string, r ucp.Request) (any, error) {
 	doc, err := business.Write{
-		Store: b.Store, Keys: business.Keys(b.Store, b.Store.Shop.ID), Party: agent, Operation: operation, Request: r, Key: key, Args: r,
+		Store: b.Store, Keys: business.Keys(b.Store, b.Store.Shop.ID), Merchant: business.Seller(b.Store).Domain,
+		Party: agent, Operation: operation, Request: r, Key: key, Args: r,
 		Call: func(ctx context.Context, operation string, r ucp.Request, _ string) (*ucp.Resource, error) {
 			return b.Call(ctx, operation, r)
 		},

@@ -3,7 +3,9 @@ package business
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"slices"
 
 	"github.com/storetools/storetools"
@@ -23,6 +25,8 @@ const (
 	tooLarge  = "too_large"
 )
 
+const codeChangedSince catalog.Code = "changed_since"
+
 // Records returns a store's records, counting what guests add to them.
 func Records(s *storetools.Store) record.DB {
 	return quota.Meter(s.Records, s.Shop.ID, s.MaxGuestBytes)
@@ -33,10 +37,16 @@ func Keys(s *storetools.Store, name string) *idempotency.Book {
 	return idempotency.NewBook(Records(s), name).WithLogger(s.Log())
 }
 
+// Digest returns a short text that stands for these, to compare or to name a record.
+func Digest(parts ...string) string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", parts)))
+}
+
 // A Write is a cart or checkout operation that may be a repeat.
 type Write struct {
 	Store     *storetools.Store // that remembers it
 	Keys      *idempotency.Book
+	Merchant  string // the domain of the store that it acts on
 	Party     string // the agent or the merchant at the other end
 	Operation string
 	Request   ucp.Request
@@ -48,21 +58,40 @@ type Write struct {
 	Call func(ctx context.Context, operation string, r ucp.Request, token string) (*ucp.Resource, error)
 }
 
-// Do runs the write, unless it is a repeat. A key belongs to the caller. Guests
-// have no name, so theirs belongs to the party and to the id that it acts on. A
-// new checkout has no id yet and holds an address, so a guest's takes no key.
+// Do runs the operation, unless it is a repeat.
 func (w Write) Do(ctx context.Context) (*ucp.Resource, error) {
-	if err := w.touchCart(ctx); err != nil {
+	o, err := w.touch(ctx)
+	if err != nil {
 		return nil, err
 	}
+	if o.Shared != nil && w.Operation == ucp.UpdateCheckout {
+		return w.moveShared(ctx, o) // without its key, which would share the copy too
+	}
+	if o.Shared != nil {
+		doc, err := w.readShared(ctx, w.Request.ID, o)
+		if err != nil || w.Operation == ucp.GetCheckout || doc.Failed() || doc.Status == ucp.Canceled {
+			return doc, err
+		}
+	}
+	doc, err := w.once(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return doc, w.track(ctx, o, doc)
+}
+
+// once applies the idempotency key, which belongs to the caller. Guests have no
+// name, so theirs belongs to the party and to the id that it acts on. A new
+// checkout has no id yet and holds an address, so a guest's takes no key.
+func (w Write) once(ctx context.Context) (*ucp.Resource, error) {
 	// Completions of one checkout that have no key take turns, and share its order.
 	// If guests have no room left for that, the payment goes on without.
 	keyless := w.Key == "" && w.Operation == ucp.CompleteCheckout && quota.Admit(ctx, Records(w.Store), quota.Start) == nil
 	if keyless {
 		w.Key, w.Args = w.Party+" "+w.Request.ID, nil
 	}
-	guest := Shopper(ctx) == ""
-	if w.Key == "" || w.Keys == nil || guest && w.Operation == ucp.CreateCheckout {
+	guest, newCheckout := Shopper(ctx) == "", w.Operation == ucp.CreateCheckout
+	if w.Key == "" || w.Keys == nil || guest && newCheckout {
 		return w.Call(ctx, w.Operation, w.Request, "")
 	}
 	c := idempotency.Call{Scope: []string{w.Operation, tool.CallerFrom(ctx).ID}, Key: w.Key, Args: w.Args}
@@ -78,8 +107,8 @@ func (w Write) Do(ctx context.Context) (*ucp.Resource, error) {
 		if keyless && doc.Status != ucp.Completed {
 			return nil, idempotency.Unchanged, nil
 		}
-		if guestCart && !doc.Failed() {
-			if err := w.setTouched(ctx, doc.ID, false); err != nil {
+		if (guestCart || newCheckout) && !doc.Failed() {
+			if _, err := w.changeOrigin(ctx, doc.ID, func(o *origin) { o.Terms = Digest(doc.Terms()) }); err != nil {
 				return nil, idempotency.Unknown, err
 			}
 		}
@@ -93,7 +122,9 @@ func (w Write) Do(ctx context.Context) (*ucp.Resource, error) {
 	case err != nil || first.Failed():
 		return first, err
 	case guestCart:
-		return w.repeatGuestCart(ctx, first)
+		return w.repeatCart(ctx, first)
+	case newCheckout:
+		return w.repeatCheckout(ctx, first)
 	}
 	return w.repeat(ctx, first)
 }
@@ -127,7 +158,11 @@ func (w Write) repeat(ctx context.Context, first *ucp.Resource) (*ucp.Resource, 
 	if !unsettled && !first.Open() {
 		return first, nil
 	}
-	now, err := w.read(ctx, first.ID)
+	read := ucp.GetCheckout
+	if ucp.CapabilityOf(w.Operation) == ucp.CapCart {
+		read = ucp.GetCart
+	}
+	now, err := w.onID(ctx, read, first.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -141,15 +176,12 @@ func (w Write) repeat(ctx context.Context, first *ucp.Resource) (*ucp.Resource, 
 		}
 	}
 	if !unsettled {
-		now.Add(ucp.Warning("changed_since", "This request was a repeat, and did nothing. The checkout has changed since the first, and is shown as it is now."))
+		now.Add(ucp.Warning(codeChangedSince, "This request was a repeat, and did nothing. The checkout has changed since the first, and is shown as it is now."))
 	}
 	return now, nil
 }
 
-func (w Write) read(ctx context.Context, id string) (*ucp.Resource, error) {
-	operation := ucp.GetCheckout
-	if ucp.CapabilityOf(w.Operation) == ucp.CapCart {
-		operation = ucp.GetCart
-	}
+// onID runs an operation that takes only an id.
+func (w Write) onID(ctx context.Context, operation, id string) (*ucp.Resource, error) {
 	return w.Call(ctx, operation, ucp.Request{ID: id}, "")
 }
