@@ -111,7 +111,7 @@ func (v *visit) time(r route, f form) time.Duration {
 // do makes a call that prepares for another. The id in its result becomes $id.
 func (v *visit) do(set, name, args string) {
 	var result struct{ ID string }
-	check(v, json.Unmarshal([]byte(testutil.Must(v.shop.byRegistry(set).call(name, v.expand(args)))(v)), &result))
+	testutil.Check(v, json.Unmarshal([]byte(testutil.Must(v.shop.byRegistry(set).call(name, v.expand(args)))(v)), &result))
 	v.values["id"] = result.ID
 }
 
@@ -138,6 +138,6 @@ func (v *visit) takeCard() {
 func (v *visit) removeWebhooks() {
 	hooks := v.shop.store.Conversations().Webhooks()
 	for _, hook := range testutil.Must(hooks.List(v.Context()))(v) {
-		check(v, hooks.Remove(v.Context(), hook.ID))
+		testutil.Check(v, hooks.Remove(v.Context(), hook.ID))
 	}
 }
