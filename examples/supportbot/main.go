@@ -14,7 +14,6 @@ package main
 import (
 	"bufio"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"log"
@@ -22,6 +21,7 @@ import (
 	"net/http"
 	"os"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/storetools/storetools"
@@ -54,6 +54,17 @@ func run(ctx context.Context, store *storetools.Store, in io.Reader, out io.Writ
 	}
 	// The bot is on this machine, which a store in production must not allow.
 	store.Webhooks = &webhook.Options{AllowLoopback: true}
+
+	var background sync.WaitGroup
+	defer background.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	background.Go(func() {
+		if err := store.Run(ctx); err != nil {
+			log.Print(err)
+		}
+	})
+
 	gate := support.NewGate(keys, support.Stores(store))
 	tools, err := tool.NewRegistry(append(support.Tools(gate, &support.Options{AllowLoopback: true}), support.ExtraTools(gate)...)...)
 	if err != nil {
@@ -77,12 +88,7 @@ func run(ctx context.Context, store *storetools.Store, in io.Reader, out io.Writ
 	defer b.store.Close()
 	mux.Handle("POST /hook", b)
 
-	ctx, stop := context.WithCancel(ctx)
-	stopped := make(chan error)
-	go func() { stopped <- store.Run(ctx) }()
-	err = chat(ctx, store, in, out)
-	stop()
-	return errors.Join(err, <-stopped)
+	return chat(ctx, store, in, out)
 }
 
 // chat posts each line as a customer's message, and prints what comes back.

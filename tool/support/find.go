@@ -36,8 +36,21 @@ func (l *lookup) run(ctx context.Context, offset, limit int) (*catalog.Found, er
 			return nil, err
 		}
 	}
-	l.dropFarMisses(found)
+	if l.dropFarMisses(found); len(found.Matches) == 0 && offset == 0 && l.request.Text == "" && slices.ContainsFunc(l.request.Wanted, isSizeOrColor) {
+		return l.soldOut(ctx)
+	}
 	return found, nil
+}
+
+// soldOut finds the products that have a size or color of which none is in stock.
+func (l *lookup) soldOut(ctx context.Context) (*catalog.Found, error) {
+	q := l.request.Query
+	q.Attributes = slices.Concat(q.Attributes, l.request.Wanted)
+	page, err := l.store.Catalog().ListProducts(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	return catalog.Sift(page.Products, l.request), nil
 }
 
 // byTitle makes sure of the product whose whole title is the name that was given. A

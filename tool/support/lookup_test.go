@@ -309,6 +309,14 @@ func TestTheAppsOwnIDsFieldsAndLinks(t *testing.T) {
 	testutil.Equal(t, "a Shopify id is shown", false, strings.Contains(found+added, "gid:"))
 }
 
+func TestARareSizeThatIsSoldOut(t *testing.T) {
+	data := largeData(100, 3)
+	last := &data.Products[99].Variants[2]
+	last.Choices[1].Value, last.SoldOut = "XXL", true
+	p := call[lookupResult](newBot(t, openMemory(t, data)), "product_lookup", `{"attributes":"size:XXL"}`).Products[0]
+	testutil.Equal(t, "the product", "clay-jacket-99 false [size XXL (sold out)]", fmt.Sprint(p.Handle, " ", p.Available, " ", p.Lacks))
+}
+
 func TestManyVariants(t *testing.T) {
 	b := newBot(t, openMemory(t, largeData(30, 2048)))
 	r := call[lookupResult](b, "product_lookup", nil)
