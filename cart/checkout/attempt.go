@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/storetools/storetools/cart"
@@ -115,13 +116,16 @@ func (s *Service) conclude(ctx context.Context, from *state, paymentID string, a
 	if answer != nil && !declined {
 		s.log().WarnContext(ctx, "checkout: a payment's outcome is unknown", "charge", chargeID, "error", answer)
 	}
-	emptyCart := answer == nil && s.cartUnchanged(ctx, from)
+	var inCart []cartLine
+	if answer == nil {
+		inCart = s.cartNow(ctx, from)
+	}
 	st, err := s.step(ctx, from, func(tx record.Tx, st *state) ([]*task, error) {
 		switch {
 		case st.Attempt.Paid:
 			return nil, nil
 		case answer == nil:
-			return s.paid(ctx, tx, st, paymentID, emptyCart)
+			return s.paid(ctx, tx, st, paymentID, inCart)
 		case errors.Is(answer, errNotCharged):
 			return s.failed(ctx, tx, st, "")
 		case declined:
@@ -186,7 +190,7 @@ func (s *Service) failed(ctx context.Context, tx record.Tx, st *state, reason st
 // paid decides that a checkout becomes an order. After an attempt has lapsed, two
 // payments can be for one cart or for a discount's last use. The one that is known
 // second is then refunded, if it can be.
-func (s *Service) paid(ctx context.Context, tx record.Tx, st *state, paymentID string, emptyCart bool) ([]*task, error) {
+func (s *Service) paid(ctx context.Context, tx record.Tx, st *state, paymentID string, inCart []cartLine) ([]*task, error) {
 	a := st.Attempt
 	sales, err := s.loadSales(ctx, tx, st.CartID)
 	if err != nil {
@@ -202,10 +206,10 @@ func (s *Service) paid(ctx context.Context, tx record.Tx, st *state, paymentID s
 	if second && s.Refunds != nil {
 		return s.unwanted(ctx, tx, st, paymentID)
 	}
-	if emptyCart {
-		cart.Discard(tx, s.Shop.ID, st.CartID)
+	if len(inCart) > 0 && slices.Equal(inCart, st.CartLines) {
+		cart.Discard(tx, s.Shop.ID, st.CartID) // one that the app keeps is emptied by finish
 	}
-	a.Paid, a.PaymentID, a.EmptyCart, a.Challenge, a.Over = true, paymentID, emptyCart, nil, time.Time{}
+	a.Paid, a.PaymentID, a.Cart, a.Challenge, a.Over = true, paymentID, inCart, nil, time.Time{}
 	a.postpone()
 	return nil, s.changeSales(ctx, tx, st, func(sales *cartSales) error {
 		sales.Orders++
@@ -236,9 +240,9 @@ func (s *Service) finish(ctx context.Context, from *state) (*state, error) {
 	a := from.Attempt
 	commit := &task{ID: a.ChargeID, Kind: commitStock, Lines: from.units(), Sold: a.sold()}
 	uncommitted := s.run(ctx, commit)
-	if a.EmptyCart {
-		if err := within(ctx, askLimit, func(ctx context.Context) error { return s.emptyCart(ctx, from) }); err != nil {
-			s.log().WarnContext(ctx, "checkout: a paid cart was not emptied", "charge", a.ChargeID, "error", err)
+	if len(a.Cart) > 0 {
+		if err := within(ctx, askLimit, func(ctx context.Context) error { return s.takeFromCart(ctx, from) }); err != nil {
+			s.log().WarnContext(ctx, "checkout: what was bought is still in its cart", "charge", a.ChargeID, "error", err)
 		}
 	}
 	var r receipt

@@ -30,8 +30,8 @@ import (
 // new, since two conversations of an agent cannot be told apart.
 //
 // Of the checkouts that a cart has at one time, only one can be paid for, and none
-// buys what has since been taken out of the cart. The order empties the cart,
-// unless it has changed.
+// buys what has since been taken out of the cart. The order empties the cart. If
+// the cart has changed, it takes out only the units that were bought.
 func (s *Service) FromCart(ctx context.Context, cartID, shopper string, change func(*Details)) (*Checkout, error) {
 	var link string
 	if s.agent {
@@ -190,29 +190,53 @@ func (s *Service) checkCart(ctx context.Context, st *state, c *Checkout) error {
 	return nil
 }
 
-// cartUnchanged reports whether a checkout's cart holds nothing that the buyer
-// put there later. If that cannot be told, the cart is left alone.
-func (s *Service) cartUnchanged(ctx context.Context, st *state) bool {
+// cartNow returns the lines that a checkout's cart has now. If it cannot be read,
+// there are none, and the order leaves the cart alone.
+func (s *Service) cartNow(ctx context.Context, st *state) []cartLine {
 	if st.CartID == "" {
-		return false
+		return nil
 	}
 	c, err := s.Carts.Carts.Cart(ctx, st.CartID)
-	return err == nil && slices.Equal(cartLines(c.Entries()), st.CartLines)
+	if err != nil {
+		return nil
+	}
+	return cartLines(c.Entries())
 }
 
-// emptyCart empties a paid checkout's cart, if the app keeps it and it has not
-// changed. A cart in records is gone by now.
-func (s *Service) emptyCart(ctx context.Context, st *state) error {
+// takeFromCart empties a paid checkout's cart or, if that had changed by the time of
+// the payment, takes out the units that were bought. It acts only on the cart as it
+// was at that time, so a repeat takes nothing more.
+func (s *Service) takeFromCart(ctx context.Context, st *state) error {
 	_, err := s.Carts.Carts.ChangeCart(ctx, cart.Change{CartID: st.CartID, Plan: func(have []cart.Entry, _ map[string]catalog.Item) []cart.Entry {
-		if slices.Equal(cartLines(have), st.CartLines) {
+		switch lines := cartLines(have); {
+		case !slices.Equal(lines, st.Attempt.Cart):
+			return have
+		case slices.Equal(lines, st.CartLines):
 			return nil
 		}
-		return have
+		return without(have, st.Details.Entries)
 	}})
 	if errors.Is(err, catalog.ErrNotFound) {
 		return nil
 	}
 	return err
+}
+
+// without returns a cart's entries less the units of a checkout's.
+func without(have, bought []cart.Entry) (rest []cart.Entry) {
+	units := map[string]int{}
+	for _, e := range bought {
+		units[e.LineID] = e.Quantity
+	}
+	for _, e := range have {
+		id := lineID(e)
+		n := min(units[id], e.Quantity)
+		units[id] -= n
+		if e.Quantity -= n; e.Quantity > 0 {
+			rest = append(rest, e)
+		}
+	}
+	return rest
 }
 
 // cartSales keeps the checkouts of one cart from buying it twice.

@@ -1,6 +1,7 @@
 package checkout_test
 
 import (
+	"context"
 	"testing"
 	"time"
 
@@ -117,6 +118,45 @@ func TestTheOrderCarriesItsCart(t *testing.T) {
 		testutil.Equal(s, "the checkout's order", o, c.Order)
 		s.books(1, 1, 1)
 	})
+}
+
+func TestWhatWasBoughtLeavesACartThatGrew(t *testing.T) {
+	for _, own := range []bool{false, true} {
+		play(t, func(s *scene) {
+			if own {
+				s.store.Carts = open(s, nil).RecordCarts()
+			}
+			cartID := s.edit("", cart.Add(some("hat", 1), some("bread", 1)))
+			s.c = s.must(s.checkouts().FromCart(s.Context(), cartID, "", fill))
+			s.edit(cartID, cart.Add(some("hat", 2), some("ebook", 1)))
+
+			// The order is placed only at the second try, which must take nothing more.
+			s.store.OrderSystem = &lateSystem{System: s.store.OrderBook()}
+			testutil.Equal(s, "status", checkout.InProgress, s.must(s.pay(s.Context(), paytest.Approve)).Status)
+			testutil.Equal(s, "status", checkout.Completed, s.must(s.read()).Status)
+
+			left := map[string]int{}
+			for _, l := range testutil.Must(s.store.CartService().Cart(s.Context(), cartID))(s).Lines {
+				left[l.VariantID] = l.Quantity
+			}
+			testutil.Equal(s, "the cart", map[string]int{"hat": 2, "ebook": 1}, left)
+			testutil.Equal(s, "the rest", checkout.Ready, s.must(s.checkouts().FromCart(s.Context(), cartID, "", fill)).Status)
+		})
+	}
+}
+
+// A lateSystem fails its first write.
+type lateSystem struct {
+	order.System
+	tried bool
+}
+
+func (l *lateSystem) PlaceOrder(ctx context.Context, key string, o *order.Order) (*order.Order, error) {
+	if !l.tried {
+		l.tried = true
+		return nil, context.DeadlineExceeded
+	}
+	return l.System.PlaceOrder(ctx, key, o)
 }
 
 func TestAnAppsOwnCartIsEmptied(t *testing.T) {

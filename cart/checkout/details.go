@@ -121,10 +121,7 @@ func named(entries []cart.Entry) []cart.Entry {
 	var lines []cart.Entry
 	at := make(map[string]int, len(entries))
 	for _, e := range entries {
-		e.LineID, e.Custom = "line_"+catalog.ShortID(e.VariantID), false
-		if e.Attributes != (cart.Attributes{}) || e.PlanID != "" {
-			e.LineID += "_" + digest(e.Attributes.Map(), e.PlanID)[:12]
-		}
+		e.LineID, e.Custom = lineID(e), false
 		if i, ok := at[e.LineID]; ok {
 			lines[i].Quantity += e.Quantity
 			continue
@@ -133,6 +130,14 @@ func named(entries []cart.Entry) []cart.Entry {
 		lines = append(lines, e)
 	}
 	return lines
+}
+
+func lineID(e cart.Entry) string {
+	id := "line_" + catalog.ShortID(e.VariantID)
+	if e.Attributes != (cart.Attributes{}) || e.PlanID != "" {
+		id += "_" + digest(e.Attributes.Map(), e.PlanID)[:12]
+	}
+	return id
 }
 
 // loose is a cart that is stored nowhere, so that a checkout's lines follow the

@@ -78,9 +78,9 @@ type attempt struct {
 	Lapsed    bool       `json:"lapsed,omitempty"`    // it no longer holds the stock and the cart
 	UsesFreed bool       `json:"usesFreed,omitempty"` // nor its Uses
 
-	Paid      bool   `json:"paid,omitempty"`
-	PaymentID string `json:"payment,omitempty"`
-	EmptyCart bool   `json:"emptyCart,omitempty"`
+	Paid      bool       `json:"paid,omitempty"`
+	PaymentID string     `json:"payment,omitempty"`
+	Cart      []cartLine `json:"cart,omitempty"` // the cart's lines when it was known to be paid
 
 	// An attempt of format 1 has no hold. It counted these units as sold, unless it
 	// has since released them.
