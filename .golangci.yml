@@ -27,8 +27,8 @@ linters:
       rules:
         tool:
           list-mode: lax
-          files: ["${base-path}/tool/*.go", "!$test"]
-          allow: [github.com/storetools/storetools/internal]
+          files: ["${base-path}/tool/*.go", "${base-path}/tool/internal/schema/**", "!$test"]
+          allow: [github.com/storetools/storetools/internal, github.com/storetools/storetools/tool/internal/schema]
           deny:
             - { pkg: github.com/storetools/storetools, desc: tool knows nothing of stores }
             - { pkg: github.com/modelcontextprotocol, desc: tool knows nothing of MCP }
@@ -54,6 +54,25 @@ linters:
             - { pkg: github.com/storetools/storetools/backend, desc: the domain declares interfaces for backends }
             - { pkg: github.com/storetools/storetools/tool, desc: the domain knows no tools }
             - { pkg: github.com/storetools/storetools/transport, desc: the domain knows no transport }
+        below-store:
+          list-mode: lax
+          files: ["${base-path}/cart/**", "${base-path}/conversation/**", "!$test"]
+          deny:
+            - { pkg: github.com/storetools/storetools$, desc: Store is above the domain packages }
+        shared:
+          list-mode: lax
+          files: ["${base-path}/internal/{guard,guess,jsonenc,keylock,outbox,panics,plaintext,quota,search,ucp,visitor,wait}/*.go", "!$test"]
+          deny:
+            - { pkg: github.com/storetools/storetools$, desc: a shared package is below all that share it }
+            - { pkg: github.com/storetools/storetools/backend, desc: a shared package is below all that share it }
+            - { pkg: github.com/storetools/storetools/conversation, desc: a shared package is below all that share it }
+            - { pkg: github.com/storetools/storetools/tool, desc: a shared package is below all that share it }
+            - { pkg: github.com/storetools/storetools/transport, desc: a shared package is below all that share it }
+        test-doubles:
+          list-mode: lax
+          files: ["!$test", "!${base-path}/examples/**", "!**/*test/**", "!${base-path}/internal/{alltools,fakeshopify}/**"]
+          deny:
+            - { pkg: github.com/storetools/storetools/cart/paytest, desc: production code takes no test payments }
         cart:
           list-mode: lax
           files: ["${base-path}/cart/**", "!$test"]

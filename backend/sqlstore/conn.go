@@ -57,7 +57,13 @@ func (c conn) value(s statement, into any) error {
 }
 
 func (c conn) rows(s statement, each func(*sql.Rows) error) error {
-	scan := func(rows *sql.Rows, err error) error {
+	return c.run(s, func(prepared *sql.Stmt) (err error) {
+		var rows *sql.Rows
+		if prepared != nil {
+			rows, err = prepared.QueryContext(c.call, s.args...)
+		} else {
+			rows, err = c.on.QueryContext(c.call, s.text, s.args...)
+		}
 		if err != nil {
 			return err
 		}
@@ -68,26 +74,26 @@ func (c conn) rows(s statement, each func(*sql.Rows) error) error {
 			}
 		}
 		return rows.Err()
-	}
-	return c.run(s,
-		func() error { return scan(c.on.QueryContext(c.call, s.text, s.args...)) },
-		func(prepared *sql.Stmt) error { return scan(prepared.QueryContext(c.call, s.args...)) })
+	})
 }
 
 func (c conn) exec(s statement) (result sql.Result, err error) {
-	err = c.run(s,
-		func() (err error) { result, err = c.on.ExecContext(c.call, s.text, s.args...); return err },
-		func(prepared *sql.Stmt) (err error) {
+	err = c.run(s, func(prepared *sql.Stmt) (err error) {
+		if prepared != nil {
 			result, err = prepared.ExecContext(c.call, s.args...)
-			return err
-		})
+		} else {
+			result, err = c.on.ExecContext(c.call, s.text, s.args...)
+		}
+		return err
+	})
 	return result, err
 }
 
-func (c conn) run(s statement, direct func() error, prepared func(*sql.Stmt) error) (err error) {
+// run calls send, with s prepared if that is needed.
+func (c conn) run(s statement, send func(prepared *sql.Stmt) error) (err error) {
 	if _, swapping := c.on.(*sql.Conn); c.db.pooled.Load() && !swapping {
-		err = c.runPrepared(s, prepared)
-	} else if err = direct(); lostStatement(err) {
+		err = c.runPrepared(s, send)
+	} else if err = send(nil); lostStatement(err) {
 		c.db.pooled.Store(true)
 	}
 	if err == nil {

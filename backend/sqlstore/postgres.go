@@ -36,7 +36,7 @@ func newPostgres(prefix string, timeout time.Duration) *postgres {
 		selectOne:     `SELECT key, value, expires FROM ` + table + ` WHERE key = $1`,
 		// With the list out of the planner's sight, one plan serves every length, and
 		// OFFSET keeps that plan on the index while the table is small.
-		selectKeys:    `SELECT found.* FROM unnest((SELECT $1::bytea[])) AS wanted,
+		selectKeys: `SELECT found.* FROM unnest((SELECT $1::bytea[])) AS wanted,
 			LATERAL (SELECT key, value, expires FROM ` + table + ` WHERE key = wanted OFFSET 0) AS found`,
 
 		// FOR UPDATE would not hold an absent key, and advisory locks run out.

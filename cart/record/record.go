@@ -54,9 +54,10 @@ type DB interface {
 	// read, present or absent, changes between the read and the commit. If fn
 	// returns an error, nothing is written and Update returns that error.
 	//
-	// Update may run fn more than once, and others may wait while it runs. So
-	// fn has no effects outside tx that it cannot repeat, calls no outside
-	// service, and does not use the DB itself.
+	// Update may run fn more than once, perhaps on another goroutine, and others may
+	// wait while it runs. Only the last run counts: an earlier one may have read
+	// records that were out of date. So fn sets whatever it captures afresh on each
+	// run, calls no outside service, and does not use the DB itself.
 	Update(ctx context.Context, fn func(tx Tx) error) error
 }
 
