@@ -41,9 +41,15 @@ type Changes struct {
 // is followed only between backquotes.
 //
 // Those texts do not name a tool that was dropped, unless the Registry has
-// another of that name. A sentence that only says to call or use it is left out,
-// "get_a or get_b" keeps the other name, and any other mention
-// becomes "an unavailable tool".
+// another of that name. They lose the least that they can:
+//
+//   - "get_a or get_b" keeps the other name.
+//   - A remark in parentheses that names the tool is left out.
+//   - "An id from get_a, unchanged" becomes "An id, unchanged".
+//   - Otherwise the clause that names the tool is left out. A clause ends with its
+//     sentence, at a colon or a semicolon, or at a comma before "and", "or", "but",
+//     "so", "then" or "with". So "If it fails, call get_a, and do not pay again"
+//     becomes "If it fails, do not pay again".
 //
 // A name in c that is not in the set is a mistake, which [NewRegistry] reports.
 func Adapt(tools []*Tool, c Changes) []*Tool {
@@ -108,7 +114,7 @@ func (t *Tool) adapted(changes Changes, moved renames, dropped []string) *Tool {
 	c.name = cmp.Or(moved[t.name], t.name)
 	c.settings = t.overlaid(settingsOf(changes.Options[t.name]))
 	c.resources = prefixed(c.resources, changes.Prefix)
-	c.dropped = slices.Concat(t.dropped, dropped)
+	c.dropped = slices.Concat(t.dropped, droppedNames(dropped))
 	for i, name := range c.dropped {
 		c.dropped[i] = cmp.Or(moved[name], name)
 	}

@@ -90,11 +90,38 @@ func TestDroppedToolsAreNotNamed(t *testing.T) {
 	set = tool.Adapt(tool.Adapt(set, tool.Changes{Except: []string{"get_cart"}}), tool.Changes{Prefix: "eu_"})
 	r := tooltest.Registry(t, set...)
 	testutil.Equal(t, "texts", []string{
-		"Adds a line. Use eu_update_cart next. Other lines are removed, so start from an unavailable tool.", "",
-		`{"properties":{"id":{"type":"string","description":"The \"id\" from an unavailable tool <first>."}},"type":"object","required":["id"]}`,
-		`{"error":"Call an unavailable tool."}`,
+		"Adds a line. Use eu_update_cart next. Other lines are removed.", "",
+		`{"properties":{"id":{"type":"string","description":""}},"type":"object","required":["id"]}`,
+		`{"error":"id is required."}`,
 	}, []string{r.All()[0].Description(), tooltest.Call[string](t, r, "eu_add", nil), string(r.All()[2].InputSchema()), tooltest.Fail(t, r, "eu_update_cart", nil)})
 
 	replaced := tooltest.Registry(t, append(set, echo[struct{}]("eu_get_cart"))...)
 	testutil.Equal(t, "with a tool in its place", "Use eu_get_cart to see it.", tooltest.Call[string](t, replaced, "eu_add", nil))
+}
+
+func TestWhatIsLeftOfAMention(t *testing.T) {
+	for text, want := range map[string]string{
+		"If it fails, call get_cart, and do not pay again.":        "If it fails, do not pay again.",
+		"Do not pay again: call get_cart.":                         "Do not pay again.",
+		"Call get_cart, or give the shopper continue_url.":         "Give the shopper continue_url.",
+		"Call get_cart, with its id. Then wait.":                   "Then wait.",
+		"It has one line; get_cart has the rest.":                  "It has one line.",
+		"List the lines, with the ids that get_cart takes.":        "List the lines.",
+		"Use update_cart or get_cart.":                             "Use update_cart.",
+		"An id from get_cart, unchanged.":                          "An id, unchanged.",
+		"The id of a line, or of a plan, from get_cart. It wins.":  "The id of a line, or of a plan. It wins.",
+		"Lines are replaced (see get_cart), so send them all.":     "Lines are replaced, so send them all.",
+		"Call get_cart; update_cart is for later.":                 "update_cart is for later.",
+		"Steps\n- call get_cart\n- pay":                            "Steps\n- pay",
+		" It is full. Call `get_cart`. ":                           " It is full. ",
+		"Next: get_cart.":                                          "",
+		"get_cart":                                                 "",
+		"Neither get_carts nor my_get_cart is it, e.g. this one. ": "Neither get_carts nor my_get_cart is it, e.g. this one. ",
+	} {
+		say := tool.New("say", "Says it.", func(ctx context.Context, _ struct{}) (tool.Text, error) {
+			return tool.Text(tool.Mention(ctx, text)), nil
+		})
+		r := tooltest.Registry(t, tool.Adapt(append(cartSet(), say), tool.Changes{Except: []string{"get_cart"}})...)
+		testutil.Equal(t, text, want, tooltest.Call[string](t, r, "say", nil))
+	}
 }

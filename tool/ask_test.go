@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -126,5 +128,20 @@ func TestToolSharesTheSecretOfItsRegistry(t *testing.T) {
 	for _, key := range []byte{2, 1} {
 		res := testutil.Must(beside(key).Step(t.Context(), "pay", []byte(args), yes))(t)
 		testutil.Equal(t, "paid", key == 1, !res.IsError)
+	}
+}
+
+func TestAppIsToldToShareASecret(t *testing.T) {
+	for key, want := range map[string]int{"": 1, strings.Repeat("k", 32): 0} {
+		var log strings.Builder
+		r := new(till).registry(t)
+		r.SetLogger(slog.New(slog.NewTextHandler(&log, nil)))
+		if key != "" {
+			r.SetSecret([]byte(key))
+		}
+		for range 2 {
+			testutil.Must(r.Step(t.Context(), "pay", []byte(`{"A":1,"B":2}`), tool.Answer{}))(t)
+		}
+		testutil.Equal(t, "warnings", want, strings.Count(log.String(), "Registry.SetSecret"))
 	}
 }

@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -101,7 +102,7 @@ func SetMeta(ctx context.Context, key string, value any) {
 // [Text] attachment. A failed call gains nothing.
 func Ignored(ctx context.Context, path, why string) {
 	add(ctx, func(t *Tool, x *extras) {
-		if entry := path + ": " + t.mention(why); !slices.Contains(x.ignored, entry) {
+		if entry := path + ": " + cmp.Or(t.mention(why), "it had no effect"); !slices.Contains(x.ignored, entry) {
 			x.ignored = append(x.ignored, entry)
 		}
 	})

@@ -45,9 +45,16 @@ type entry struct {
 
 // ask returns the answer to q, or else notes q for the call's result.
 func (r *request) ask(ctx context.Context, q Question, terms []any) (content json.RawMessage, err error) {
-	key, err := r.key(ctx)
+	secret, shared, err := r.secret(ctx)
 	if err != nil {
 		return nil, err
+	}
+	key, err := r.key(ctx, secret)
+	if err != nil {
+		return nil, err
+	}
+	if !shared && r.dialog.stepping {
+		r.dialog.registry.noSecret.Do(func() { r.dialog.registry.Logger().WarnContext(ctx, noSecretWarning, "tool", r.tool.name) })
 	}
 	asked, err := json.Marshal([]any{q.Message, q.Schema, terms})
 	if err != nil {
@@ -74,20 +81,30 @@ func (r *request) ask(ctx context.Context, q Question, terms []any) (content jso
 
 var processSecret = sync.OnceValue(func() []byte { return []byte(rand.Text() + rand.Text()) })
 
-// key returns a key that is good only for this caller, tool and arguments.
-func (r *request) key(ctx context.Context) (_ []byte, err error) {
-	secret := processSecret()
+const noSecretWarning = "questions are signed with a key that only this process has, so an answer that reaches " +
+	"another replica or comes after a restart is asked for again; give every replica the same key with Registry.SetSecret"
+
+// secret returns what signs the tool's questions, and whether other processes can have it too.
+func (r *request) secret(ctx context.Context) (secret []byte, shared bool, err error) {
+	registry := r.dialog.registry
 	if r.tool.secret != nil {
-		if secret, err = r.tool.secret(ctx); err != nil {
-			return nil, err
-		}
-	} else if set := r.dialog.registry.secret.Load(); set != nil {
-		secret = *set
-	} else if borrow := r.dialog.registry.sharedSecret; borrow != nil {
-		if borrowed, err := borrow(ctx); err == nil { // another set's failure only costs a repeated question
-			secret = borrowed
+		secret, err = r.tool.secret(ctx)
+		return secret, true, err
+	}
+	if set := registry.secret.Load(); set != nil {
+		return *set, true, nil
+	}
+	if registry.sharedSecret != nil {
+		// The failure of another tool's Secret should cost no more than a repeated question.
+		if secret, err := registry.sharedSecret(ctx); err == nil {
+			return secret, true, nil
 		}
 	}
+	return processSecret(), false, nil
+}
+
+// key derives from secret a key that is good only for this caller, tool and arguments.
+func (r *request) key(ctx context.Context, secret []byte) ([]byte, error) {
 	if len(secret) < minSecret {
 		return nil, fmt.Errorf("the secret that signs questions has %d bytes, and needs %d", len(secret), minSecret)
 	}

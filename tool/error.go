@@ -87,12 +87,19 @@ type Problem struct {
 
 func argumentError(problems []schema.Problem) *Error {
 	e := &Error{Problems: make([]Problem, len(problems))}
+	for i, p := range problems {
+		e.Problems[i] = Problem(p)
+	}
+	e.Message = messageOf(e.Problems)
+	return e
+}
+
+func messageOf(problems []Problem) string {
 	sentences := make([]string, len(problems))
 	for i, p := range problems {
-		e.Problems[i], sentences[i] = Problem(p), p.Message
+		sentences[i] = p.Message
 	}
-	e.Message = strings.Join(sentences, " ")
-	return e
+	return strings.Join(sentences, " ")
 }
 
 // A public error has a message that is fit for the caller to see.

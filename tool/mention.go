@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"slices"
@@ -14,8 +15,7 @@ import (
 // that a result gives the model, such as "Call get_cart first." Descriptions
 // and the Message of an [Error] follow new names without it.
 //
-// It returns "" for text that is only the name of a tool that Adapt dropped, or
-// only advice to call one.
+// What text says of a tool that Adapt dropped is left out, so the result may be empty.
 func Mention(ctx context.Context, text string) string {
 	if r := requestFrom(ctx); r != nil && r.tool != nil {
 		return r.tool.mention(text)
@@ -23,17 +23,13 @@ func Mention(ctx context.Context, text string) string {
 	return text
 }
 
-func (t *Tool) mention(text string) string { return omit(t.renames.follow(text), t.dropped) }
-
-// reword is mention for a text that must not become empty.
-func (t *Tool) reword(text string) string { return disguise(t.renames.follow(text), t.dropped) }
+func (t *Tool) mention(text string) string { return t.dropped.omit(t.renames.follow(text)) }
 
 // among returns t as it is in a Registry that has the tools that present reports.
 func (t *Tool) among(present func(name string) bool) Tool {
 	c := *t
 	if c.dropped = slices.DeleteFunc(slices.Clone(t.dropped), present); len(c.dropped) > 0 {
-		edit := func(text string) string { return disguise(text, c.dropped) }
-		c.description, c.input = edit(c.description), schema.EditDescriptions(c.input, edit)
+		c.description, c.input = cmp.Or(c.dropped.omit(c.description), c.title, c.name), schema.EditDescriptions(c.input, c.dropped.omit)
 	}
 	return c
 }
@@ -44,9 +40,19 @@ func (t *Tool) rewordError(err error) error {
 	if len(t.renames)+len(t.dropped) == 0 || e == nil {
 		return err
 	}
-	e.Message, e.Problems = t.reword(e.Message), slices.Clone(e.Problems)
+	ofProblems := e.Message == messageOf(e.Problems)
+	e.Problems = slices.Clone(e.Problems)
 	for i, p := range e.Problems {
-		e.Problems[i].Message = t.reword(p.Message)
+		plain := " is not valid."
+		if p.Missing {
+			plain = " is required."
+		}
+		e.Problems[i].Message = cmp.Or(t.mention(p.Message), cmp.Or(p.Path, "An argument")+plain)
+	}
+	if ofProblems {
+		e.Message = messageOf(e.Problems)
+	} else if e.Message != "" {
+		e.Message = cmp.Or(t.mention(e.Message), "This cannot be done with the tools that are offered here.")
 	}
 	return e
 }
@@ -70,69 +76,14 @@ func (r renames) follow(text string) string {
 	})
 }
 
-var (
-	word     = regexp.MustCompile("`[\\w-]+`|[\\w-]+")
-	sentence = regexp.MustCompile(`(?s).+?(?:[.!?]\s+|$)`)
-	advice   = regexp.MustCompile("^(?:(?:Then|Next|Or|First)[,:]? |(?:For|To) [^;:]*, )?(?i:call|use|try) (`[\\w-]+`|[\\w-]+)")
-	either   = regexp.MustCompile(`(\w+_\w+) or (\w+_\w+)`)
-)
+var word = regexp.MustCompile("`[\\w-]+`|[\\w-]+")
 
 // nameIn returns the tool name that a word may be, or "". A name that is also a
 // plain word, such as "search", counts only between backquotes.
 func nameIn(w string) string {
 	name := strings.Trim(w, "`")
-	if name == w && !strings.ContainsAny(name[1:], "_-ABCDEFGHIJKLMNOPQRSTUVWXYZ") {
+	if name == "" || name == w && !strings.ContainsAny(name[1:], "_-ABCDEFGHIJKLMNOPQRSTUVWXYZ") {
 		return ""
 	}
 	return name
-}
-
-// omit returns text without the dropped names. Of two alternatives, the other is
-// kept. A sentence goes with the name only if it starts as advice to call that tool
-// and names no other, as any other sentence may hold a rule that the model needs.
-func omit(text string, dropped []string) string {
-	if len(dropped) == 0 {
-		return text
-	}
-	if slices.Contains(dropped, text) {
-		return ""
-	}
-	kept := either.ReplaceAllStringFunc(text, func(both string) string {
-		a, b, _ := strings.Cut(both, " or ")
-		switch {
-		case slices.Contains(dropped, a):
-			return b
-		case slices.Contains(dropped, b):
-			return a
-		}
-		return both
-	})
-	kept = sentence.ReplaceAllStringFunc(kept, func(s string) string {
-		if m := advice.FindStringSubmatch(s); m != nil && slices.Contains(dropped, nameIn(m[1])) &&
-			!strings.Contains(unname(s, dropped), "_") {
-			return ""
-		}
-		return s
-	})
-	if kept != text {
-		kept = strings.TrimSpace(kept)
-	}
-	return unname(kept, dropped)
-}
-
-// disguise is omit, unless that would leave nothing.
-func disguise(text string, dropped []string) string {
-	if kept := omit(text, dropped); kept != "" {
-		return kept
-	}
-	return unname(text, dropped)
-}
-
-func unname(text string, dropped []string) string {
-	return word.ReplaceAllStringFunc(text, func(w string) string {
-		if slices.Contains(dropped, nameIn(w)) {
-			return "an unavailable tool"
-		}
-		return w
-	})
 }

@@ -26,6 +26,7 @@ type Registry struct {
 
 	secret       atomic.Pointer[[]byte]
 	sharedSecret func(context.Context) ([]byte, error) // of the first tool that has one
+	noSecret     sync.Once                             // warns that there is neither
 
 	mu         sync.Mutex // serializes Use
 	middleware []Middleware
@@ -86,7 +87,7 @@ func (r *Registry) add(t Tool) (err error) {
 		if t.output, err = schema.Output(t.resultType); err != nil {
 			return err
 		}
-		t.output = schema.EditDescriptions(t.output, t.reword)
+		t.output = schema.EditDescriptions(t.output, t.mention)
 		if string(member(membersOf(t.output), "additionalProperties")) == "false" {
 			Closed.apply(&t.settings)
 		}

@@ -25,9 +25,9 @@ type Tool struct {
 	decode func(raw json.RawMessage, readOnly bool) (args any, ignored []string, err error)
 	run    func(ctx context.Context, args any) (any, error)
 
-	renames renames  // of the set that the tool was adapted with
-	dropped []string // from that set; NewRegistry keeps those that it lacks too
-	err     error    // a mistake in the definition, for NewRegistry to report
+	renames renames      // of the set that the tool was adapted with
+	dropped droppedNames // from that set; NewRegistry keeps those that it lacks too
+	err     error        // a mistake in the definition, for NewRegistry to report
 }
 
 // New defines a tool that runs fn.

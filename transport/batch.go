@@ -61,7 +61,7 @@ func (h *handler) servePart(caller tool.Caller, r *http.Request, message []byte,
 	switch {
 	case isCall && full:
 		return errorResponse(head.ID, codeRefused, "this was not run, as the batch has taken 200 ms or its answers have passed 1 MiB; send it again")
-	case isCall && head.Method == "subscriptions/listen":
+	case isCall && head.Method == methodListen:
 		return errorResponse(head.ID, jsonrpc.CodeInvalidRequest, "a batch cannot hold a subscription")
 	}
 	part := &partWriter{header: http.Header{}}

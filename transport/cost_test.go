@@ -102,6 +102,51 @@ func TestStalledClientIsDropped(t *testing.T) {
 	}
 }
 
+// stall opens a connection to h that has no buffer, sends text, and never reads.
+func stall(t *testing.T, h http.Handler, open *atomic.Int64, text string) {
+	client, conn := net.Pipe()
+	t.Cleanup(func() { client.Close() })
+	l := make(pipeListener, 1)
+	l <- conn
+	close(l)
+	_ = (&http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		open.Add(1)
+		defer open.Add(-1)
+		h.ServeHTTP(w, r)
+	})}).Serve(l) // It returns at once, and the connection lives on.
+	testutil.Must(io.WriteString(client, text))(t)
+	synctest.Wait()
+}
+
+func TestStalledClientsShareABudget(t *testing.T) {
+	const head = "POST / HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s"
+	text := tool.Text(strings.Repeat("x", 4_000_000))
+	h := Handler(tooltest.Registry(t, tool.New("large", "Be large.", func(context.Context, struct{}) (tool.Text, error) { return text, nil })), nil)
+	call := callBody("large", "{}")
+	for name, sent := range map[string]string{"senders": fmt.Sprintf(head, len(text)+1, text), "readers": fmt.Sprintf(head, len(call), call)} {
+		synctest.Test(t, func(t *testing.T) {
+			var open atomic.Int64
+			for range 40 {
+				stall(t, h, &open, sent)
+			}
+			testutil.Equal(t, name+" that fit in 128 MiB", 33, open.Load())
+			w := httptest.NewRecorder()
+			h.ServeHTTP(w, newPost(t, "/", strings.NewReader(call+strings.Repeat(" ", len(text)))))
+			testutil.Equal(t, "a large call beside the "+name+" is answered", true, w.Code == http.StatusOK && w.Body.Len() > len(text))
+			time.Sleep(time.Hour) // for net/http to finish closing
+		})
+	}
+}
+
+func TestLongURIIsNotSentBack(t *testing.T) {
+	tools, _ := large(t)
+	for _, h := range handlersOf(t, tools) {
+		w := httptest.NewRecorder()
+		h.ServeHTTP(w, newPost(t, "/", strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"resources/read","params":{"uri":"`+strings.Repeat("<", 70_000)+`"}}`)))
+		testutil.Equal(t, "answer", `{"jsonrpc":"2.0","id":1,"error":{"code":-32602,"message":"the URI is longer than the limit of 64 KiB"}}`, w.Body.String())
+	}
+}
+
 func TestStdioStopsWorkingForAClientThatDoesNotRead(t *testing.T) {
 	tools, calls := large(t)
 	serverIn, in := io.Pipe()

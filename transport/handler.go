@@ -30,6 +30,8 @@ const codeRefused = -32000
 // sets on arguments, which here apply to the whole request. Unless the
 // [http.Server] has a ReadTimeout and a WriteTimeout, a client gets 30 seconds,
 // and one more for each 32 KiB, to send its request and again to read the answer.
+// Requests over 64 KiB may hold 128 MiB in all, across the process, and so may
+// answers. Past that, the client that has been sending or reading longest is dropped.
 //
 // A tool can ask questions only of a client on protocol 2026-07-28, as the
 // earlier versions need a session for that.
@@ -102,7 +104,11 @@ func (h *handler) serve(w http.ResponseWriter, r *http.Request) {
 		h.refuse(w, r, gate.Unidentified(err))
 		return
 	}
-	body, refusal := gate.ReadBody(w, r)
+	body, hold, refusal := gate.ReadBody(w, r)
+	defer hold.Release()
+	if refusal == nil && hold != nil && r.Header.Get("Mcp-Method") == methodListen { // it would keep its hold for good
+		refusal = &tool.Error{Status: http.StatusRequestEntityTooLarge, Message: "a subscription is larger than the limit of 64 KiB"}
+	}
 	if refusal != nil {
 		h.refuse(w, r, refusal)
 		return

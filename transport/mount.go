@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	methodList = "tools/list"
-	methodCall = "tools/call"
+	methodList   = "tools/list"
+	methodCall   = "tools/call"
+	methodListen = "subscriptions/listen"
 )
 
 // MountOptions configures [Mount]. A nil pointer and the zero value give the

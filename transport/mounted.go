@@ -55,6 +55,10 @@ func resourcesOf(tools []*tool.Tool) map[string]tool.Resource {
 // views. It changes copies, as the app's middleware may have cached a result.
 func (m *mounted) amend(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+		// go-sdk would send an unknown URI back, at up to six times its size.
+		if read, ok := req.GetParams().(*mcp.ReadResourceParams); ok && read != nil && len(read.URI) > gate.Small && exchangeFrom(ctx) != nil {
+			return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "the URI is longer than the limit of 64 KiB"}
+		}
 		res, err := next(ctx, method, req)
 		if err != nil || method == methodCall || ctx.Value(unfilteredKey{}) != nil {
 			return res, err

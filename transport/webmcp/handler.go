@@ -147,7 +147,16 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Cache-Control", "no-store")
-	req, refusal := h.read(w, r)
+	if refusal := h.check(r); refusal != nil {
+		refuse(w, r, refusal)
+		return
+	}
+	body, hold, refusal := gate.ReadBody(w, r)
+	defer hold.Release()
+	req := new(request)
+	if refusal == nil && json.Unmarshal(body, req) != nil {
+		refusal = &tool.Error{Status: http.StatusBadRequest, Message: "the body must be a JSON object, in which name and url are strings"}
+	}
 	if refusal != nil {
 		refuse(w, r, refusal)
 		return
@@ -163,26 +172,18 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (h *handler) read(w http.ResponseWriter, r *http.Request) (*request, *tool.Error) {
+func (h *handler) check(r *http.Request) *tool.Error {
 	if r.Method != http.MethodPost {
-		return nil, &tool.Error{Status: http.StatusMethodNotAllowed, Header: http.Header{"Allow": {"POST"}}, Message: "the method must be POST"}
+		return &tool.Error{Status: http.StatusMethodNotAllowed, Header: http.Header{"Allow": {"POST"}}, Message: "the method must be POST"}
 	}
 	if refusal := h.gate.Check(r); refusal != nil {
-		return nil, refusal
+		return refusal
 	}
 	// No HTML form can send this type, even from a browser that names no origin.
 	if mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); mediaType != "application/json" {
-		return nil, &tool.Error{Status: http.StatusUnsupportedMediaType, Message: "the Content-Type must be application/json"}
+		return &tool.Error{Status: http.StatusUnsupportedMediaType, Message: "the Content-Type must be application/json"}
 	}
-	body, refusal := gate.ReadBody(w, r)
-	if refusal != nil {
-		return nil, refusal
-	}
-	var req request
-	if err := json.Unmarshal(body, &req); err != nil {
-		return nil, &tool.Error{Status: http.StatusBadRequest, Message: "the body must be a JSON object, in which name and url are strings"}
-	}
-	return &req, nil
+	return nil
 }
 
 // enter returns a context that holds the caller and the page.

@@ -37,6 +37,11 @@ func limitRead(w http.ResponseWriter, r *http.Request) bool {
 // Write sends data in answer to r, and gives up on a client that does not read it.
 func Write(w http.ResponseWriter, r *http.Request, data []byte) (int, error) {
 	setWriteDeadline(w, r, func() time.Time { return deadline(int64(len(data))) })
+	if len(data) > Small {
+		hold := answers.start(func() { _ = http.NewResponseController(w).SetWriteDeadline(time.Now()) })
+		defer hold.Release()
+		hold.grow(min(len(data), budgetBytes)) // As the newest, it is the last to be evicted.
+	}
 	return w.Write(data)
 }
 
