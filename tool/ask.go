@@ -53,18 +53,22 @@ func Confirm(ctx context.Context, message string, terms ...any) error {
 // card number this way, as the client sees the answer.
 func Ask[T any](ctx context.Context, message string, terms ...any) (T, error) {
 	var answer, none T
+	var form json.RawMessage
 	plan, err := schema.Compile(reflect.TypeFor[T]())
-	if err == nil && !plan.Flat() {
-		err = errors.New("a form has only strings, numbers and booleans")
+	if err == nil {
+		form, err = plan.Form()
 	}
 	if err != nil {
 		return none, fmt.Errorf("asking for a %T: %w", none, err)
 	}
 	r := requestFrom(ctx)
+	if r != nil && ctx.Value(afterKey{}) == r {
+		return none, errors.New("an After option cannot ask, as the answer would run the tool a second time; use Before")
+	}
 	if r == nil || r.dialog.registry == nil || !r.dialog.stepping && askerFrom(r.Context) == nil {
 		return none, ErrCannotAsk
 	}
-	content, err := r.ask(ctx, Question{Message: message, Schema: slices.Clip(plan.Schema)}, terms)
+	content, err := r.ask(ctx, Question{Message: message, Schema: slices.Clip(form)}, terms)
 	if err != nil {
 		return none, err
 	}

@@ -145,3 +145,37 @@ func TestAppIsToldToShareASecret(t *testing.T) {
 		testutil.Equal(t, "warnings", want, strings.Count(log.String(), "Registry.SetSecret"))
 	}
 }
+
+func TestFormKeepsToWhatClientsShow(t *testing.T) {
+	type form struct {
+		Code  string  `json:"code,omitempty" jsonschema:"format=uuid"`
+		Width int     `json:"width" jsonschema:"enum=3,enum=5,default=3"`
+		Order tool.ID `json:"order,omitempty" jsonschema:"title=Order"`
+	}
+	r := tooltest.Registry(t, tool.New("fit", "Fits.", func(ctx context.Context, _ struct{}) (form, error) { return tool.Ask[form](ctx, "Which?") }))
+	with := func(content string) tooltest.Option {
+		return tooltest.Answering(func(q tool.Question) tool.Answer {
+			testutil.Equal(t, "form", `{"properties":{"code":{"type":"string"},"width":{"type":"string","enum":["3","5"],"default":"3"},`+
+				`"order":{"type":"string","title":"Order"}},"type":"object","required":["width"]}`, string(q.Schema))
+			return tool.Answer{Accepted: true, Content: []byte(content)}
+		})
+	}
+	testutil.Equal(t, "answer", form{Width: 5, Order: "7"}, tooltest.Call[form](t, r, "fit", nil, with(`{"width":"5","order":"7"}`)))
+	testutil.Contains(t, tooltest.Fail(t, r, "fit", nil, with(`{"width":"5","code":"x"}`)), "code must be")
+}
+
+func TestMisplacedQuestionsAreLogged(t *testing.T) {
+	var log strings.Builder
+	runs := 0
+	r := tooltest.Registry(t,
+		tool.New("late", "Asks after its work.", func(context.Context, struct{}) (struct{}, error) { runs++; return struct{}{}, nil },
+			tool.After(func(ctx context.Context, _ struct{}, _ *struct{}) error { return tool.Confirm(ctx, "Sure?") })),
+		tool.New("deaf", "Does not wait.", func(ctx context.Context, _ struct{}) (bool, error) { return tool.Confirm(ctx, "Sure?") == nil, nil }),
+	)
+	r.SetLogger(slog.New(slog.NewTextHandler(&log, nil)))
+	ctx := tool.WithAsker(t.Context(), func(context.Context, tool.Question) tool.Answer { return tool.Answer{Accepted: true} })
+	testutil.Equal(t, "late fails", true, testutil.Must(r.Call(ctx, "late", nil))(t).IsError)
+	testutil.Equal(t, "runs", 1, runs)
+	testutil.Equal(t, "deaf has consent", "false", testutil.Must(r.Call(ctx, "deaf", nil))(t).Text)
+	testutil.Contains(t, log.String(), "use Before", "must return the error of Confirm")
+}

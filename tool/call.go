@@ -87,6 +87,9 @@ func invoke(ctx context.Context, t *Tool, args json.RawMessage) (*Result, error)
 	return res, err
 }
 
+// afterKey holds the request whose tool has already done its work, so that it is too late to ask.
+type afterKey struct{}
+
 // produce takes a call through the tool's options and its function.
 func (t *Tool) produce(ctx context.Context, raw json.RawMessage) (any, error) {
 	if t.signIn {
@@ -99,7 +102,7 @@ func (t *Tool) produce(ctx context.Context, raw json.RawMessage) (any, error) {
 			return nil, err
 		}
 	}
-	args, unknown, err := t.decode(raw, t.Is(ReadOnly))
+	args, unknown, err := t.decode(raw, t.harmless())
 	if err != nil {
 		return nil, err
 	}
@@ -114,6 +117,9 @@ func (t *Tool) produce(ctx context.Context, raw json.RawMessage) (any, error) {
 	v, err := t.run(ctx, args)
 	if err == nil && t.output != nil && t.resultType.Kind() == reflect.Pointer && reflect.ValueOf(v).IsNil() {
 		v = reflect.New(t.resultType.Elem()).Interface() // clients refuse a null where there is a schema
+	}
+	if len(t.after) > 0 && !t.Is(ReadOnly) {
+		ctx = context.WithValue(ctx, afterKey{}, requestFrom(ctx))
 	}
 	for i := 0; err == nil && i < len(t.after); i++ {
 		v, err = t.after[i].apply(ctx, args, v)
@@ -134,6 +140,8 @@ func (r *Registry) settled(h Handler) Handler {
 			return &Result{Text: e.Message, IsError: true, Err: e, Question: x.question}, nil
 		case x.err != nil:
 			err, x = x.err, nil
+		case x.question != nil:
+			r.log(ctx, slog.LevelError, "tool went on without the person's answer; it must return the error of Confirm or Ask", t, errAsking)
 		}
 		if err != nil {
 			res, err = r.fail(ctx, t, err, t.shape)

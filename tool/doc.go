@@ -75,7 +75,8 @@
 //   - any key of an object that expects others, or of a tool with no arguments
 //   - the keys that some clients add at the top level: toolCallId, sessionId and
 //     chatInput, and beside those action and tool. If there is no other key, the
-//     call runs only on a [ReadOnly] tool.
+//     call runs only on a tool that is [ReadOnly], or [Idempotent] and marked as not
+//     [Destructive].
 //
 // Arguments are refused before they are decoded if they are larger than 4 MiB,
 // nested deeper than 64, or hold more than 50,000 values. So are those that are both

@@ -28,7 +28,8 @@ func Before[A any](fn func(ctx context.Context, args A) error) Option {
 
 // After lets fn change the result of a call that has succeeded. It does not run
 // for a result that is [Text] or null. A is as for [Before]. An error from fn
-// fails the call, though the tool's function has run.
+// fails the call, though the tool's function has run. fn cannot use [Confirm] or
+// [Ask] unless the tool is [ReadOnly], as the answer would run that function again.
 //
 // R is the tool's own result type, in which case fn gets the very value that the
 // function returned. Or it is a struct with only the fields that fn reads, changes
@@ -70,7 +71,7 @@ func Arguments[A any](t *Tool, args json.RawMessage) (A, error) {
 	if t.decode == nil {
 		return none, t.err
 	}
-	decoded, _, err := t.decode(args, t.Is(ReadOnly))
+	decoded, _, err := t.decode(args, t.harmless())
 	if err != nil {
 		return none, t.rewordError(err)
 	}

@@ -85,13 +85,16 @@ func TestIgnoredArgumentsAreNamed(t *testing.T) {
 		}
 		return struct{}{}, nil
 	}
-	r := tooltest.Registry(t, tool.New("read", "Reads.", fn, tool.ReadOnly), tool.New("write", "Writes.", fn), tool.New("closed", "Reads.", fn, tool.Closed))
+	r := tooltest.Registry(t, tool.New("read", "Reads.", fn, tool.ReadOnly), tool.New("write", "Writes.", fn), tool.New("closed", "Reads.", fn, tool.Closed),
+		tool.New("browse", "Opens a page.", fn, tool.Idempotent, tool.Not(tool.Destructive)), tool.New("clear", "Empties.", fn, tool.Idempotent))
 	const n8n = `"toolCallId":"c","sessionId":"s","action":"sendMessage","chatInput":"hi"`
 	for _, c := range [][3]string{
 		{"read", `{"sort":"a","filters":{"max":5}}`, `{"ignored_arguments":["filters: there is no such argument","sort: this store cannot sort"]} []`},
 		{"read", `{"prose":true,"action":"remove"}`, `None. [Ignored arguments: action: there is no such argument.]`},
 		{"closed", `{"sort":"a"}`, `{} [Ignored arguments: sort: this store cannot sort.]`},
 		{"read", `{` + n8n + `}`, `{} []`},
+		{"browse", `{` + n8n + `}`, `{} []`},
+		{"clear", `{` + n8n + `}`, `{"error":"Unknown key`},
 		{"write", `{"prose":true,` + n8n + `}`, `None. []`},
 		{"write", `{"sessionId":"s"}`, `{"error":"Unknown key \"sessionId\"`},
 	} {

@@ -22,7 +22,7 @@ type Tool struct {
 	output     json.RawMessage // set by NewRegistry, for a tool with WithOutputSchema
 	resultType reflect.Type
 	// decode returns a pointer to the arguments, which is what run takes.
-	decode func(raw json.RawMessage, readOnly bool) (args any, ignored []string, err error)
+	decode func(raw json.RawMessage, harmless bool) (args any, ignored []string, err error)
 	run    func(ctx context.Context, args any) (any, error)
 
 	renames renames      // of the set that the tool was adapted with
@@ -55,9 +55,9 @@ func New[A, R any](name, description string, fn func(context.Context, A) (R, err
 		return t
 	}
 	t.input = plan.Schema
-	t.decode = func(raw json.RawMessage, readOnly bool) (any, []string, error) {
+	t.decode = func(raw json.RawMessage, harmless bool) (any, []string, error) {
 		args := new(A)
-		ignored, problems := plan.Decode(raw, args, readOnly)
+		ignored, problems := plan.Decode(raw, args, harmless)
 		if problems != nil {
 			return nil, nil, argumentError(problems)
 		}
@@ -105,3 +105,8 @@ func (t *Tool) Is(f Flag) bool { return t.on&f == f }
 // Declares reports whether f was set at all, on or off. Clients assume a value
 // of their own for a hint that a tool leaves out.
 func (t *Tool) Declares(f Flag) bool { return t.declared&f == f }
+
+// harmless reports whether a call that the model did not mean can do no damage.
+func (t *Tool) harmless() bool {
+	return t.Is(ReadOnly) || t.Is(Idempotent) && t.Declares(Destructive) && !t.Is(Destructive)
+}

@@ -1,5 +1,7 @@
-// Both official TypeScript clients shop at the demo.
+// Both official TypeScript clients shop at the demo, and call the tools in ./clients.
 import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { join } from "node:path";
 import { test } from "node:test";
 
@@ -8,6 +10,7 @@ import * as v2Stdio from "@modelcontextprotocol/client/stdio";
 import * as v1 from "@modelcontextprotocol/sdk/client/index.js";
 import * as v1Stdio from "@modelcontextprotocol/sdk/client/stdio.js";
 import * as v1HTTP from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 
 import { program, startDemo } from "./demo.js";
 
@@ -82,6 +85,60 @@ for (const { name, protocol, sdk, options } of clients) {
     });
   });
 }
+
+test("tools that show, report and ask", async (t) => {
+  execFileSync("go", ["build", "-o", program("clients"), "./clients"]);
+  const server = spawn(program("clients"), { stdio: ["ignore", "pipe", "inherit"] });
+  t.after(() => server.kill());
+  const origin = String(await once(server.stdout, "data")).trim();
+
+  for (const { name, protocol, sdk, options } of clients) {
+    const first = name === "version 1";
+    for (const way of ["handler", "mount", "sessions", "stdio"]) {
+      // go-sdk's handler with sessions does not speak the protocol that has none.
+      if (way === "sessions" && protocol === "2026-07-28") continue;
+
+      await t.test(`${name} on ${protocol}, through ${way}`, async (t) => {
+        const client = new sdk.Client({ name: "interop", version: "1" }, { ...options, capabilities: { elicitation: { form: {} } } });
+        let action;
+        const asked = [];
+        client.setRequestHandler(first ? ElicitRequestSchema : "elicitation/create", ({ params }) => {
+          asked.push(params.message);
+          if (params.message.startsWith("Order")) return { action };
+          assert.deepEqual(params.requestedSchema.properties.width, { type: "string", enum: ["3", "5"] });
+          return { action: "accept", content: { size: "M", count: 2, width: "3", gift: true, code: crypto.randomUUID(), account: "7" } };
+        });
+        await client.connect(way === "stdio"
+          ? new sdk.StdioClientTransport({ command: program("clients"), args: ["-stdio"] })
+          : new sdk.StreamableHTTPClientTransport(new URL(`${origin}/${way}`)));
+        t.after(() => client.close());
+
+        const { tools } = await client.listTools();
+        assert.deepEqual(tools.find((tool) => tool.name === "label")._meta, { ui: { resourceUri: "ui://shop/label" }, "shop/kind": "return" });
+        assert.equal((await client.readResource({ uri: "ui://shop/label" })).contents[0].text, "<p>Label</p>");
+
+        const label = await client.callTool({ name: "label", arguments: { order: 1001, colour: "red" } });
+        assert.deepEqual(label.content.map((part) => part.type), ["text", "image", "resource_link"]);
+        assert.deepEqual(label.structuredContent, { order: "1001", carrier: "ups", ignored_arguments: ["colour: there is no such argument"] });
+        assert.equal(label._meta["shop/pages"], 1);
+        assert.deepEqual((await client.callTool({ name: "label", arguments: { order: "0" } })).structuredContent, { order: "0", carrier: "" });
+
+        const reports = [];
+        const watch = { onprogress: ({ progress, total, message }) => reports.push(`${progress}/${total} ${message}`) };
+        await client.callTool({ name: "import", arguments: {} }, ...(first ? [undefined, watch] : [watch]));
+        assert.deepEqual(reports, ["1/2 rows", "2/2 rows"]);
+
+        const asks = protocol === "2026-07-28" || way === "sessions" || way === "stdio";
+        for (const [response, outcome] of [["accept", /^Ordered\.$/], ["decline", /did not agree/], ["cancel", /did not agree/]]) {
+          action = response;
+          const result = await client.callTool({ name: "order", arguments: {} });
+          assert.match(result.content[0].text, asks ? outcome : /cannot ask/);
+          assert.deepEqual(asked.splice(0), asks ? ["Which one?", "Order 2 in size M, 3 wide?"] : []);
+        }
+      });
+    }
+  }
+});
 
 /** Searches, chooses a variant, fills the cart and gets a checkout URL. */
 async function shop(client, query) {

@@ -18,7 +18,7 @@ type decoder struct {
 	strays    [][]byte
 	problems  []Problem
 	ignored   []string
-	readOnly  bool
+	harmless  bool
 	unwrapped int // values that were found inside strings
 }
 
@@ -32,8 +32,8 @@ var decoders = sync.Pool{New: func() any { return new(decoder) }}
 
 // Decode fills dst, a pointer to a zero value of the plan's type, from data. It
 // returns the paths of the unknown keys that it passed over, or else the mistakes
-// in data, in which case dst is of no use. readOnly says that the tool only reads.
-func (p *Plan) Decode(data []byte, dst any, readOnly bool) (ignored []string, problems []Problem) {
+// in data, in which case dst is of no use. harmless says that the tool can do no damage.
+func (p *Plan) Decode(data []byte, dst any, harmless bool) (ignored []string, problems []Problem) {
 	if excess := jsonenc.Excess(data); excess != "" {
 		return nil, []Problem{{Message: "The arguments are " + excess + "."}}
 	}
@@ -51,7 +51,7 @@ func (p *Plan) Decode(data []byte, dst any, readOnly bool) (ignored []string, pr
 		return nil, nil
 	}
 	d := decoders.Get().(*decoder)
-	d.Scanner, d.readOnly, d.unwrapped = jsonenc.Scan(data), readOnly, 0
+	d.Scanner, d.harmless, d.unwrapped = jsonenc.Scan(data), harmless, 0
 	d.value(p.root, reflect.ValueOf(dst).Elem())
 	ignored, problems = d.ignored, d.problems
 	clear(d.strays[:cap(d.strays)]) // they point into data

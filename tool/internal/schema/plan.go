@@ -11,14 +11,15 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"slices"
 	"sync"
 )
 
 // A Plan decodes the arguments of one struct type.
 type Plan struct {
 	Schema json.RawMessage
-	root   *node
+	// Form returns Schema as a form for a person, or why it cannot be one.
+	Form func() (json.RawMessage, error)
+	root *node
 }
 
 var plans sync.Map // reflect.Type → *Plan
@@ -45,11 +46,7 @@ func Compile(t reflect.Type) (*Plan, error) {
 	if p.Schema, err = marshal(s); err != nil {
 		return nil, err
 	}
+	p.Form = sync.OnceValues(func() (json.RawMessage, error) { return formOf(s, p.root.object) })
 	plans.Store(t, p)
 	return p, nil
-}
-
-// Flat reports whether every property is a string, a number or a boolean.
-func (p *Plan) Flat() bool {
-	return p.root.object != nil && !slices.ContainsFunc(p.root.object.properties, func(p property) bool { return !p.scalar })
 }

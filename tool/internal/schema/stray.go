@@ -21,7 +21,7 @@ const IgnoredKey = "ignored_arguments"
 func (d *decoder) settleStrays(o *object, v reflect.Value, strays [][]byte, said []presence) {
 	noneKnown := len(said) > 0 && slices.Max(said) == unsaid
 	strays = slices.DeleteFunc(strays, func(key []byte) bool { return string(key) == IgnoredKey })
-	if len(d.path) == 0 && !o.closed && (d.readOnly || !noneKnown) {
+	if len(d.path) == 0 && !o.closed && (d.harmless || !noneKnown) {
 		strays = withoutClientKeys(strays)
 	}
 	if !o.open {
