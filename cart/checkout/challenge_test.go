@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/storetools/storetools/cart"
 	"github.com/storetools/storetools/cart/checkout"
 	"github.com/storetools/storetools/cart/paytest"
 	"github.com/storetools/storetools/internal/testutil"
@@ -107,5 +108,21 @@ func TestAnEarlyWebhookLeavesAChallengeOpen(t *testing.T) {
 		confirm(true)
 		testutil.Check(s, s.checkouts().SettleCharge(s.Context(), s.last.ID))
 		s.books(1, 1, 2)
+	})
+}
+
+func TestOnlyARealChangeEndsAChallenge(t *testing.T) {
+	play(t, func(s *scene) {
+		const waiting = "requires_escalation 5997-0+0+435=6432 payment_challenge"
+		update := func(entries ...cart.Entry) (*checkout.Checkout, error) {
+			return s.checkouts().Update(s.Context(), s.c.ID, func(d *checkout.Details) { d.Entries = entries })
+		}
+		s.c = s.must(update(some("hat", 3)))
+		s.is(s.pay(s.Context(), paytest.Challenge))(waiting)
+		s.is(update(some("hat", 3)))(waiting) // as an agent sends it, with no line id
+		s.is(update(some("nothing", 1)))("refusal " + cart.CodeUnknownVariant)
+		s.is(update())("error missing")
+		s.is(s.read())(waiting)
+		s.is(update(some("hat", 1)))("ready_for_complete" + sum) // although the challenge held every hat
 	})
 }

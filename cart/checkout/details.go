@@ -53,6 +53,19 @@ func (s *Service) revise(ctx context.Context, st *state, change func(*Details)) 
 	}), nil
 }
 
+// alters reports whether a change would alter a checkout that is being paid for,
+// or else why it would be refused. Stock is no reason, since the payment holds some.
+func (s *Service) alters(ctx context.Context, st state, change func(*Details)) (bool, error) {
+	d, err := st.Details.changed(change)
+	if d.Entries = named(d.Entries); err != nil || d.equal(&st.Details) {
+		return false, err
+	}
+	if _, err := s.revise(ctx, &st, change); err != nil && catalog.CodeOf(err) != catalog.CodeOutOfStock {
+		return false, err
+	}
+	return true, nil
+}
+
 // changed returns a tidy copy of the details, after a caller's change.
 func (d Details) changed(change func(*Details)) (Details, error) {
 	selected := d.DestinationID

@@ -102,9 +102,9 @@ func (s *Service) Peek(ctx context.Context, id string) (*Checkout, error) {
 }
 
 // Update runs change on the details of a checkout, perhaps more than once, and
-// fails as [Service.Create] does. If the checkout has a challenge and change alters
-// anything, the challenged charge is voided first. A checkout that is no longer
-// open stays as it is, and has a [CodeClosed] message.
+// fails as [Service.Create] does. If the checkout has a challenge, its charge is
+// voided first, unless the change is refused or alters nothing. A checkout that is
+// no longer open stays as it is, and has a [CodeClosed] message.
 func (s *Service) Update(ctx context.Context, id string, change func(*Details)) (*Checkout, error) {
 	return retry(ctx, func() (*Checkout, error) {
 		st, err := s.current(ctx, id)
@@ -112,11 +112,9 @@ func (s *Service) Update(ctx context.Context, id string, change func(*Details)) 
 			return nil, err
 		}
 		if st.challenged() {
-			d, err := st.Details.changed(change)
-			if err != nil {
+			if alters, err := s.alters(ctx, *st, change); err != nil {
 				return nil, err
-			}
-			if d.equal(&st.Details) {
+			} else if !alters {
 				return s.view(ctx, st)
 			}
 			if st, err = s.settle(ctx, st); err != nil {
