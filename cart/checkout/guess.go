@@ -67,7 +67,10 @@ func (s *Service) limitGuesses(ctx context.Context, st *state, had []string) err
 	// a visitor who also has a limit across conversations.
 	limit := guess.Limit{DB: s.Records, ShopID: s.Shop.ID}
 	v, observed := visitor.From(ctx)
-	if !v.Relay && v.ID+v.Addr != "" || !observed && catalog.BuyerFrom(ctx).IP != "" {
+	if !observed { // the app's own page
+		v.Addr = catalog.BuyerFrom(ctx).IP
+	}
+	if onePerson := !v.Relay && (v.ID != "" || v.Addr != ""); onePerson {
 		limit.Conversation = st.ID
 	}
 	_, unchecked, err := lookUpCodes(ctx, s.Discounts, limit, added)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"strings"
 
 	"github.com/storetools/storetools/cart/order"
 )
@@ -31,21 +30,31 @@ func (c *Checkout) quote(unchecked string) string {
 	return fmt.Sprintf("%x", h.Sum(nil)[:16])
 }
 
-// seen stands for all that an agent was shown: the quote, a space, and the personal
-// details. Those are not in the quote, since a page takes them together with the
-// payment.
-func (c *Checkout) seen() string { return c.Quote + " " + c.personal() }
+// shown is what an agent was last shown of a checkout. The contact and the note are
+// not in the quote, since a page takes them together with the payment.
+type shown struct {
+	Quote    string `json:"seen,omitempty"`
+	Personal string `json:"seenPersonal,omitempty"` // a digest of those two; format 1 has none
+}
 
-func (c *Checkout) personal() string { return digest(c.Buyer, c.Note) }
+func (c *Checkout) shown() shown { return shown{c.Quote, digest(c.Buyer, c.Note)} }
+
+// covers reports whether c is as it was shown.
+func (was shown) covers(c *Checkout) bool {
+	now := c.shown()
+	return was.Quote == now.Quote && (was.Personal == "" || was.Personal == now.Personal)
+}
 
 // agreed reports whether c is what its payer was shown, and blocks it if not.
 func (s *Service) agreed(st *state, c *Checkout, p Payment) bool {
-	quote, personal := p.Quote, ""
+	was := shown{Quote: p.Quote}
 	if s.agent {
-		quote, personal, _ = strings.Cut(st.Seen, " ") // format 1 has only the quote
-		quote = cmp.Or(p.Quote, quote)
+		was.Quote = cmp.Or(p.Quote, st.Quote)
+		if p.Buyer == (order.Contact{}) {
+			was.Personal = st.Personal
+		}
 	}
-	if quote == c.Quote && (personal == "" || personal == c.personal() || p.Buyer != order.Contact{}) {
+	if was.covers(c) {
 		return true
 	}
 	total := c.Totals.Money(c.Totals.Total)
@@ -65,11 +74,10 @@ func (s *Service) forgetSeen(ctx context.Context, c *Checkout) error {
 		if err != nil {
 			return nil, err
 		}
-		quote, personal, _ := strings.Cut(st.Seen, " ")
-		if quote == "" || st.Seen == c.seen() || st.Seen == c.Quote {
+		if st.Quote == "" || st.covers(c) {
 			return c, nil
 		}
-		st.Seen = " " + personal
+		st.Quote = ""
 		return c, s.commit(ctx, st, nil)
 	})
 	return err

@@ -83,10 +83,10 @@ func (s *Service) Checkout(ctx context.Context, id string) (*Checkout, error) {
 			return nil, err
 		}
 		c, err := s.view(ctx, st)
-		if err != nil || !s.agent || !st.open() && !st.challenged() || st.Seen == c.seen() {
+		if err != nil || !s.agent || !st.open() && !st.challenged() || st.shown == c.shown() {
 			return c, err
 		}
-		st.Seen = c.seen()
+		st.shown = c.shown()
 		return c, s.commit(ctx, st, nil)
 	})
 }
@@ -181,7 +181,7 @@ func (s *Service) change(ctx context.Context, st *state, checked []string, chang
 		c.Messages = append(c.Messages, Message{Message: m, Part: PartLine, Index: line})
 	}
 	if s.agent {
-		st.Seen, st.Shopper = c.seen(), cmp.Or(st.Shopper, s.shopper)
+		st.shown, st.Shopper = c.shown(), cmp.Or(st.Shopper, s.shopper)
 	}
 	if err := s.commit(ctx, st, func(tx record.Tx) error { return saveLink(ctx, tx, st) }); err != nil {
 		return nil, err

@@ -39,8 +39,8 @@ type state struct {
 	Returned bool      `json:"returned,omitempty"` // it was canceled because its payment is refunded
 	locale
 	source
+	shown
 
-	Seen      string `json:"seen,omitempty"`      // what the agent was last shown
 	Unchecked string `json:"unchecked,omitempty"` // a digest of the codes that the last change lost to the limit on guesses
 	Payer     string `json:"payer,omitempty"`     // the shopper who last tried to pay for it on a page
 	Tried     bool   `json:"tried,omitempty"`     // it has had an attempt
