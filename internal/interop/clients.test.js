@@ -11,6 +11,7 @@ import * as v1 from "@modelcontextprotocol/sdk/client/index.js";
 import * as v1Stdio from "@modelcontextprotocol/sdk/client/stdio.js";
 import * as v1HTTP from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { chromium } from "playwright-core";
 
 import { program, startDemo } from "./demo.js";
 
@@ -138,6 +139,36 @@ test("tools that show, report and ask", async (t) => {
       });
     }
   }
+
+  await t.test("Chromium, through WebMCP", async (t) => {
+    const browser = await chromium.launch({
+      executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"]).toString().trim(),
+      args: ["--enable-features=WebMCP", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+    });
+    t.after(() => browser.close());
+    const page = await browser.newPage();
+    await page.goto(origin);
+    const call = (name, input = {}) => page.evaluate(async ([name, input]) => {
+      let tool;
+      while (!(tool = (await document.modelContext.getTools()).find((tool) => tool.name === name))) await new Promise((next) => setTimeout(next, 20));
+      return document.modelContext.executeTool(tool, input);
+    }, [name, input]);
+
+    assert.match(await call("label", { order: 1001 }), /"carrier":"ups".*Label: https:\/\/shop.example\/1.pdf/);
+
+    // What the visitor does in each dialog: null closes it.
+    let responses;
+    page.on("dialog", (dialog) => {
+      const response = responses.shift();
+      return response === null ? dialog.dismiss() : dialog.accept(response);
+    });
+    const form = ["M", "2", "3", null, crypto.randomUUID(), "", "7"];
+    for (const [given, outcome] of [[[...form, ""], /Ordered/], [[...form, null], /did not agree/], [[null], /did not agree/]]) {
+      responses = given;
+      assert.match(await call("order"), outcome);
+      assert.deepEqual(responses, []);
+    }
+  });
 });
 
 /** Searches, chooses a variant, fills the cart and gets a checkout URL. */

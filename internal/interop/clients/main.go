@@ -15,6 +15,7 @@ import (
 
 	"github.com/storetools/storetools/tool"
 	"github.com/storetools/storetools/transport"
+	"github.com/storetools/storetools/transport/webmcp"
 )
 
 // Order is exported so that it can be embedded as a pointer.
@@ -101,6 +102,10 @@ func serve(stdio bool) error {
 	mux.Handle("/handler", transport.Handler(tools, nil))
 	mux.Handle("/mount", transport.ServerHandler(server, nil))
 	mux.Handle("/sessions", mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil))
+	mux.Handle("/webmcp/", webmcp.Handler(tools, nil))
+	mux.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `<!doctype html><script src="/webmcp/script.js"></script>`)
+	})
 	l, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return err
