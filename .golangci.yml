@@ -21,6 +21,8 @@ linters:
   exclusions:
     presets: [std-error-handling]
   settings:
+    misspell:
+      ignore-rules: [pointure, internationaly, recieved, waht] # French for a shoe size, and slips that search must forgive
     # Imports point one way:
     #   transport → tool ← tool sets → Store → conversation, checkout → order, cart → catalog
     depguard:

@@ -63,7 +63,8 @@ func TestFollowingAFeed(t *testing.T) {
 	// Over MCP a product's link is the feed's. The tools in the pages stay in the demo.
 	const search = `{"catalog":{"query":"mug"}}`
 	d.agent(t, "storefront").call("search_catalog", search).expect(map[string]string{"products.0.url": "https://mugs.example/p/1"})
-	answer := testutil.Must(v.client.Post(d.url+"/webmcp/call", "application/json", strings.NewReader(`{"name":"search_catalog","arguments":`+search+`}`)))(t)
+	answer, err := v.client.Post(d.url+"/webmcp/call", "application/json", strings.NewReader(`{"name":"search_catalog","arguments":`+search+`}`))
+	testutil.Check(t, err)
 	defer answer.Body.Close()
 	address := document{t, string(testutil.Must(io.ReadAll(answer.Body))(t))}.at("result.products.0.url")
 	if !strings.HasPrefix(address, d.url) {

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"errors"
 	"fmt"
 	"net/url"
 
@@ -27,11 +28,11 @@ func (s *site) adoptCart(v *visit, shopper, next string) (string, error) {
 		return s.Store.Shop.ResumeURL(begun.ID), nil
 	}
 
-	switch err := s.session(shopper).Adopt(ctx, v.shopper); {
-	case catalog.CodeOf(err) != "":
-		v.tell("The items that you chose as a guest could not be added to your account's cart. " + wordError(err) + " Sign out to get back to them.")
+	err = s.session(shopper).Adopt(ctx, v.shopper)
+	if refusal, ok := errors.AsType[*cart.Refusal](err); ok {
+		v.tell("The items that you chose as a guest could not be added to your account's cart. " + wordRefusal(refusal) + " Sign out to get back to them.")
 		return "/cart", nil
-	case err != nil:
+	} else if err != nil {
 		return "", err
 	}
 	merged, err := s.session(shopper).Cart(ctx)

@@ -102,6 +102,8 @@ func wordCheckout(m checkout.Message) string {
 		return "Please choose a way to pay."
 	case checkout.CodePaymentFailed:
 		return cmp.Or(m.Value, "The payment failed.") + " Nothing was charged."
+	case checkout.CodePaymentReturned:
+		return "This cart had already been paid for, so this payment is being refunded."
 	case checkout.CodeChallenge, checkout.CodePaymentPending, checkout.CodeOrderPending, checkout.CodeExpired, checkout.CodeClosed:
 		return ""
 	}
@@ -145,6 +147,8 @@ func wordDiscount(m checkout.Message) string {
 		why = "cannot be combined with your other code"
 	case checkout.CodeDiscountUsedUp:
 		why = "has been used up"
+	case checkout.CodeDiscountNeedsSignIn:
+		why = "can be used once you have signed in"
 	case checkout.CodeDiscountUsedByBuyer:
 		why = "cannot be used by you again"
 	case checkout.CodeDiscountNotApplicable:
