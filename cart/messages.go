@@ -137,17 +137,18 @@ func (c *Cart) noteLost(asked []Entry, details detailsEdit) {
 
 // noteUnavailable warns of lines whose stock has run out or short since they were added.
 func (c *Cart) noteUnavailable() {
-	var inCart map[string]int
+	var inCart, taken map[string]int
 	for i := range c.Lines {
 		item, id := &c.Lines[i].Item, c.Lines[i].VariantID
 		if item.Variant.Stock == nil && !item.Variant.SoldOut {
 			continue
 		}
 		if inCart == nil {
-			inCart = units(c.Entries())
+			inCart, taken = units(c.Entries()), map[string]int{}
 		}
-		wanted := inCart[id]
-		left := item.Variant.Supply(wanted)
+		wanted, before := inCart[id], taken[item.StockKey()]
+		left := max(0, item.Variant.Supply(before+wanted)-before)
+		inCart[id], taken[item.StockKey()] = 0, before+wanted // its other lines are now counted
 		if left == wanted || c.mentions(id) {
 			continue
 		}

@@ -132,15 +132,15 @@ func inStock(asked, have []Entry, items map[string]catalog.Item) []Entry {
 	taken := map[string]int{}
 	for _, e := range asked {
 		if unchanged[e] {
-			taken[e.VariantID] += e.Quantity
+			taken[items[e.VariantID].StockKey()] += e.Quantity
 		}
 	}
 	granted := slices.Clone(asked)
 	for i, e := range granted {
 		if item, ok := items[e.VariantID]; ok && !unchanged[e] {
-			before := taken[e.VariantID]
+			before := taken[item.StockKey()]
 			granted[i].Quantity = max(0, item.Variant.Supply(before+e.Quantity)-before)
-			taken[e.VariantID] += granted[i].Quantity
+			taken[item.StockKey()] += granted[i].Quantity
 		}
 	}
 	return dropEmpty(granted)

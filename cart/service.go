@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/storetools/storetools/cart/record"
 	"github.com/storetools/storetools/catalog"
 )
 
@@ -15,11 +16,30 @@ type Service struct {
 
 	// MaxQuantity is the most units on one line. Zero means 10,000.
 	MaxQuantity int
+
+	// Records, if set, is passed to Carts with each call; see [RecordsFrom].
+	Records record.DB
+}
+
+type recordsKey struct{}
+
+// RecordsFrom returns the Records of the [Service] that is calling a [Backend], or
+// nil. A backend whose platform has no transactions can take turns through them.
+func RecordsFrom(ctx context.Context) record.DB {
+	db, _ := ctx.Value(recordsKey{}).(record.DB)
+	return db
+}
+
+func (s *Service) withRecords(ctx context.Context) context.Context {
+	if s.Records == nil {
+		return ctx
+	}
+	return context.WithValue(ctx, recordsKey{}, s.Records)
 }
 
 // Cart returns the cart with this id, or [catalog.ErrNotFound].
 func (s *Service) Cart(ctx context.Context, id string) (*Cart, error) {
-	c, err := s.Carts.Cart(ctx, id)
+	c, err := s.Carts.Cart(s.withRecords(ctx), id)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +89,7 @@ func (s *Service) Edit(ctx context.Context, id string, e Edit) (*Cart, error) {
 		}
 	}
 
-	c, err := s.Carts.ChangeCart(ctx, change)
+	c, err := s.Carts.ChangeCart(s.withRecords(ctx), change)
 	if err == nil && c.Total.Currency == "" {
 		c, err = s.noCart(ctx)
 	}

@@ -102,6 +102,10 @@ type Variant struct {
 	Backorder bool // sells on when Stock runs out
 	SoldOut   bool // cannot be bought, whatever Stock says
 
+	// SharedStock reports that Stock is one count for all the product's variants
+	// that have this set, so that a sale of one leaves fewer of the others.
+	SharedStock bool
+
 	// Counted is when Stock was counted, if that is known. The built-in inventory
 	// takes a later time as a new count of the shelf; see package cart/stock.
 	Counted time.Time
@@ -126,6 +130,14 @@ func (v *Variant) Supply(n int) int {
 		return n
 	}
 	return max(0, min(n, *v.Stock))
+}
+
+// StockKey returns a text that is the same for items that draw on one count.
+func (it Item) StockKey() string {
+	if it.Variant.SharedStock {
+		return "product " + it.Product.ID
+	}
+	return it.Variant.ID
 }
 
 // Name returns the product's title with the variant's: "Cap (Red / S)".

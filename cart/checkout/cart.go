@@ -63,7 +63,7 @@ func (s *Service) FromCart(ctx context.Context, cartID, shopper string, change f
 			checked = last.Details.Codes
 		}
 		st.takeOver(cartID, c, sales.Orders, shopper)
-		if last != nil && last.open() && st.source.equal(&last.source) {
+		if last != nil && last.open() && st.sameSource(&last.source) {
 			if d, err := last.Details.changed(change); err == nil && d.equal(&last.Details) {
 				return s.view(ctx, last)
 			}
@@ -114,7 +114,7 @@ type source struct {
 	CartOrders int        `json:"cartOrders,omitempty"` // that the cart had led to
 }
 
-func (a *source) equal(b *source) bool {
+func (a *source) sameSource(b *source) bool {
 	return slices.Equal(a.CartLines, b.CartLines) && a.CartCodes == b.CartCodes && a.CartNote == b.CartNote && a.CartOrders == b.CartOrders
 }
 

@@ -93,7 +93,7 @@ func (s *Service) setCurrency(ctx context.Context, c *Checkout) (err error) {
 
 func (c *Checkout) addLines(items map[string]catalog.Item) {
 	c.Lines = make([]Line, len(c.Entries))
-	earlier := make(map[string]int, len(c.Entries)) // units on the lines so far, by variant
+	earlier := make(map[string]int, len(c.Entries)) // units on the lines so far, by stock key
 	for i, e := range c.Entries {
 		line := &c.Lines[i]
 		line.ID, line.VariantID, line.Quantity, line.Attributes = e.LineID, e.VariantID, e.Quantity, e.Attributes.Map()
@@ -107,8 +107,8 @@ func (c *Checkout) addLines(items map[string]catalog.Item) {
 		line.ProductID, line.Title, line.SKU, line.ImageURL = item.Product.ID, item.Name(), v.SKU, item.Image().URL
 		line.Price, line.Grams, line.Digital, line.TaxExempt = v.Price, v.Grams, v.Digital, v.TaxExempt
 		c.Totals.Subtotal += line.Subtotal()
-		before := earlier[e.VariantID]
-		earlier[e.VariantID] += e.Quantity
+		before := earlier[item.StockKey()]
+		earlier[item.StockKey()] += e.Quantity
 		if left := v.Supply(before+e.Quantity) - before; left < e.Quantity {
 			c.short(i, max(0, left))
 		} else if e.PlanID != "" {

@@ -16,7 +16,7 @@ import (
 
 const (
 	getCartDescription = "Get the shopper's cart: its id, its total, and each line with product, variant, quantity and prices, which is enough to describe it. " +
-		"Call it before changing a cart: create_cart is for one with no items, and update_cart for any other."
+		"Call it before changing a cart. Use create_cart for a cart with no items. Use update_cart for one that has items."
 
 	createCartDescription = "Put items in the shopper's cart while it is empty. Their asking to add or buy something is all the permission needed. Send every item in one call. " +
 		"If the cart has items already, nothing changes, and it comes back with an error: call update_cart with its lines plus the new ones. " +
