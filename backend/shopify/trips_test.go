@@ -94,8 +94,8 @@ func TestSupportRoundTrips(t *testing.T) {
 	countTrips(t, shop, support.Tools(store, nil), []trip{
 		{"faq_retrieval", `{"query":"What is your return policy?"}`, "Documents"},
 		{"product_lookup", `{"attributes":"productName:wool hat"}`, "Search"},
-		{"product_lookup", `{"attributes":"productType:jacket, color:green","availability":"in_stock"}`, "AllProducts"},
-		{"product_lookup", `{"attributes":"productType:hat","maxPrice":50}`, "Market AllProducts"},
+		{"product_lookup", `{"attributes":"productType:jacket, color:green","availability":"in_stock"}`, "Search"},
+		{"product_lookup", `{"attributes":"productType:hat","maxPrice":50}`, "Market SearchProducts"},
 		{"product_lookup", `{"sku":"AC-12"}`, "ProductsByCode"},
 		{"product_lookup", `{"productHandles":["wool-hat"]}`, "Product"},
 		{"collection_lookup", `{}`, "Collections"},
