@@ -110,6 +110,9 @@ func tellApart(p *catalog.Product, rows []*row) {
 
 // addImages gives p these pictures, each once.
 func addImages(p *catalog.Product, urls []string) {
+	for i := range urls {
+		urls[i] = withoutEntities(urls[i])
+	}
 	for _, url := range distinct(urls) {
 		p.Images = append(p.Images, catalog.Image{URL: url})
 	}
@@ -130,6 +133,7 @@ func setField(fields *map[string]any, name, value string) {
 // the product's type, and the other names become tags, so that search finds them.
 func setCategories(p *catalog.Product, paths []string) {
 	for i, path := range paths {
+		path = withoutEntities(path)
 		names := strings.Split(path, ">")
 		if i == 0 {
 			p.Category, p.Type = cmp.Or(p.Category, path), strings.TrimSpace(names[len(names)-1])

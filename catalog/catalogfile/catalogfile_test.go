@@ -135,8 +135,18 @@ func TestBarcodes(t *testing.T) {
 }
 
 func TestColumnsThatDecideNothingAreIgnored(t *testing.T) {
-	file := "Title,Price,Cost price,Price / Canada,Sale price,Stock note (product.metafields.custom.stock)\nHat,9,4,12,,ask\n"
-	equal(t, usd(900), read(t, file, "USD")[0].Variants[0].Price)
+	want := read(t, "Title,Price\nHat,9\n", "USD")
+	for names, values := range map[string]string{
+		"Cost price,Price / Canada,Regular price": "4.50,8,12", "Sale price,Special price,On sale": ",9.00,no",
+		"Stock note (product.metafields.custom.stock),Meta: Left": "ask,0", "Availability,Active,Discontinued": "in stock,yes,no",
+		"Available colors,Quantity per pack,Discount eligible": "red,3,yes", "Reviews,Width,Organic": "0,7.25,no",
+	} {
+		testutil.Equal(t, names, want, read(t, "Title,Price,"+names+"\nHat,9,"+values+"\n", "USD"))
+	}
+}
+
+func TestAListWithIDsAndLinksIsNoFeed(t *testing.T) {
+	equal(t, read(t, "Title,Price,Vendor\nHat,9,Acme\n", "USD"), read(t, "ID,Title,Price,Vendor,Link\n1,Hat,9,Acme,https://s.example\n", "USD"))
 }
 
 func TestInchMarkNeedsNoQuotes(t *testing.T) {
@@ -208,7 +218,18 @@ var badRows = []struct {
 	{"Title,Price,Sale price\nHat,2,\nCap,2,1\n", 3, "Sale price", "seems to give a sale price"},
 	{"Title,Price,Qty on hand\nHat,2,0\n", 2, "Qty on hand", "Variant Inventory Qty"},
 	{"Title,Price,Notes\nHat,2,Sold out\n", 2, "Notes", "seems to give stock"},
-	{"Title,Price,Active\nHat,2,no\n", 2, "Active", "what is published"},
+	{"Title,Price,Active\nHat,2,no\n", 2, "Active", "what is for sale"},
+	{"Title,Price,Our price\nHat,20,12\n", 2, "Our price", "a sale price"},
+	{"Title,Price,Prix soldé\nHat,20,12\n", 2, "Prix soldé", "a sale price"},
+	{"Title,Price,Rea\nHat,20,14.99\n", 2, "Rea", "a sale price"},
+	{"Name,Price,Regular price\nHat,12,20\n", 2, "Price", "named Sale price"},
+	{"Title,Price,Kvar\nCap,20,3\nHat,20,0\n", 3, "Kvar", "seems to give stock"},
+	{"Title,Price,Availability\nHat,20,nicht lieferbar\n", 2, "Availability", "seems to give stock"},
+	{"Title,Price,Inventory quantity,Status,Discontinued\nHat,20,4,active,yes\n", 2, "Discontinued", "what is for sale"},
+	{"Title,Price,Währung\nHat,20,EUR\n", 2, "Währung", "in EUR"},
+	{`[{"title": "Hat", "variants": [{"price": "5.00", "price_currency": "EUR"}]}]`, 1, "products[0].variants[0].price_currency", "in EUR"},
+	{"<rss><item><g:id>A</g:id><title>Hat</title><g:price>2</g:price><in_stock>yes</in_stock></item>\n<item><g:id>B</g:id><title>Cap</title><g:price>2</g:price><in_stock>no</in_stock></item></rss>", 2, "in_stock", "seems to give stock"},
+	{"id\ttitle\tprice\tlink\nA\t\"Big\" Mug\t2\t\nB\tHat\tx\t\n", 3, "price", "not a number"},
 	{"id,title,price,link,special_price\nA,Hat,2,,1\n", 2, "special_price", "named sale_price"},
 	{"id,title,price,availability\nA,Hat,2,soon\n", 2, "availability", "in_stock"},
 	{"id,title,price,availability\nA,Hat,2,\n", 2, "availability", "in_stock"},

@@ -18,6 +18,7 @@ func readCSV(text []byte) (*table, error) {
 	var rows []*row
 	var scratch row
 	s := newScanner(body, h.line, h.separator)
+	s.width = len(h.names)
 	for count, allFull := 0, true; ; count++ {
 		record, err := s.next()
 		switch {
@@ -41,12 +42,12 @@ func readCSV(text []byte) (*table, error) {
 
 		scratch.cells = scratch.cells[:0]
 		for i, text := range record {
-			if c := h.columns[i]; c.field != fieldCount {
+			if c := h.columns[i]; c.field != fieldUnknown {
 				// The clone lets go of the rest of the record, which is mostly unused.
 				c.line, c.text = int32(s.lineOf(i)), strings.Clone(text)
 				scratch.add(c)
 			} else if text != "" {
-				t.checkUnknown(h.unknown[i], s.lineOf(i), text)
+				t.addUnknown(&scratch, int(c.number), s.lineOf(i), text)
 			}
 		}
 		rows = append(rows, &row{line: s.lineOf(0), cells: slices.Clone(scratch.cells)})

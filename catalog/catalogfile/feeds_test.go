@@ -22,7 +22,7 @@ B2,G7,Deck Shoe - 9,,https://s.example/9,,,,,9,Suede,out_of_stock,120.00 USD,,,
 `
 	googleRSS = `<?xml version="1.0" encoding="ISO-8859-1"?>
 <rss xmlns:g="http://base.google.com/ns/1.0" xmlns:x="urn:other"><channel><title>Shop</title><link>https://s.example</link>
-<item><g:id>B1</g:id><g:item_group_id>G7</g:item_group_id><title>Other</title><g:title>Deck Shoe - 8</g:title><x:price>1</x:price>
+<item><g:id>B1</g:id><g:item_group_id>G7</g:item_group_id><title>Other</title><g:title>Deck Shoe - 8</g:title><x:price>150</x:price>
 <g:shipping><g:price>5.00 USD</g:price></g:shipping><description><![CDATA[<p>Hand sewn.</p>]]></description><link>https://s.example/8</link>
 <g:price>120.00 USD</g:price><g:sale_price>90.00 USD</g:sale_price><g:availability>in stock</g:availability>
 <g:image_link>https://s.example/8.jpg</g:image_link><g:additional_image_link>https://s.example/w_9,h_9/a.jpg</g:additional_image_link>
@@ -147,4 +147,15 @@ func TestRealFeeds(t *testing.T) {
 	} {
 		testutil.Equal(t, name, want, offers(t, load(name, "USD")))
 	}
+}
+
+func TestFeedsAsShopsWriteThem(t *testing.T) {
+	products := read(t, "id\ttitle\tdescription\tlink\tprice\tavailability\tshipping_weight\tsubscription_cost\n"+
+		"A\t\"Big\" Mug &amp; Lid\t\"Never closed\thttps://s.example/?a=1&amp;b=2&copy=3\t5,50 USD\tin stock\t1.250 kg\t\n"+
+		"B\tPan\tIt is 12\"\t\t9 USD\tin stock\t2 pounds\t\n"+
+		"C\tPhone\t\t\t50 USD\tin stock\t\tmonth:12:35.00 USD\n"+
+		"D\tGone\t\t\t\tout of stock\t\t\n", "USD")
+	equal(t, []string{"big-mug-lid A [] $5.50 true", "pan B [] $9.00 true"}, offers(t, products))
+	mug := products[0]
+	equal(t, []any{`"Big" Mug & Lid`, "https://s.example/?a=1&b=2&copy=3", 1250, 907}, []any{mug.Title, mug.URL, mug.Variants[0].Grams, products[1].Variants[0].Grams})
 }

@@ -29,7 +29,7 @@ var google = &format{
 		fieldSKU:           {"mpn"},
 		fieldBarcodes:      {"gtin"},
 		fieldPrice:         {"price"},
-		fieldCurrency:      {"currency"},
+		fieldCurrency:      currencyColumns,
 		fieldSalePrice:     {"sale_price"},
 		fieldSaleDates:     {"sale_price_effective_date"},
 		fieldAvailable:     {"availability"},
@@ -46,6 +46,7 @@ var google = &format{
 		fieldGender:        {"gender"},
 		fieldAgeGroup:      {"age_group"},
 		fieldCondition:     {"condition"},
+		fieldSubscription:  {"subscription_cost", "subscription_cost(period:period_length:amount)"},
 	},
 	required:   []field{fieldVariantID, fieldTitle, fieldPrice},
 	repeatable: []field{fieldMoreImages, fieldType, fieldBarcodes, fieldSummary},
@@ -83,7 +84,7 @@ func (b *builder) googleProduct(rows []*row) *catalog.Product {
 		return nil
 	}
 	get := func(f field) string { return rowWith(rows, f).get(f) }
-	p.Title, p.Vendor = sharedTitle(column(rows, fieldTitle)), get(fieldVendor)
+	p.Title, p.Vendor = withoutEntities(sharedTitle(column(rows, fieldTitle))), withoutEntities(get(fieldVendor))
 	p.Description = description(cmp.Or(get(fieldDescription), get(fieldSummary)))
 	p.URL = pageLink(get(fieldLink))
 	if category := get(fieldCategory); strings.Trim(category, "0123456789") != "" { // a number says nothing to a shopper
@@ -124,8 +125,8 @@ func (b *builder) withoutParent(rows []*row) []*row {
 	})
 }
 
-// googleSells leaves out an item priced at zero too. Google takes that only for a
-// phone on a contract, and shops write it for "ask us".
+// googleSells reports whether an item can be bought at its price. One on a contract
+// cannot, and shops write a price of zero for "ask us".
 func (b *builder) googleSells(r *row) bool {
 	for _, f := range []field{fieldStatus, fieldVisibility} {
 		switch keyword(r.get(f)) {
@@ -139,17 +140,17 @@ func (b *builder) googleSells(r *row) bool {
 	if r.get(fieldTitle) == "" {
 		b.reject(r, fieldTitle, "the item has no title")
 	}
-	if r.get(fieldPrice) == "" {
+	if r.get(fieldPrice) == "" && keyword(r.get(fieldAvailable)) != "outofstock" {
 		b.reject(r, fieldPrice, "the item has no price")
 	}
-	return b.money(r, fieldPrice).Amount > 0
+	return b.money(r, fieldPrice).Amount > 0 && !strings.ContainsAny(r.get(fieldSubscription), "123456789")
 }
 
 func (b *builder) googleVariant(p *catalog.Product, i int, r *row) {
 	v := &p.Variants[i]
 	*v = catalog.Variant{
 		ID: b.code(r, fieldVariantID), SKU: b.code(r, fieldSKU), Price: b.money(r, fieldPrice),
-		URL: pageLink(r.get(fieldLink)), Image: catalog.Image{URL: r.get(fieldImage)},
+		URL: pageLink(r.get(fieldLink)), Image: catalog.Image{URL: withoutEntities(r.get(fieldImage))},
 	}
 	b.claim("variant "+v.ID, r, fieldVariantID, "id")
 	b.setBarcodes(v, r)
@@ -183,6 +184,7 @@ func (b *builder) googleVariant(p *catalog.Product, i int, r *row) {
 			b.reject(r, fieldSaleDates, "%.60q is not a start and an end, such as 2026-01-01/2026-01-31", dates)
 		}
 	}
+	b.checkUnknown(r, v)
 	b.addOffer(p, o)
 }
 
@@ -241,7 +243,7 @@ func sharedTitle(titles []string) string {
 // pageLink drops what is not a web address, since shoppers are sent to it.
 func pageLink(link string) string {
 	if isWebAddress(link) {
-		return link
+		return withoutEntities(link)
 	}
 	return ""
 }

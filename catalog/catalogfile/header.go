@@ -22,8 +22,7 @@ type header struct {
 	*table
 	line    int
 	names   []string
-	columns []cell    // with no text; the field is fieldCount if it is not known
-	unknown []unknown // by column
+	columns []cell // with no text
 	known   int
 }
 
@@ -77,10 +76,19 @@ func formatOf(columns []string) *format {
 		return shopify
 	case has("regularprice", "visibilityincatalog") && !has("title"):
 		return wooCommerce
-	case has("id") && has("availability", "link", "imagelink", "itemgroupid", "saleprice"):
+	case has("id") && has("availability", "itemgroupid", "saleprice"):
+		return google
+	case has("id") && has("link", "imagelink") && !slices.ContainsFunc(columns, onlyShopifyHas):
 		return google
 	}
 	return shopify
+}
+
+func onlyShopifyHas(column string) bool {
+	key, _ := columnKey(column)
+	_, inShopify := fieldsByKey()[shopify][key]
+	_, inGoogle := fieldsByKey()[google][key]
+	return inShopify && !inGoogle
 }
 
 // otherExport names the files that a shop's admin offers beside the right one.
@@ -103,11 +111,11 @@ var numberedColumn = regexp.MustCompile(`^attribute(\d\d?)(name|values?|visible)
 
 // columnKey reduces a column's name to what all its spellings share, and returns
 // the number that it had, if it is one of a series.
-func columnKey(name string) (string, uint8) {
+func columnKey(name string) (string, uint16) {
 	key := keyword(strings.TrimPrefix(strings.ToLower(strings.TrimSpace(name)), "g:"))
 	if match := numberedColumn.FindStringSubmatch(key); match != nil {
 		n, _ := strconv.ParseUint(match[1], 10, 8)
-		return "attribute" + match[2], uint8(n)
+		return "attribute" + match[2], uint16(n)
 	}
 	return key, 0
 }
@@ -134,7 +142,7 @@ func (h *header) locate() (err error) {
 		key, number := columnKey(name)
 		f, known := fields[key]
 		if !known {
-			h.columns = append(h.columns, cell{field: fieldCount})
+			h.columns = append(h.columns, cell{field: fieldUnknown})
 			continue
 		}
 		c := cell{field: f, number: number}
@@ -151,8 +159,13 @@ func (h *header) locate() (err error) {
 			return &RowError{Line: h.line, Problem: "the header has no column named " + strings.Join(h.format.columns[f], " or ")}
 		}
 	}
-	for _, name := range h.names {
-		h.unknown = append(h.unknown, classify(name))
+	if len(h.names)-h.known > maxUnknown {
+		return &RowError{Line: h.line, Problem: fmt.Sprintf("the header has more than the limit of %d unknown columns", maxUnknown)}
+	}
+	for i, name := range h.names {
+		if c := &h.columns[i]; c.field == fieldUnknown {
+			c.number, h.unknown = uint16(len(h.unknown)), append(h.unknown, classify(name))
+		}
 	}
 	return err
 }

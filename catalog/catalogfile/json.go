@@ -17,7 +17,7 @@ var jsonNames = [fieldCount]string{
 	fieldOptionValue:   "option1", "option2", "option3",
 	fieldVariantID: "id", fieldPrice: "price", fieldListPrice: "compare_at_price", fieldSKU: "sku", fieldBarcode: "barcode",
 	fieldQuantity: "inventory_quantity", fieldBackorder: "inventory_policy", fieldAvailable: "available",
-	fieldGrams: "grams", fieldShipped: "requires_shipping", fieldTaxed: "taxable",
+	fieldCurrency: "price_currency", fieldGrams: "grams", fieldShipped: "requires_shipping", fieldTaxed: "taxable",
 }
 
 type jsonProduct struct {
@@ -38,6 +38,7 @@ type jsonVariant struct {
 	ID, Title, Option1, Option2, Option3, Price, SKU, Barcode, Grams, Available, Taxable value
 
 	ListPrice value     `json:"compare_at_price"`
+	Currency  value     `json:"price_currency"`
 	Shipped   value     `json:"requires_shipping"`
 	Tracker   value     `json:"inventory_management"`
 	Quantity  value     `json:"inventory_quantity"`
@@ -171,7 +172,7 @@ func (p *jsonProduct) rows(line int, path string) []*row {
 			fieldVariantID: v.ID.text, fieldPrice: v.Price.text, fieldListPrice: v.ListPrice.text,
 			fieldSKU: v.SKU.text, fieldBarcode: v.Barcode.text, fieldGrams: v.Grams.text,
 			fieldQuantity: v.Quantity.text, fieldTracker: v.Tracker.text, fieldBackorder: v.Backorder.text, fieldAvailable: v.Available.text,
-			fieldShipped: v.Shipped.text, fieldTaxed: v.Taxable.text,
+			fieldCurrency: v.Currency.text, fieldShipped: v.Shipped.text, fieldTaxed: v.Taxable.text,
 			fieldVariantImage: cmp.Or(v.Image.Src.text, images[v.ImageID.text]),
 		})
 	}

@@ -14,8 +14,9 @@ type scanner struct {
 	text       []byte
 	linesAbove int
 	separator  rune
+	width      int // cells in the header, once that is known
 	csv        *csv.Reader
-	errLine    int
+	ownLine    int // of the last record, if csv did not read it
 }
 
 func newScanner(text []byte, linesAbove int, separator rune) *scanner {
@@ -34,6 +35,10 @@ func (s *scanner) restartAt(offset int64) {
 
 func (s *scanner) next() ([]string, error) {
 	start := s.csv.InputOffset()
+	if record := s.unquotedTSV(start); record != nil {
+		return record, nil
+	}
+	s.ownLine = 0
 	s.csv.LazyQuotes = false
 	record, err := s.csv.Read()
 	if errors.Is(err, csv.ErrBareQuote) {
@@ -44,9 +49,34 @@ func (s *scanner) next() ([]string, error) {
 		}
 	}
 	if parse, ok := errors.AsType[*csv.ParseError](err); ok {
-		s.errLine = parse.StartLine
+		s.ownLine = parse.StartLine
 	}
 	return record, err
+}
+
+// unquotedTSV returns the next line's cells if it is a whole row of a tab-separated
+// file whose quotes can only be text, as in `"Big" Mug`. Feeds often quote nothing.
+func (s *scanner) unquotedTSV(start int64) []string {
+	if s.separator != '\t' {
+		return nil
+	}
+	line, _, _ := bytes.Cut(s.text[start:], newline)
+	if !bytes.Contains(line, []byte(`"`)) || bytes.Count(line, []byte("\t")) != s.width-1 {
+		return nil
+	}
+	cells := strings.Split(string(line), "\t")
+	for i, cell := range cells {
+		inner, quoted := strings.CutPrefix(cell, `"`)
+		inner = strings.ReplaceAll(inner, `""`, "")
+		closing := strings.Index(inner, `"`)
+		// A quoted last cell may go on in the next line.
+		if quoted && (closing < 0 && i < len(cells)-1 || 0 <= closing && closing < len(inner)-1) {
+			s.restartAt(start + int64(len(line)))
+			s.ownLine = 1
+			return cells
+		}
+	}
+	return nil
 }
 
 // checkQuoted fails a lazily read record at a cell of several lines that is not
@@ -67,8 +97,8 @@ func (s *scanner) checkQuoted(record []string) ([]string, error) {
 
 // lineOf returns the line on which a cell of the last record starts.
 func (s *scanner) lineOf(column int) int {
-	if s.errLine > 0 {
-		return s.linesAbove + s.errLine
+	if s.ownLine > 0 {
+		return s.linesAbove + s.ownLine
 	}
 	line, _ := s.csv.FieldPos(column)
 	return s.linesAbove + line

@@ -39,7 +39,7 @@ var shopify = &format{
 		fieldSKU:             {"Variant SKU", "SKU"},
 		fieldBarcode:         {"Variant Barcode", "Barcode"},
 		fieldBarcodes:        {"Variant Barcodes", "Barcodes"},
-		fieldCurrency:        {"Currency", "Currency code"},
+		fieldCurrency:        currencyColumns,
 		fieldQuantity:        {"Variant Inventory Qty", "Inventory quantity"},
 		fieldTracker:         {"Variant Inventory Tracker", "Inventory tracker"},
 		fieldBackorder:       {"Variant Inventory Policy", "Continue selling when out of stock"},

@@ -85,6 +85,7 @@ func (b *builder) variant(r *row) catalog.Variant {
 		v.ListPrice = list
 	}
 	b.setStock(&v, r)
+	b.checkUnknown(r, &v)
 	return v
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -15,6 +16,9 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/storetools/storetools/backend/memory"
+	"github.com/storetools/storetools/cart"
+	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/catalog/catalogfile"
 	"github.com/storetools/storetools/internal/testutil"
 )
@@ -117,5 +121,49 @@ func TestSourceFollowsAURL(t *testing.T) {
 		if _, err := source.Load(t.Context()); err == nil || !strings.Contains(err.Error(), says) || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%s: got %v, want %q and no token", path, err, says)
 		}
+	}
+}
+
+// served answers requests from a folder, without a socket, so that the clock can be a test's.
+type served string
+
+func (dir served) RoundTrip(r *http.Request) (*http.Response, error) {
+	w := httptest.NewRecorder()
+	http.FileServer(http.Dir(dir)).ServeHTTP(w, r)
+	return w.Result(), nil
+}
+
+func TestAStoreFollowsItsSource(t *testing.T) {
+	for _, kind := range []string{"file", "URL"} {
+		t.Run(kind, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				const header = "id,title,price,availability,sale_price,sale_price_effective_date\n"
+				dir := t.TempDir()
+				path := write(t, filepath.Join(dir, "feed"), header+"A,Hat,20,in_stock,,\n")
+				feed := &catalogfile.Source{Location: path, Currency: "USD"}
+				if kind == "URL" {
+					feed.Location, feed.Client = "https://shop.example/feed", &http.Client{Transport: served(dir)}
+				}
+				load := func(ctx context.Context, _ string) ([]*catalog.Product, error) { return feed.Load(ctx) }
+				store := testutil.Must(memory.Mirror(t.Context(), memory.Data{}, memory.Source{Load: load, Every: time.Minute, Next: feed.NextChange}))(t)
+				var log strings.Builder
+				store.Logger = slog.New(slog.NewTextHandler(&log, nil))
+				id := testutil.Must(store.CartService().Edit(t.Context(), "", cart.Add(cart.Entry{VariantID: "A", Quantity: 1})))(t).ID
+
+				for _, step := range []struct{ why, file, want string }{
+					{"a new price", header + "A,Hat,22,in_stock,12,2000-01-01T02:30Z/2000-01-01T03:30Z\n", "$22.00 true"},
+					{"an error page", "<html>", "$22.00 true"},
+					{"a sale starts though the file is empty", "", "$12.00 true"},
+					{"and ends though it has no rows", header, "$22.00 true"},
+					{"sold out", header + "A,Hat,22,out_of_stock,,\n", "$22.00 false"},
+				} {
+					write(t, path, step.file)
+					time.Sleep(time.Hour)
+					item := testutil.Must(store.CartService().Cart(t.Context(), id))(t).Lines[0].Item
+					testutil.Equal(t, step.why, step.want, fmt.Sprint(item.Variant.Price, " ", item.Available()))
+				}
+				testutil.Contains(t, log.String(), "last good copy", "web page")
+			})
+		})
 	}
 }

@@ -75,10 +75,15 @@ const (
 	fieldAttributeName
 	fieldAttributeValue
 	fieldAttributeShown
+	fieldSubscription
 
+	fieldUnknown
 	fieldCount
 	maxOptions = 3
 )
+
+// currencyColumns are the names that any format may give the currency.
+var currencyColumns = []string{"Currency", "Currency code", "Price currency", "Währung", "Devise", "Moneda", "Moeda", "Valuta"}
 
 // A format maps one kind of file to products.
 type format struct {
@@ -98,6 +103,8 @@ type table struct {
 	groups [][]*row           // the rows of each product
 	names  [fieldCount]string // what the file calls each field
 	has    [fieldCount]bool   // the file has a column for the field
+
+	unknown []unknown // the columns that the format lacks
 
 	separator  rune   // of a CSV
 	mark       string // the decimal mark, if the kind of file settles it
@@ -134,7 +141,10 @@ func groupBy(rows []*row, key func(*row) string) [][]*row {
 	return groups
 }
 
-const maxProblems = 20
+const (
+	maxProblems = 20
+	maxUnknown  = 10_000 // columns
+)
 
 // A row holds a variant, an image, facts of the whole product, or all three.
 type row struct {
@@ -145,8 +155,8 @@ type row struct {
 
 type cell struct {
 	field  field
-	number uint8 // of a numbered column, such as "Attribute 2 name"
-	line   int32 // differs from the row's after a cell of several lines
+	number uint16 // of a numbered column, such as "Attribute 2 name", or an index in table.unknown
+	line   int32  // differs from the row's after a cell of several lines
 	text   string
 }
 

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"html"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -76,7 +78,11 @@ func (b *builder) whole(r *row, f field, bits int) int64 {
 
 func (b *builder) count(r *row, f field) int { return int(b.whole(r, f, 32)) }
 
-var gramsIn = map[string]float64{"g": 1, "kg": 1000, "oz": 28.349523125, "lb": 453.59237, "lbs": 453.59237}
+var gramsIn = map[string]float64{
+	"g": 1, "gram": 1, "kg": 1000, "kilogram": 1000, "oz": 28.349523125, "ounce": 28.349523125, "lb": 453.59237, "pound": 453.59237,
+}
+
+var thousandths = regexp.MustCompile(`^\d+\.\d{3}$`)
 
 // grams reads a weight, which is in the given unit unless it names its own.
 func (b *builder) grams(r *row, unit string) int {
@@ -85,8 +91,12 @@ func (b *builder) grams(r *row, unit string) int {
 		return 0
 	}
 	number := strings.TrimRightFunc(text, unicode.IsLetter)
-	factor := gramsIn[strings.ToLower(cmp.Or(text[len(number):], unit))]
-	grams, err := strconv.ParseFloat(b.decimal(r, fieldGrams, strings.TrimSpace(number)), 64)
+	factor := gramsIn[strings.TrimSuffix(strings.ToLower(cmp.Or(text[len(number):], unit)), "s")]
+	number = strings.TrimSpace(number)
+	if factor > 1 && b.usualPoint && thousandths.MatchString(number) {
+		number += "0" // 1.250 kg is not 1,250 kg, even where prices have decimal commas
+	}
+	grams, err := strconv.ParseFloat(b.decimal(r, fieldGrams, number), 64)
 	if grams *= factor; err != nil || number == "" || factor == 0 || grams < 0 || grams > math.MaxInt32 {
 		b.reject(r, fieldGrams, "%.40q is not a weight in g, kg, oz or lb", text)
 		return 0
@@ -136,11 +146,22 @@ func (b *builder) time(r *row, f field, text string, days int) time.Time {
 }
 
 // description returns the plain text of a cell that may hold HTML.
-func description(html string) string {
-	if html == "" {
+func description(markup string) string {
+	if markup == "" {
 		return ""
 	}
-	return norm.NFC.String(plaintext.Description(html))
+	return norm.NFC.String(plaintext.Description(markup))
+}
+
+var entity = regexp.MustCompile(`&#?\w+;`)
+
+// withoutEntities decodes the likes of &amp;, which shops leave in names and links.
+// It wants the semicolon, so that the "&copy=1" of a link stays.
+func withoutEntities(text string) string {
+	if !strings.Contains(text, "&") {
+		return text
+	}
+	return entity.ReplaceAllStringFunc(text, html.UnescapeString)
 }
 
 // splitList cuts text at its commas, except those that a backslash escapes.

@@ -2,7 +2,6 @@ package catalogfile
 
 import (
 	"cmp"
-	"html"
 	"slices"
 	"strings"
 
@@ -31,7 +30,7 @@ var wooCommerce = &format{
 		fieldGrams:          {"Weight (kg)", "Weight (g)", "Weight (lbs)", "Weight (oz)"},
 		fieldSalePrice:      {"Sale price"},
 		fieldPrice:          {"Regular price"},
-		fieldCurrency:       {"Currency"},
+		fieldCurrency:       currencyColumns,
 		fieldCategory:       {"Categories"},
 		fieldTags:           {"Tags"},
 		fieldVendor:         {"Brands"},
@@ -107,15 +106,15 @@ func (b *builder) wooProduct(rows []*row) *catalog.Product {
 	// The exporter writes a line break as \n, and a literal \n with a second backslash.
 	text := wooLineBreaks.Replace(head.get(fieldSummary) + "<br>" + head.get(fieldDescription))
 	p := &catalog.Product{
-		ID: b.wooID(head), Title: html.UnescapeString(unescaped(head, fieldTitle)), Description: description(text),
-		Vendor: strings.Join(splitList(head.get(fieldVendor)), ", "), Tags: splitList(head.get(fieldTags)),
+		ID: b.wooID(head), Title: withoutEntities(unescaped(head, fieldTitle)), Description: description(text),
+		Vendor: strings.Join(splitList(withoutEntities(head.get(fieldVendor))), ", "), Tags: splitList(withoutEntities(head.get(fieldTags))),
 		Variants: make([]catalog.Variant, len(variants)),
 	}
 	if p.Title == "" {
 		b.reject(head, fieldTitle, "the product has no name")
 	}
 	b.claim(p.ID, head, fieldProductID, "id")
-	setCategories(p, splitList(html.UnescapeString(head.get(fieldCategory))))
+	setCategories(p, splitList(head.get(fieldCategory)))
 	images := splitURLs(head.get(fieldImage))
 	for i, r := range variants {
 		b.wooVariant(p, i, r, head)
@@ -183,6 +182,10 @@ func (b *builder) wooVariant(p *catalog.Product, i int, r, parent *row) {
 	} else {
 		v.SoldOut = !b.flag(status, fieldAvailable, true)
 	}
+	b.checkUnknown(r, v)
+	if r != parent {
+		b.checkUnknown(parent, v)
+	}
 
 	if r.get(fieldSalePrice) != "" {
 		b.addOffer(p, offer{
@@ -210,7 +213,7 @@ func attributes(r *row) []catalog.Choice {
 	var all []catalog.Choice
 	for _, c := range r.cells {
 		if c.field == fieldAttributeName {
-			all = append(all, catalog.Choice{Name: c.text, Value: values[c.number]})
+			all = append(all, catalog.Choice{Name: withoutEntities(c.text), Value: withoutEntities(values[c.number])})
 		}
 	}
 	return all

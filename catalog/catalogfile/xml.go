@@ -18,17 +18,11 @@ type feedReader struct {
 	*table
 	d       *xml.Decoder
 	depth   int
-	columns map[xml.Name]field // fieldCount if the element is not known
-	unknown []strayValue       // the first value of each unknown element
-}
-
-type strayValue struct {
-	name, text string
-	line       int
+	columns map[xml.Name]cell // with no text
 }
 
 func readXML(text []byte) (*table, error) {
-	x := &feedReader{table: newTable(google), d: xml.NewDecoder(bytes.NewReader(text)), columns: map[xml.Name]field{}}
+	x := &feedReader{table: newTable(google), d: xml.NewDecoder(bytes.NewReader(text)), columns: map[xml.Name]cell{}}
 	x.usualPoint = true
 	x.d.Entity = xml.HTMLEntity
 	// The text is UTF-8 by now, whatever its declaration says.
@@ -42,9 +36,6 @@ func readXML(text []byte) (*table, error) {
 	}
 	if len(rows) > 0 && !x.has[fieldPrice] {
 		return nil, errors.New("the feed's items have no g:price, so it is not a Google Merchant feed")
-	}
-	for _, stray := range x.unknown {
-		x.checkUnknown(classify(stray.name), stray.line, stray.text)
 	}
 	x.groups = google.group(x.table, rows)
 	return x.table, nil
@@ -124,10 +115,16 @@ func (x *feedReader) item(feedSpace string) (*row, error) {
 			continue
 		}
 		googles := start.Name.Space == "g" || strings.Contains(start.Name.Space, "base.google.com/ns/")
-		f := x.fieldOf(start.Name, googles || start.Name.Space == feedSpace, strayValue{start.Name.Local, text, line})
-		if c := (cell{field: f, line: int32(line), text: text}); f != fieldCount && googles {
+		c := x.column(start.Name, googles || start.Name.Space == feedSpace)
+		c.line, c.text = int32(line), text
+		switch {
+		case len(x.unknown) > maxUnknown:
+			return nil, &RowError{Line: line, Problem: fmt.Sprintf("the feed has more than the limit of %d unknown elements", maxUnknown)}
+		case c.field == fieldUnknown:
+			x.addUnknown(r, int(c.number), line, text)
+		case googles:
 			r.add(c)
-		} else if f != fieldCount {
+		default:
 			plain.add(c)
 		}
 	}
@@ -135,19 +132,25 @@ func (x *feedReader) item(feedSpace string) (*row, error) {
 	return r, nil
 }
 
-func (x *feedReader) fieldOf(name xml.Name, ours bool, value strayValue) field {
-	f, seen := x.columns[name]
+// column returns what an element holds. Only one in Google's namespace or the
+// feed's own, which is what "standard" says, can be a known field.
+func (x *feedReader) column(name xml.Name, standard bool) cell {
+	c, seen := x.columns[name]
 	if seen {
-		return f
+		return c
 	}
 	key, _ := columnKey(name.Local)
-	if f, seen = fieldsByKey()[google][key]; seen && ours {
-		x.has[f] = true
-	} else if f = fieldCount; key != "published" { // which in Atom is a date
-		x.unknown = append(x.unknown, value)
+	if f, known := fieldsByKey()[google][key]; known && standard {
+		c.field, x.has[f] = f, true
+	} else {
+		u := classify(name.Local)
+		if key == "published" { // which in Atom is a date
+			u.hint = hintHarmless
+		}
+		c.field, c.number, x.unknown = fieldUnknown, uint16(len(x.unknown)), append(x.unknown, u)
 	}
-	x.columns[name] = f
-	return f
+	x.columns[name] = c
+	return c
 }
 
 // text returns all the text in the element that has just started.
