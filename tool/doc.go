@@ -81,7 +81,9 @@
 // Arguments are refused before they are decoded if they are larger than 4 MiB,
 // nested deeper than 64, or hold more than 50,000 values. So are those that are both
 // large and deep: the sizes of all their objects and arrays may add up to 32 MiB,
-// in which each escape in a string counts for eight more bytes.
+// in which each escape in a string counts for eight more bytes. A number that is slow
+// to convert, having more than 24 characters or an exponent of three digits, counts
+// as 100 more values, or one for each character if that is more.
 //
 // # Beyond a document
 //

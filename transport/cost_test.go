@@ -138,6 +138,24 @@ func TestStalledClientsShareABudget(t *testing.T) {
 	}
 }
 
+func TestNumbersThatAreSlowToConvertCountForMore(t *testing.T) {
+	h := Handler(newFixture().tools, nil)
+	for _, c := range []struct {
+		number        string
+		count, status int
+	}{
+		{"-1.2345678901234567e-05", 40_000, 200},
+		{"4.9e-324", 400, 200},
+		{"5E-324", 600, 400},
+		{"1." + strings.Repeat("3", 30), 600, 400},
+		{strings.Repeat("1", 60_000), 1, 400},
+	} {
+		w := httptest.NewRecorder()
+		h.ServeHTTP(w, newPost(t, "/", strings.NewReader(ping("["+strings.Repeat(c.number+",", c.count)+"0]"))))
+		testutil.Equal(t, fmt.Sprintf("%d of %.40s", c.count, c.number), c.status, w.Code)
+	}
+}
+
 func TestLongURIIsNotSentBack(t *testing.T) {
 	tools, _ := large(t)
 	for _, h := range handlersOf(t, tools) {
@@ -178,6 +196,8 @@ func BenchmarkCostliest(b *testing.B) {
 		"deep values":  nest(58, "["+strings.Repeat(`{"abcde":0},`, 20_000)+"0]"),
 		"many values":  nest(2, "["+strings.Repeat(`"`+strings.Repeat(`\n`, 5)+strings.Repeat("x", 50)+`",`, 49_000)+"0]"),
 		"deep escapes": nest(58, `"`+strings.Repeat(`\"`, 52_000)+`"`),
+		"odd numbers":  "[" + strings.Repeat("4.9e-324,", 490) + "0]",
+		"many numbers": "[" + strings.Repeat("9007199254740993.0000001,", 49_000) + "0]",
 		"many escapes": `"` + strings.Repeat(`\"x`, 1_000_000) + `"`,
 	}
 	h := Handler(newFixture().tools, nil)
