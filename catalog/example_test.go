@@ -67,3 +67,24 @@ func ExampleErrorf() {
 	fmt.Println(errors.Is(err, catalog.ErrNotFound), err)
 	// Output: true The store has no gift card "spring".
 }
+
+func ExampleSearch() {
+	ctx := context.Background()
+	store, err := memory.New(backendtest.Data())
+	if err != nil {
+		log.Fatal(err)
+	}
+	request := catalog.Request{Query: catalog.Query{Text: "hats in stock under $30", Limit: 10}}
+	found, err := catalog.Search(ctx, store.Catalog(), request)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%q\n", found.Applied)
+	for _, m := range found.Matches {
+		fmt.Println(m.Product.Title, m.Variant.Price, m.Lacks)
+	}
+	// Output:
+	// ["kind hats" "price under $30.00" "in stock"]
+	// Wool Hat $24.00 []
+	// Sun Hat $19.00 [in stock]
+}

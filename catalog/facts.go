@@ -3,6 +3,7 @@ package catalog
 import (
 	"slices"
 	"strings"
+	"unique"
 
 	"github.com/storetools/storetools/catalog/internal/sentence"
 	"github.com/storetools/storetools/internal/search"
@@ -20,6 +21,7 @@ type facts struct {
 	denied   []string // see [sentence.Prose]
 	audience sentence.Audience
 	values   []*value
+	options  unique.Handle[string] // equal for equal values
 
 	index   *Index // nil unless it is in one
 	slot    int
@@ -94,11 +96,14 @@ func (s shared) release(p *Product, f *facts) {
 func (s shared) facts(p *Product) *facts {
 	f := &facts{title: sentence.ParseTitle(p.Title), vendor: sentence.Terms(p.Vendor), shelf: s.shelf(p)}
 	f.audience = f.shelf.audience | sentence.AudienceOf(p.Title) | sentence.AudienceOf(p.Tags...)
+	var options strings.Builder
 	for _, o := range p.Options {
 		for _, name := range o.Values {
 			f.values = append(f.values, s.value(Choice{o.Name, name}))
+			options.WriteString(o.Name + "\x00" + name + "\x00")
 		}
 	}
+	f.options = unique.Make(options.String())
 	if !f.offers(sentence.Size) {
 		f.sizes = sentence.SizesIn(p.Title)
 	}
@@ -143,11 +148,12 @@ const (
 	inValue    = "value term" // of any option, or among a product's colors
 	inCategory = "category word"
 	asType     = "type noun"
-	asHead     = "title noun"
+	asHead     = sentence.Kind // the noun of the title
 	asTag      = "tag noun"
 	asBoth     = "type noun in title"
 	anySize    = "size anywhere"
 	asCode     = "code"
+	isDated    = "dated"
 	asDenied   = "denied"
 )
 
@@ -175,6 +181,9 @@ func (f *facts) keys(p *Product, add func(key)) {
 	each(asTag, f.tagKinds)
 	each(anySize, f.sizes)
 	each(asDenied, f.denied)
+	if !p.Created.IsZero() {
+		add(key{field: isDated})
+	}
 	for _, head := range f.shelf.typ.Heads {
 		if slices.Contains(f.title.Terms, head) {
 			add(key{asBoth, head})

@@ -314,8 +314,7 @@ func TestEveryTitleFindsItsProduct(t *testing.T) {
 			store, products := realProducts(t, file)
 			for _, p := range products {
 				found := ask(t, store, p.Title)
-				i := slices.IndexFunc(found.Matches, func(m catalog.Match) bool { return m.Product.Title == p.Title })
-				if i < 0 && !found.More || i >= 0 && found.Matches[i].Lacks != nil {
+				if m := found.Matches; len(m) == 0 || m[0].Lacks != nil || words(m[0].Product.Title) != words(p.Title) {
 					t.Errorf("%q gave %s; applied %q", p.Title, summary(found), found.Applied)
 				}
 			}

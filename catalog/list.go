@@ -44,9 +44,11 @@ func (x *Index) matches(q *Query, words *search.Query, n int) []int {
 
 	switch {
 	case words != nil && q.Sort == Relevance:
-		strict := q.plan != nil && q.plan.allWords
-		return words.Search(n, func(i int) bool {
-			return (among == nil || among.Has(i)) && (!strict || words.Has(i)) && l.holds(x.slots[i].product) && keep(i)
+		if l.collection == "" && len(m.tests) == 0 && m.limits == noLimits {
+			return x.ranked(words, q.plan, n, nil)
+		}
+		return x.ranked(words, q.plan, n, func(i int) bool {
+			return (among == nil || among.Has(i)) && keep(i) && (l.collection == "" || l.holds(x.slots[i].product))
 		})
 	case words != nil && q.plan != nil:
 		among = intersect(among, words.Full())
@@ -59,6 +61,10 @@ func (x *Index) matches(q *Query, words *search.Query, n int) []int {
 	}
 	if q.plan != nil && q.Sort == PriceDescending {
 		l.sort = highestDescending
+	}
+
+	if among == nil && x.fewWithin(&m.limits) {
+		among = x.within(m, q.Unsure)
 	}
 
 	var order []int32
@@ -80,6 +86,31 @@ func (x *Index) matches(q *Query, words *search.Query, n int) []int {
 		if (among == nil || among.Has(int(i))) && keep(int(i)) {
 			if matches = append(matches, int(i)); len(matches) == n {
 				break
+			}
+		}
+	}
+	return matches
+}
+
+// ranked returns the first n matches by relevance, or more. A nil keep takes all.
+func (x *Index) ranked(words *search.Query, p *plan, n int, keep func(int) bool) []int {
+	if p == nil {
+		return words.Search(n, keep)
+	}
+	const shortlist = 32 // among which a product that was asked for by its title goes first
+	if p.title != nil {
+		n = max(n, shortlist)
+	}
+	if others := keep; p.allWords {
+		keep = func(i int) bool { return (others == nil || others(i)) && words.Has(i) }
+	}
+	matches := words.Search(n, keep)
+	if p.title != nil {
+		front := 0
+		for at, i := range matches[:min(len(matches), shortlist)] {
+			if slices.Equal(x.slots[i].facts.title.Terms, p.title) {
+				copy(matches[front+1:], matches[front:at])
+				matches[front], front = i, front+1
 			}
 		}
 	}
@@ -158,6 +189,7 @@ func intersect(a, b search.Set) search.Set {
 }
 
 // candidates returns a set that has every slot that matches and few others, or nil for all.
+// It also gives the matcher its suspects.
 func (x *Index) candidates(m *matcher) (among search.Set) {
 	union := func(s search.Set, keys ...key) search.Set {
 		for _, k := range keys {
@@ -170,8 +202,9 @@ func (x *Index) candidates(m *matcher) (among search.Set) {
 	if codes := codeKeys(m.sku, m.barcode); codes != nil {
 		among = union(x.newSet(), key{asCode, codes[0]})
 	}
-	for _, t := range m.tests {
-		if t.not || t.keys == nil || t.worded != nil && (t.worded.index != x || t.worded.version != x.version) {
+	m.suspects = make([]search.Set, len(m.tests))
+	for n, t := range m.tests {
+		if t.keys == nil || t.worded != nil && (t.worded.index != x || t.worded.version != x.version) {
 			continue
 		}
 		s := x.newSet()
@@ -181,9 +214,52 @@ func (x *Index) candidates(m *matcher) (among search.Set) {
 		for _, name := range t.names {
 			union(s, key{inTitle, slices.MinFunc(name, func(a, b string) int { return x.count(inTitle, a) - x.count(inTitle, b) })})
 		}
-		among = intersect(among, union(s, t.keys...))
+		if union(s, t.keys...); t.not {
+			m.suspects[n] = s
+		} else {
+			among = intersect(among, s)
+		}
 	}
 	return among
+}
+
+// admits reports whether a product with this extent may be within the limits.
+func (l *limits) admits(e *extent) bool {
+	return e.high >= l.low && e.low <= l.high && (!l.onSale || e.reduced) && (!l.fullPrice || e.normal) &&
+		(l.stock != InStock || e.inStock) && (l.stock != OutOfStock || e.soldOut)
+}
+
+// fewWithin reports whether a sample finds no product within the limits. One pass over
+// the extents in memory order is then quicker than a walk in the order of a listing.
+func (x *Index) fewWithin(l *limits) bool {
+	const sample = 256
+	for i := 0; i < len(x.ranges); i += 1 + len(x.ranges)/sample {
+		if l.admits(&x.ranges[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// within returns the slots whose extents the matcher admits, and the unsure ones.
+func (x *Index) within(m *matcher, unsure map[string]bool) search.Set {
+	s, l := x.setOf(unsure), m.limits
+	for i := range x.ranges {
+		if l.admits(&x.ranges[i]) {
+			s.Add(i)
+		}
+	}
+	return s
+}
+
+func (x *Index) setOf(ids map[string]bool) search.Set {
+	s := x.newSet()
+	for id := range ids {
+		if i, ok := x.byID[id]; ok {
+			s.Add(i)
+		}
+	}
+	return s
 }
 
 // sieve returns the test of whether a slot matches. Its extent mostly settles that,
@@ -191,20 +267,14 @@ func (x *Index) candidates(m *matcher) (among search.Set) {
 func (x *Index) sieve(m *matcher, unsure map[string]bool) func(i int) bool {
 	stock, anyStock := m.stock, search.Set(nil)
 	if stock != AnyAvailability && len(unsure) > 0 {
-		anyStock = x.newSet()
-		for id := range unsure {
-			if i, ok := x.byID[id]; ok {
-				anyStock.Add(i)
-			}
-		}
+		anyStock = x.setOf(unsure)
 	}
 	return func(i int) bool {
 		if m.stock = stock; anyStock.Has(i) {
 			m.stock = AnyAvailability
 		}
 		e := &x.ranges[i]
-		if e.high < m.low || e.low > m.high || m.onSale && !e.reduced || m.fullPrice && !e.normal ||
-			m.stock == InStock && !e.inStock || m.stock == OutOfStock && !e.soldOut {
+		if !m.admits(e) {
 			return false
 		}
 		if len(m.tests) > 0 && !m.begin(x.slots[i].product, x.slots[i].facts) {

@@ -15,7 +15,8 @@ type plan struct {
 	index *Index
 	limits
 	tests    []*test
-	allWords bool // only products that have every word of the text
+	title    []string // terms of the sentence, if some product has just those for a title
+	allWords bool     // only products that have every word of the text
 
 	*lacking
 }
@@ -56,10 +57,12 @@ type reading struct {
 	tests  []*test  // of the sentence, and the wanted attributes
 
 	kind      *test // among tests, or nil
+	isTitle   bool  // the sentence is the title of a product
 	typedKind bool  // the store has a type for the kind
 	stockFor  *test // the size or color that has to be in stock, unless the sentence says so itself
 
 	priceLabel string
+	undated    bool // the sentence asks for the newest, which the store cannot tell
 	lacking
 }
 
@@ -73,9 +76,13 @@ func (x *Index) read(req *Request, currency string) *reading {
 	defer x.mu.RUnlock()
 	r := &reading{Request: req, index: x, currency: currency, firm: x.matcher(&req.Filter), limits: noLimits}
 	r.Reading = sentence.Read(req.Text, vocabulary{x}, currency, Places(currency))
+	if r.Order == sentence.Newest && len(x.byID) > 0 && x.count(isDated, "") == 0 {
+		r.Order, r.undated = sentence.Unsorted, true
+	}
 	r.sort = cmp.Or(req.Sort, sortsOf[r.Order])
 	r.limits.onSale, r.limits.fullPrice = r.Reading.OnSale, r.FullPrice
 	r.readPrices()
+	r.isTitle = len(r.AllTerms) > 1 && vocabulary{x}.IsTitle(r.AllTerms)
 
 	var kinds []string
 	if i := slices.IndexFunc(r.Values, func(v sentence.Value) bool { return v.Attribute == sentence.Kind }); i >= 0 {
@@ -191,6 +198,9 @@ func (r *reading) describe(found *Found) {
 	add(r.limits.saleLabel(), r.firm.saleLabel(), stockLabels[r.limits.stock], stockLabels[r.Availability])
 	if r.Sort == Relevance {
 		add(sortLabels[r.sort])
+	}
+	if r.undated {
+		found.Notes = append(found.Notes, "The store does not say when its products were added, so these are not sorted by newest.")
 	}
 	for _, bound := range r.Foreign {
 		found.Notes = append(found.Notes, fmt.Sprintf("%.60q was not applied, because the store's prices are in %s and are not converted.", bound, r.currency))

@@ -122,6 +122,9 @@ func (r *reading) indexQuery(tests []*test) Query {
 	q := r.Query
 	q.Text, q.Sort, q.Categories, q.Attributes = r.Reading.Text, r.sort, nil, nil
 	q.plan = &plan{index: r.index, limits: noLimits, tests: slices.Concat(tests, r.firm.tests), lacking: &r.lacking}
+	if r.isTitle {
+		q.plan.title = r.AllTerms
+	}
 	return q
 }
 

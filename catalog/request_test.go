@@ -86,3 +86,23 @@ var entry = regexp.MustCompile(`[^ \[]+(\[[^]]*])?`)
 func sorted(summary string) []string {
 	return slices.Sorted(slices.Values(entry.FindAllString(summary, -1)))
 }
+
+func TestReportedWords(t *testing.T) {
+	for file, firsts := range map[string]map[string]string{
+		"elision":  {"huile olive": "Huile d'olive", "argile": "Savon à l’argile"},
+		"compound": {"jacke": "Regenjacke", "tasse": "Kaffeetasse"},
+		"plurals":  {"bocaux": "bocal", "jeux": "jeu", "lápices": "lápiz", "luces": "luz", "hüte": "hut"},
+		"kana":     {"リンゴ": "りんごジュース", "たおる": "タオル"},
+		"symbols":  {"learning c++": "Learning C++", "nova s9+": "Nova S9+ Case"},
+		"stopword": {"on shoe": "On Road Shoe"},
+		"codes":    {"zet040430": "Wide Hinge", "zz77": "Felt Pad", "2001234567893": "Oat Bar"},
+	} {
+		store, _ := realProducts(t, "../cases/search-"+file+".csv")
+		for text, want := range firsts {
+			found := ask(t, store, text)
+			if m := found.Matches; len(m) == 0 || m[0].Lacks != nil || !strings.Contains(strings.ToLower(m[0].Product.Title), strings.ToLower(want)) {
+				t.Errorf("%q gave %s, want %s first", text, summary(found), want)
+			}
+		}
+	}
+}

@@ -8,6 +8,9 @@ import (
 	"github.com/storetools/storetools/internal/search"
 )
 
+// CodeInvalidOption is the code of the error for a choice that a product does not offer.
+const CodeInvalidOption Code = "invalid_option"
+
 // Variant returns the variant with this id, long or short, or nil.
 func (p *Product) Variant(id string) *Variant {
 	for i := range p.Variants {
@@ -45,7 +48,7 @@ func (p *Product) Select(choices []Choice) ([]*Variant, error) {
 		for _, c := range choices {
 			asked = append(asked, c.Name+" "+c.Value)
 		}
-		return nil, Errorf("invalid_option", "%s does not come in %s together. Leave one of them out to see what there is.", p.Title, list(asked))
+		return nil, Errorf(CodeInvalidOption, "%s does not come in %s together. Leave one of them out to see what there is.", p.Title, list(asked))
 	}
 	return append(available, soldOut...), nil
 }
@@ -71,7 +74,7 @@ func (p *Product) Resolve(choices []Choice) ([]Choice, error) {
 
 func (p *Product) resolve(c Choice, made []Choice) (Choice, error) {
 	if len(p.Options) == 0 {
-		return c, Errorf("invalid_option", "%s has no options to choose from.", p.Title)
+		return c, Errorf(CodeInvalidOption, "%s has no options to choose from.", p.Title)
 	}
 	unnamed := strings.TrimSpace(c.Name) == ""
 	var offered []string
@@ -97,7 +100,7 @@ func (p *Product) resolve(c Choice, made []Choice) (Choice, error) {
 		}
 	}
 	asked := strings.TrimSpace(c.Name + " " + c.Value)
-	return c, Errorf("invalid_option", "%s does not come in %.80q. Its options are %s.", p.Title, asked, strings.Join(offered, "; "))
+	return c, Errorf(CodeInvalidOption, "%s does not come in %.80q. Its options are %s.", p.Title, asked, strings.Join(offered, "; "))
 }
 
 // standsFor reports whether a name that no option has means o, as "colour" does "Frame Color".

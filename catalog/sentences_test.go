@@ -2,11 +2,14 @@ package catalog_test
 
 import (
 	"fmt"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/storetools/storetools/backend/memory"
 	"github.com/storetools/storetools/catalog"
+	"github.com/storetools/storetools/internal/fakeshopify"
 	"github.com/storetools/storetools/internal/testutil"
 )
 
@@ -184,4 +187,33 @@ func TestCallsToABackendWithNoIndex(t *testing.T) {
 		ask(t, backend, text)
 		testutil.Equal(t, text, want, backend.calls)
 	}
+}
+
+func TestOnShopify(t *testing.T) {
+	store := fakeshopify.Store(t, memory.Data{Shop: catalog.Shop{URL: "https://acme.example"}, Products: parseShop(sportShop)})
+	for text, want := range map[string]string{
+		"snowboard under 400": "custom feather chopper", "158 snowboard": "custom", "Air Max 90": "airmax", "skis": "sir front",
+		"blue gloves": "mitt", "gloves without leather": "liner", "Not Your Average Tee": "average", "Burton snowboards for women": "feather",
+	} {
+		testutil.Equal(t, text, sorted(want), sorted(fullMatches(ask(t, store.Catalog(), text))))
+	}
+}
+
+// Whatever is typed, a search answers, and its matches are in order and within the limit.
+func TestAnySentenceIsAnswered(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	parts := strings.Split(`not|no|under|over|between|and|or|to|from|size|in|for|by|my|wife|max|a|hundred|k|$|€|us|<|=|+|-|,|.|/|"|'s|½|&|(|0|000|5|1.5|158|cm|99999999999999999999|`+
+		"black|light|navy|xl|m|t|shirt|ski|boots|set|Burton|Bell|on|sale|cheapest|new|kids|color|赤|\xff|\u0301|ﷺ", "|")
+	onBothBackends(t, parseShop(sportShop), func(t *testing.T, store catalog.Products) {
+		for range 3000 {
+			var text string
+			for range 1 + random.IntN(1+random.IntN(4)*random.IntN(30)+6) {
+				text += parts[random.IntN(len(parts))] + " "[:min(1, random.IntN(5))]
+			}
+			found := ask(t, store, text)
+			if !slices.IsSortedFunc(found.Matches, func(a, b catalog.Match) int { return min(1, len(a.Lacks)) - min(1, len(b.Lacks)) }) || len(found.Matches) > 10 {
+				t.Fatalf("%q gave %s", text, summary(found))
+			}
+		}
+	})
 }

@@ -22,7 +22,7 @@ var sortNames = map[string]Sort{
 func ParseSort(name string) (Sort, error) {
 	sort, ok := sortNames[name]
 	if !ok {
-		return BestSelling, Errorf("invalid", "sort_by must be one of %s.", strings.Join(slices.Sorted(maps.Keys(sortNames)), ", "))
+		return BestSelling, Errorf(CodeInvalid, "sort_by must be one of %s.", strings.Join(slices.Sorted(maps.Keys(sortNames)), ", "))
 	}
 	return sort, nil
 }

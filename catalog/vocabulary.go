@@ -65,6 +65,8 @@ func (x *Index) isKind(term string) bool {
 
 func (x vocabulary) Follows(first, second string) bool { return x.pairs[pairKey(first, second)] > 0 }
 
+func (x vocabulary) Bare() bool { return len(x.byID) > 0 && len(x.values) == 0 && !x.hasTypes() }
+
 func (x vocabulary) IsTitle(terms []string) bool { return x.pairs[titleKey(terms)] > 0 }
 
 func titleKey(terms []string) (k uint64) {
@@ -121,12 +123,29 @@ func (x *Index) kindTest(v sentence.Value, terms []string) *test {
 				return titled || !name.Several || !hasAny(name.Heads, f.title.Heads), nil
 			}
 		}
+		if len(typ.Heads) == 0 && !titled && x.mayName(f.title.Terms, v.Kinds) {
+			return true, nil
+		}
 		if !titled && (typed || !hasAny(f.tagKinds, v.Kinds)) {
 			return false, nil
 		}
 		return titled && !typed || !slices.ContainsFunc(typ.Heads, x.isClear), nil
 	}
 	return t
+}
+
+// mayName gives a title the benefit of the doubt, since titles often go on past their
+// noun: it has one of the kinds, not after "for" and not right before another kind.
+func (x *Index) mayName(title, kinds []string) bool {
+	for i, term := range title {
+		if term == "for" || term == "with" {
+			break
+		}
+		if slices.Contains(kinds, term) && (i+1 == len(title) || !x.isKind(title[i+1])) {
+			return true
+		}
+	}
+	return false
 }
 
 // typed reports whether the store has a type for one of the kinds.

@@ -20,7 +20,7 @@ var halves = []string{"tuning half", "held-out half"}
 // TestSearchQuality uses the Home Depot Product Search Relevance data, rated by Home Depot's raters.
 func TestSearchQuality(t *testing.T) {
 	titles, queries := ratedQueries(t)
-	rank := storetoolsRanker(titles)
+	rank := storetoolsRanker(t, titles)
 	peer, _ := bleveRankers(t, titles)
 	var split [2][]ratedQuery
 	for i, q := range queries {

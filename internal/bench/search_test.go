@@ -15,6 +15,8 @@ import (
 	"github.com/blevesearch/bleve/v2/index/scorch"
 	"github.com/blevesearch/bleve/v2/search/query"
 
+	"github.com/storetools/storetools/backend/memory"
+	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/catalog/catalogfile"
 	"github.com/storetools/storetools/internal/refdata"
 	"github.com/storetools/storetools/internal/search"
@@ -23,9 +25,30 @@ import (
 // A ranker returns the positions of the ten best titles for a query.
 type ranker func(query string) []int
 
-func storetoolsRanker(titles []string) ranker {
-	x := search.NewIndex(len(titles), func(i int) search.Doc { return search.Doc{Title: titles[i]} })
-	return func(query string) []int { return x.Search(query, 10, nil) }
+// storetoolsRanker searches as a tool does: it reads the query for conditions, and says what each product lacks.
+func storetoolsRanker(t testing.TB, titles []string) ranker {
+	t.Helper()
+	products := make([]*catalog.Product, len(titles))
+	for i, title := range titles {
+		id := strconv.Itoa(i)
+		products[i] = &catalog.Product{ID: id, Handle: id, Title: title, Variants: []catalog.Variant{{ID: id}}}
+	}
+	store, err := memory.New(memory.Data{Products: products})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return func(query string) []int {
+		found, err := catalog.Search(t.Context(), store.Products, catalog.Request{Query: catalog.Query{Text: query, Limit: 10}})
+		if err != nil {
+			t.Error(err)
+			return nil
+		}
+		ids := make([]int, len(found.Matches))
+		for i, m := range found.Matches {
+			ids[i], _ = strconv.Atoi(m.Product.ID)
+		}
+		return ids
+	}
 }
 
 // bleveRankers sets bleve up for speed: one segment in memory, BM25, and nothing kept that ranking does not need.
@@ -89,7 +112,7 @@ func BenchmarkSearch(b *testing.B) {
 	for _, peer := range []struct {
 		name string
 		rank ranker
-	}{{"storetools", storetoolsRanker(titles)}, {"bleve", exact}, {"bleve_fuzzy", fuzzy}} {
+	}{{"storetools", storetoolsRanker(b, titles)}, {"bleve", exact}, {"bleve_fuzzy", fuzzy}} {
 		b.Run(peer.name, func(b *testing.B) {
 			quality := meanNDCG(peer.rank, queries)
 			if quality < 0.3 {

@@ -71,8 +71,8 @@ func TestWordsOfEveryKind(t *testing.T) {
 		x := newIndex(docs)
 		for query, want := range c.first {
 			got := ""
-			if hits, _ := x.Rank(query, 0, 1, nil); len(hits) > 0 && hits[0].Full() {
-				got = docs[hits[0].Doc].Title
+			if ids := x.Search(query, 1, nil); len(ids) > 0 && x.Parse(query).Has(ids[0]) {
+				got = docs[ids[0]].Title
 			}
 			testutil.Equal(t, c.why+": "+query, want, got)
 		}
@@ -84,7 +84,7 @@ func TestOwnSynonyms(t *testing.T) {
 	groups := [][]string{{"tubs", "Bathtub"}, {"allen wrench", "hex key"}, {"velcro", "hook and loop tape"}, {"", "the"}, nil}
 	x := search.NewIndex(len(docs), func(i int) search.Doc { return docs[i] }, groups...)
 	for query, want := range map[string][]int{"tub": {0}, "allen wrenches": {1, 3}, "hex key": {1, 3}, "velcro": {4}, "wrench": {3}} {
-		testutil.Equal(t, query, want, slices.Collect(x.Full(query).All()))
+		testutil.Equal(t, query, want, slices.Collect(x.Parse(query).Full().All()))
 	}
 	testutil.Equal(t, "another index", nil, newIndex(docs).Search("velcro", 0, nil))
 }
@@ -98,57 +98,38 @@ func TestMeanings(t *testing.T) {
 	}
 }
 
-func TestHitsSayWhatTheyLack(t *testing.T) {
+func TestLacks(t *testing.T) {
 	x := newIndex([]search.Doc{
 		{Title: "Ridge Belt", Type: "Belts", Keywords: "Sand", Body: "Full-grain leather."},
 		{Title: "Spare Belt Buckle", Type: "Buckles"},
 		{Title: "Sun Belt Coat", Type: "Coats"},
 		{Title: "Juno", Type: "Belts & Straps"},
 	})
-	for query, want := range map[string][]search.Hit{
-		"belts":                     {{Doc: 0}, {Doc: 3}, {Doc: 1, OtherKind: true}},
-		"I want a lether belt":      {{Doc: 0, Lacks: []string{"lether"}}},
-		"a nice leather belt":       {{Doc: 0}, {Doc: 3, Lacks: []string{"leather"}}},
-		"belt sander":               {{Doc: 0, Lacks: []string{"sander"}}},
-		"Heated belt for Ladies X9": {{Doc: 0, Lacks: []string{"heated", "ladies", "x9"}}},
+	testutil.Equal(t, "the right kind first", []int{0, 3, 1}, x.Search("belts", 3, nil))
+	for query, want := range map[string][]string{
+		"belts":                     nil,
+		"I want a lether belt":      {"lether"},
+		"a nice leather belt":       nil,
+		"belt sander":               {"sander"},
+		"Heated belt for Ladies X9": {"heated", "ladies", "x9"},
+		"piano":                     {"piano"},
 	} {
-		got, _ := x.Rank(query, 0, len(want), nil)
-		testutil.Equal(t, query, want, got)
+		testutil.Equal(t, query, want, x.Parse(query).Lacks(0))
 	}
-	testutil.Equal(t, "no word", []search.Hit{{Doc: 2, Lacks: []string{"piano"}}}, x.Explain("piano", []int{2}))
 }
 
-func TestRankFullAndExplainAgree(t *testing.T) {
+func TestSearchFullAndLacksAgree(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 6))
 	x := randomIndex(r, 500)
 	for range 300 {
-		q, offset, limit := randomText(r, 4), r.IntN(80), 1+r.IntN(20)
-		all, _ := x.Rank(q, 0, 0, nil)
-		page, more := x.Rank(q, offset, limit, nil)
-		testutil.Equal(t, q+": page", all[min(len(all), offset):min(len(all), offset+limit)], page)
-		testutil.Equal(t, q+": more", len(all) > offset+limit, more)
-
-		var ids, full []int
-		for i, h := range all {
-			if ids = append(ids, h.Doc); h.Full() {
-				if full = append(full, h.Doc); len(full) != i+1 {
-					t.Fatalf("%q: a full match follows a partial one", q)
-				}
+		text, limit := randomText(r, 4), 1+r.IntN(100)
+		q := x.Parse(text)
+		all, full := q.Search(0, nil), q.Full()
+		testutil.Equal(t, text+": page", all[:min(len(all), limit)], q.Search(limit, nil))
+		for _, id := range all {
+			if lacks := q.Lacks(id); full.Has(id) != (lacks == nil) || full.Has(id) != q.Has(id) {
+				t.Fatalf("%q: document %d lacks %q, which Full or Has denies", text, id, lacks)
 			}
-		}
-		parsed := x.Parse(q)
-		worded := parsed.Full()
-		for _, h := range all {
-			if lacks := parsed.Lacks(h.Doc); !slices.Equal(lacks, h.Lacks) || worded.Has(h.Doc) != (lacks == nil) {
-				t.Fatalf("%q: document %d lacks %q, which Rank or Full denies", q, h.Doc, lacks)
-			}
-		}
-		slices.Sort(full)
-		if !slices.Equal(full, slices.Collect(x.Full(q).All())) {
-			t.Errorf("%q: Full differs from Rank", q)
-		}
-		if n := min(len(ids), 40); n > 0 {
-			testutil.Equal(t, q+": Explain", all[:n], x.Explain(q, ids[:n]))
 		}
 	}
 }

@@ -68,6 +68,9 @@ func (r *reader) oneValue(i int, sure bool, like string) (attribute string, valu
 	case audience(w) != 0 && (w != "man" && w != "boy" && w != "girl" && w != "male" && w != "female" || !r.content(i-1) && !r.joined(i+1)):
 		return Gender, []string{audience(w).String()}, i + 1
 	}
+	if !sure && !sizeWords[r.text(i+1)] && !sizeWords[r.text(i+2)] {
+		return "", nil, i
+	}
 	if size, end := r.size(i, like == Size); end > i && (sure || sizeWords[r.text(end)]) && (i == 0 || !r.isNumber(i-2) || like == Size) {
 		return Size, []string{size}, end
 	}
@@ -129,7 +132,7 @@ func (r *reader) brand(i int) int {
 
 // color returns the end of the color at i. Unless sure, it has a basic color in it.
 func (r *reader) color(i int, sure bool) int {
-	if !r.content(i) {
+	if !r.content(i) || r.store.Bare() {
 		return i
 	}
 	isBasic := func(t token) bool { return IsColor(t.term) }
@@ -184,7 +187,7 @@ func (r *reader) size(i int, sure bool) (string, int) {
 // bareValue reads a size or color that nothing marks as one, such as the "158" of
 // "158 snowboard". It is one only if products of the wanted kind come in it.
 func (r *reader) bareValue(i int, kinds []string) {
-	if !r.content(i) || i > 0 && r.free(i-1) && r.tokens[i].gap == 0 || len(kinds) > 0 && slices.Contains(kinds, r.tokens[i].term) {
+	if !r.content(i) || r.store.Bare() || i > 0 && r.free(i-1) && r.tokens[i].gap == 0 || len(kinds) > 0 && slices.Contains(kinds, r.tokens[i].term) {
 		return
 	}
 	has := func(attribute, key string) bool { return r.store.KindHas(kinds, attribute, key) }

@@ -118,6 +118,9 @@ var (
 		stuff option options gift gifts present store shop cost costs costing price prices priced range somewhere come comes coming made
 		make makes brand brands branded color colors colour colours colored coloured size sizes sized sz fit fits am was were been being go goes
 		going than more much how interested trying hoping must wanna spend spending pay paying keep each selection nor`)
+
+	// nouns are the filler that may be what a store sells, as a "range" is.
+	nouns = set("range can stock list shop store fit color colour")
 )
 
 // phrase returns the longest phrase at i whose meaning is from first to last, and its end.

@@ -8,7 +8,8 @@ import (
 // A Store says which names and values its products have.
 type Store interface {
 	// Has reports whether a product has a value: the [SizeKey] of a size, or the terms
-	// of a brand or a color, joined by spaces. For [Word] it is a value of any other option.
+	// of a brand or a color, joined by spaces. For [Word] it is a value of any other option,
+	// and for [Kind] the noun of a title.
 	Has(attribute, key string) bool
 
 	// KindHas is Has among the products of some kinds, or all if there are none.
@@ -20,6 +21,10 @@ type Store interface {
 
 	// Follows reports whether a title or brand has the second term right after the first.
 	Follows(first, second string) bool
+
+	// Bare reports whether the store's products have only text: no types and no options.
+	// Colors are then plain words.
+	Bare() bool
 
 	// IsTitle reports whether some terms are a product's whole title.
 	IsTitle(terms []string) bool
@@ -303,21 +308,22 @@ func (r *reader) names(start, end int, leftToo bool) (names [][]string) {
 	return names
 }
 
-// dropFiller takes the words that say nothing, unless they are part of a name.
+// dropFiller takes the words that say nothing, unless they are part of a name or a code.
 func (r *reader) dropFiller() {
 	var drop uint64
 	for i := range r.tokens {
-		if filler[r.text(i)] && (!r.content(i-1) || !r.joined(i)) && (!r.content(i+1) || !r.joined(i+1)) &&
-			(r.text(i) != "gift" && r.text(i) != "one" || !r.content(i+1)) && r.tokens[i].gap != 0 || i == 0 && r.leadsIdly() {
+		w := r.text(i)
+		if !filler[w] || i > 0 && r.tokens[i].gap == 0 || r.free(i+1) && r.tokens[i+1].gap == 0 {
+			continue
+		}
+		left, right := r.joined(i), r.joined(i+1)
+		inName := left && (r.content(i-1) || r.joined(i-1) && r.free(i-2)) || right && (r.content(i+1) || r.joined(i+2) && r.free(i+2))
+		means := (w == "gift" || w == "one") && r.content(i+1) || r.taken == 0 && nouns[w] && (r.content(i-1) || r.content(i+1)) && r.store.Has(Kind, r.tokens[i].term)
+		if !inName && !means {
 			drop |= 1 << i
 		}
 	}
 	r.taken |= drop
-}
-
-// leadsIdly reports whether the first word is filler.
-func (r *reader) leadsIdly() bool {
-	return filler[r.text(0)] && (!r.content(1) || !r.joined(1) && r.tokens[1].gap != 0 && r.text(0) != "gift" && r.text(0) != "one")
 }
 
 // finish sets Text to what is left of the sentence.
