@@ -62,6 +62,7 @@ func BenchmarkSearch(b *testing.B) {
 		{"deep page", catalog.Query{Text: "jacket", Offset: 1000}},
 		{"deep page in stock", catalog.Query{Filter: catalog.Filter{Availability: catalog.InStock}, Offset: 10_000}},
 		{"all conditions", catalog.Query{Text: "black wool jacket size M under 200, not Maker7"}},
+		{"last page", catalog.Query{Text: "cheapest in M or L, not pink, not kids, not Maker7, no silk, no nylon, no fur", Offset: 99_000}},
 		{"worst", catalog.Query{Text: "not black or white or red or blue or green or gray, not size S or M or L, no wool, no cotton, no linen, not kids"}},
 	} {
 		b.Run(c.name, func(b *testing.B) {

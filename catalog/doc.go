@@ -11,6 +11,9 @@
 //	}
 //	fmt.Println(variants[0].Title, variants[0].Price)
 //
+// [Search] answers a shopper's sentence from any backend, [Find] takes any name or link
+// of a product, and [Related] finds others like it.
+//
 // Its interfaces are what a backend implements. What they return is shared
 // between callers, and must not be modified.
 package catalog

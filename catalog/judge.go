@@ -12,6 +12,7 @@ type judged struct {
 	Match
 	distance  int
 	otherKind bool
+	verdicts  []verdict // of the reading's tests, if it is a near miss
 }
 
 // How much each thing that a product lacks counts against it.
@@ -55,6 +56,17 @@ func (r *reading) judge(products []*Product) []judged {
 		if j.Variant = j.Variants[0]; j.distance > 0 {
 			r.distance(j.Variant, verdicts, &j.Lacks)
 			j.otherKind = r.kind != nil && verdicts[0].fails
+			j.verdicts = slices.Clone(verdicts)
+			// A filter for what is in stock hides the variant that would have matched.
+			soldOut := func(v Variant) bool { return !v.Available() && allowsBut(verdicts, -1, &v) }
+			if r.stockFor != nil && r.Availability == InStock && slices.ContainsFunc(p.Variants, soldOut) {
+				for i, t := range r.tests {
+					if at := slices.Index(j.Lacks, t.label); at >= 0 && verdicts[i].choices != nil {
+						j.Lacks[at] += soldOutNote
+						j.distance -= lackCost - soldOutCost
+					}
+				}
+			}
 		}
 		for _, word := range r.lacks(p.ID) {
 			j.Lacks, j.distance = append(j.Lacks, word), j.distance+lackCost
@@ -62,6 +74,18 @@ func (r *reading) judge(products []*Product) []judged {
 		all = append(all, j)
 	}
 	return all
+}
+
+const soldOutNote = " (sold out)"
+
+// allowsBut reports whether all verdicts but one allow a variant.
+func allowsBut(verdicts []verdict, but int, v *Variant) bool {
+	for i := range verdicts {
+		if i != but && verdicts[i].choices != nil && !verdicts[i].allows(v) {
+			return false
+		}
+	}
+	return true
 }
 
 // distance returns the cost of the conditions that a variant breaks, and adds their
@@ -92,7 +116,7 @@ func (r *reading) distance(v *Variant, verdicts []verdict, lacks *[]string) (dis
 	switch {
 	case r.limits.stocked(v):
 	case offered:
-		lack(soldOutCost, r.stockFor.label+" (sold out)")
+		lack(soldOutCost, r.stockFor.label+soldOutNote)
 	default:
 		lack(soldOutCost, stockLabels[r.limits.stock])
 	}
@@ -175,31 +199,36 @@ func (r *reading) addNearMisses(found *Found, others []judged) {
 	}
 }
 
-// existing returns the values in stock of each size or color that the closest products lack.
+// existing returns, for each size or color that the closest product lacks, those that the
+// closest products have in stock together with the other options that were asked for.
 func (r *reading) existing(others []judged) (options []Option) {
 	const most = 40
-	for _, t := range r.tests {
+	for i, t := range r.tests {
 		if t.not || t.attribute != sentence.Size && t.attribute != sentence.Color || len(others) == 0 {
 			continue
 		}
-		if !slices.Contains(others[0].Lacks, t.label) && !slices.Contains(others[0].Lacks, t.label+" (sold out)") {
+		if !slices.Contains(others[0].Lacks, t.label) && !slices.Contains(others[0].Lacks, t.label+soldOutNote) {
 			continue
 		}
 		o, seen := Option{Name: t.attribute}, map[string]bool{}
-		for _, j := range others {
-			if j.distance > others[0].distance+1 {
-				break
-			}
-			for _, have := range j.Product.AvailableOptions(nil) {
-				for _, value := range have.Values {
-					if sentence.Attribute(have.Name) == t.attribute && !seen[sentence.SizeKey(value)] && len(o.Values) < most {
-						o.Values, seen[sentence.SizeKey(value)] = append(o.Values, value), true
+		for _, together := range []bool{true, false} {
+			for _, j := range others {
+				for n := 0; n < len(j.Product.Variants) && j.verdicts != nil && j.distance <= others[0].distance+1; n++ {
+					v := &j.Product.Variants[n]
+					if !v.Available() || together && !allowsBut(j.verdicts, i, v) {
+						continue
+					}
+					for _, c := range v.Choices {
+						if len(o.Values) < most && !seen[c.Value] && sentence.Attribute(c.Name) == t.attribute {
+							o.Values, seen[c.Value] = append(o.Values, c.Value), true
+						}
 					}
 				}
 			}
-		}
-		if o.Values != nil {
-			options = append(options, o)
+			if o.Values != nil {
+				options = append(options, o)
+				break
+			}
 		}
 	}
 	return options

@@ -16,7 +16,7 @@ const (
 	firstRun  = 29
 	laterRun  = 90
 	maxBeyond = 300 // products past the offset
-	maxOffset = 2000
+	maxOffset = 1000
 )
 
 // backendQuery returns the query that any backend can answer, and whose products
@@ -39,7 +39,7 @@ func (r *reading) backendQuery() Query {
 type pool struct {
 	*reading
 	products []*Product
-	seen     map[string]bool
+	own      *Index // of products, in their order
 	all      []judged
 	full     int // how many of all
 }
@@ -48,14 +48,15 @@ type pool struct {
 func (p *pool) add(products []*Product) {
 	had := len(p.products)
 	for _, product := range products {
-		if !p.seen[product.ID] {
-			p.seen[product.ID], p.products = true, append(p.products, product)
+		if _, seen := p.own.byID[product.ID]; !seen {
+			p.own.Put(product)
+			p.products = append(p.products, product)
 		}
 	}
 	if len(p.products) == had {
 		return
 	}
-	p.reading = NewIndex(p.products).read(p.Request, p.currency)
+	p.reading = p.own.read(p.Request, p.currency)
 	p.all = p.judgeIndexed(p.products)
 	if p.full = slices.IndexFunc(p.all, func(j judged) bool { return j.distance > 0 }); p.full < 0 {
 		p.full = len(p.all)
@@ -67,7 +68,7 @@ func (r *reading) searchBackend(ctx context.Context, products Products, q Query,
 	if r.Offset > maxOffset {
 		return nil, Errorf(CodeTooBroad, "This store's search goes only %d products deep. Add words or conditions.", maxOffset)
 	}
-	found, p := &Found{Collection: page.Collection}, &pool{reading: r, seen: map[string]bool{}}
+	found, p := &Found{Collection: page.Collection}, &pool{reading: r, own: NewIndex(nil)}
 	also := func(text string, sort Sort) error {
 		loose := r.Query
 		loose.Text, loose.Sort, loose.Offset, loose.Limit = text, sort, 0, firstRun

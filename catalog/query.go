@@ -18,7 +18,7 @@ type Query struct {
 	Brief  bool // the caller can do with a [Summary] and no description
 
 	// Survey asks for [Page.Index] in place of products. A backend that has no
-	// index ignores it.
+	// [Index] ignores it.
 	Survey bool
 
 	// Unsure holds the ids of products whose stock the caller knows better, and will

@@ -176,6 +176,7 @@ func (l *limits) saleLabel() string {
 
 // describe says in found what was applied and what was not.
 func (r *reading) describe(found *Found) {
+	found.Sort = r.sort
 	add := func(labels ...string) {
 		for _, label := range labels {
 			if label != "" && !slices.Contains(found.Applied, label) {

@@ -21,6 +21,7 @@ type Request struct {
 type Found struct {
 	Matches    []Match     // the full matches, and then any near misses
 	More       bool        // further full matches follow
+	Sort       Sort        // the order of the full matches, from the request or its sentence
 	Applied    []string    // the conditions, such as "size M" and "price under $50.00"
 	Notes      []string    // whole sentences on what was not applied
 	Existing   []Option    // if a size or color matched nothing, those that the closest products have in stock
@@ -37,8 +38,11 @@ type Match struct {
 
 func (m Match) full() bool { return len(m.Lacks) == 0 }
 
-// maxValues is the most attribute values and categories in a request.
-const maxValues = 100
+// A request has at most so many attributes, and so many values and categories in all.
+const (
+	maxAttributes = 16
+	maxValues     = 100
+)
 
 // Search answers a shopper's sentence, such as "black belts under $50, not leather",
 // from any backend. It reads these conditions:
@@ -58,14 +62,14 @@ const maxValues = 100
 //
 // A backend with an [Index] is searched whole. Of any other, Search reads the products
 // that the backend finds for the sentence's words, until the page is full or it has read
-// 300 beyond the offset. It fails with [CodeTooBroad] if the offset is above 2,000.
+// 300 beyond the offset. It fails with [CodeTooBroad] if the offset is above 1,000.
 func Search(ctx context.Context, products Products, req Request) (*Found, error) {
 	values := len(req.Categories)
 	for _, a := range slices.Concat(req.Attributes, req.Wanted) {
 		values += max(1, len(a.Values))
 	}
-	if values > maxValues {
-		return nil, Errorf(CodeInvalid, "A search takes at most %d categories and attribute values.", maxValues)
+	if values > maxValues || len(req.Attributes)+len(req.Wanted) > maxAttributes {
+		return nil, Errorf(CodeInvalid, "A search takes at most %d attributes, and %d values and categories in all.", maxAttributes, maxValues)
 	}
 	const most = 1 << 28 // beyond any catalog, and too few to overflow
 	req.Offset, req.Limit, req.Brief = min(max(0, req.Offset), most), min(max(1, req.Limit), most), false

@@ -153,6 +153,25 @@ func TestFilterIsFirmAndWantedIsNot(t *testing.T) {
 	})
 }
 
+func TestASoldOutSizeIsSaidToBe(t *testing.T) {
+	onBothBackends(t, parseShop("hoodie|Hoodie|Pell|Hoodies|||S/Gray/50; L/Gray/50!; L/Red/50"), func(t *testing.T, store catalog.Products) {
+		for _, availability := range []catalog.Availability{catalog.AnyAvailability, catalog.InStock} {
+			q := catalog.Query{Text: "grey hoodie size L", Filter: catalog.Filter{Availability: availability}, Limit: 5}
+			found := testutil.Must(catalog.Search(t.Context(), store, catalog.Request{Query: q}))(t)
+			testutil.Equal(t, "matches", "hoodie[size L (sold out)]", summary(found))
+			testutil.Equal(t, "existing", []catalog.Option{{Name: "size", Values: []string{"S"}}}, found.Existing)
+		}
+	})
+}
+
+func TestSiftKeepsNearMisses(t *testing.T) {
+	store := testutil.Must(memory.New(memory.Data{Products: parseShop(sportShop)}))(t)
+	shoes := testutil.Must(store.Products.ListProducts(t.Context(), catalog.Query{Collection: "shoes", Limit: 10}))(t).Products
+	found := catalog.Sift(shoes, catalog.Request{Query: catalog.Query{Text: "cheapest in gray", Filter: catalog.Filter{MaxPrice: new(int64(10000))}}})
+	testutil.Equal(t, "matches", "nb airlow[color gray]", summary(found))
+	testutil.Equal(t, "order", catalog.PriceAscending, found.Sort)
+}
+
 func TestPagesJoinUp(t *testing.T) {
 	var lines strings.Builder
 	for i := range 150 {

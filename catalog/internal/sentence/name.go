@@ -43,7 +43,7 @@ func parseName(name string, isType bool) Name {
 		}
 		n.Several = n.Heads != nil
 		n.Heads = append(n.Heads, tokens[head].term)
-		if head > 0 && tokens[head-1].class == word {
+		if gap := tokens[head].gap; head > 0 && tokens[head-1].class == word && (gap == ' ' || gap == '-') && !glue[tokens[head-1].text] {
 			before := &tokens[head-1]
 			if bundles[tokens[head].text] {
 				n.Heads = append(n.Heads, before.term)

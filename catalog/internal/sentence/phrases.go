@@ -117,7 +117,12 @@ var (
 		still now today first maybe perhaps either both else other good nice great best decent cool product products item items thing things
 		stuff option options gift gifts present store shop cost costs costing price prices priced range somewhere come comes coming made
 		make makes brand brands branded color colors colour colours colored coloured size sizes sized sz fit fits am was were been being go goes
-		going than more much how interested trying hoping must wanna spend spending pay paying keep each selection nor`)
+		going than more much how interested trying hoping must wanna spend spending pay paying keep each selection nor
+		wondering wonder whether seeking seek hunting browse browsing check checking view display kindly ok okay yes sure know think thinking
+		anyone someone somebody whose when sold selling offered offering offers stocked carried carrying left money worth retail retails
+		youve youre weve lets let fetch bring pull recommendations recommendation suggestions ideas idea suitable possible possibly provided
+		every whatever whichever even instead then well quite pretty absolutely definitely strictly exactly
+		presently immediately able listed`)
 
 	// nouns are the filler that may be what a store sells, as a "range" is.
 	nouns = set("range can stock list shop store fit color colour")
