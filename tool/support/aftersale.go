@@ -115,7 +115,7 @@ func runAfterSale(ctx context.Context, s *storetools.Store, a afterSaleArgs) (*a
 		err = a.IssueType.Check(o)
 	}
 	if catalog.CodeOf(err) == conversation.CodeNotAllowed {
-		r.step = step{Status: notAllowed, Reply: err.Error(), Next: tool.Mention(ctx, sendReply) + " The order's state allows only the issue types in order.allows."}
+		r.step = step{Status: notAllowed, Reply: err.Error(), Next: words(tool.Mention(ctx, sendReply), "The order's state allows only the issue types in order.allows.")}
 		return r, nil
 	}
 	return r, err
@@ -160,7 +160,7 @@ func (r *afterSaleResult) unverified(ctx context.Context, why obstacle, filing b
 	case filing:
 		r.Status = orderNotChecked
 		r.Reply = cmp.Or(why.reply, "Please send your order number and the e-mail address that you ordered with.") + " Your request has not been filed yet."
-		r.Next = tool.Mention(ctx, sendReply) + " Nothing was filed. Call this again with isConfirmed once you have the right orderNumber and email."
+		r.Next = words(tool.Mention(ctx, sendReply), "Nothing was filed. Call this again with isConfirmed once you have the right orderNumber and email.")
 	case why.reply != "" && r.Status != needsConfirmation:
 		if r.Reply = why.reply + " " + r.Reply; r.Status == confirmed {
 			r.Status = orderNotChecked
@@ -185,7 +185,7 @@ func (r *afterSaleResult) file(ctx context.Context, s *storetools.Store, o *orde
 		r.Status, r.Reply = alreadyFiled, requestReplies[request.State]
 	}
 	if request.State == conversation.Pending {
-		r.Next += " The team has the request and has not decided yet, so promise no outcome."
+		r.Next = words(r.Next, "The team has the request and has not decided yet, so promise no outcome.")
 	}
 	if request.Details != strings.TrimSpace(details) {
 		r.Note = "The request keeps the details that it was filed with." + tool.Mention(ctx, " Use add_note for anything new.")

@@ -13,8 +13,6 @@ import (
 	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
-var errOption = &catalog.Error{Code: "invalid_option"}
-
 // resolveItems finds the variant of each item to add, or else why it is skipped.
 func resolveItems(ctx context.Context, s *storetools.Store, items []lineItem) (entries []cart.Entry, skipped []error, err error) {
 	ids := make([]string, len(items))
@@ -33,7 +31,7 @@ func resolveItems(ctx context.Context, s *storetools.Store, items []lineItem) (e
 		switch p, variants, err := item.variants(ctx, s); {
 		case errors.Is(err, catalog.ErrNotFound):
 			skipped = append(skipped, catalog.NotFoundf("lineItems[%d] names nothing that the store sells, and was not added.", i))
-		case errors.Is(err, errOption):
+		case catalog.CodeOf(err) == catalog.CodeInvalidOption:
 			skipped = append(skipped, err)
 		case err != nil:
 			return nil, nil, err
@@ -74,7 +72,7 @@ func askForOptions(p *catalog.Product, variants []*catalog.Variant) error {
 			open = append(open, o.Name+" ("+toolset.Clip(strings.Join(values, ", "), 200)+")")
 		}
 	}
-	return catalog.Errorf(errOption.Code, "%s was not added. Ask the customer which %s they want, and pass all its options as variantOptions, such as %q.",
+	return catalog.Errorf(catalog.CodeInvalidOption, "%s was not added. Ask the customer which %s they want, and pass all its options as variantOptions, such as %q.",
 		p.Title, strings.Join(open, " and "), variants[0].Title)
 }
 

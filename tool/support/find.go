@@ -31,11 +31,6 @@ func (l *lookup) run(ctx context.Context, offset, limit int) (*catalog.Found, er
 	if len(found.Matches) == 0 && s.SKU != "" {
 		return l.byModelNumber(ctx)
 	}
-	if s.Name != "" && s.SKU+s.Barcode == "" && offset == 0 {
-		if found, err = l.byTitle(ctx, found); err != nil {
-			return nil, err
-		}
-	}
 	if l.dropFarMisses(found); len(found.Matches) == 0 && offset == 0 && l.request.Text == "" && slices.ContainsFunc(l.request.Wanted, isSizeOrColor) {
 		return l.soldOut(ctx)
 	}
@@ -51,32 +46,6 @@ func (l *lookup) soldOut(ctx context.Context) (*catalog.Found, error) {
 		return nil, err
 	}
 	return catalog.Sift(page.Products, l.request), nil
-}
-
-// byTitle makes sure of the product whose whole title is the name that was given. A
-// search reads words as conditions, and may take some of a title's for one.
-func (l *lookup) byTitle(ctx context.Context, found *catalog.Found) (*catalog.Found, error) {
-	name, r := search.Words(l.search.Name), l.request
-	titled := func(p *catalog.Product) bool { return slices.Equal(search.Words(p.Title), name) }
-	if i := slices.IndexFunc(found.Matches, func(m catalog.Match) bool { return isFull(m) && titled(m.Product) }); i >= 0 {
-		if m := found.Matches[i]; r.Sort == catalog.Relevance {
-			found.Matches = slices.Insert(slices.Delete(found.Matches, i, i+1), 0, m)
-		}
-		return found, nil
-	}
-	if slices.ContainsFunc(found.Matches, func(m catalog.Match) bool { return isFull(m) && hasAll(search.Words(m.Product.Title), name) }) {
-		return found, nil
-	}
-	page, err := l.store.Catalog().ListProducts(ctx, catalog.Query{Text: l.search.Name, Collection: r.Collection, Limit: defaultProducts})
-	if err != nil {
-		return nil, err
-	}
-	r.Text = l.search.Features
-	named := catalog.Sift(slices.DeleteFunc(slices.Clone(page.Products), func(p *catalog.Product) bool { return !titled(p) }), r)
-	if len(named.Matches) == 0 {
-		return found, nil
-	}
-	return named, nil
 }
 
 func isFull(m catalog.Match) bool { return len(m.Lacks) == 0 }

@@ -46,7 +46,7 @@ func statusOf(isConfirmed, isDeclined, isSubstantive bool) (status, error) {
 type step struct {
 	Status status `json:"status"`
 	Reply  string `json:"reply"`
-	Next   string `json:"next"`
+	Next   string `json:"next,omitempty"`
 
 	TransferMethod      conversation.Method `json:"transferMethod,omitempty"`
 	Contact             string              `json:"contact,omitempty"`
@@ -63,8 +63,8 @@ type formField struct {
 
 const (
 	sendReply = "Send the reply with send_message."
-	askAgain  = " When the customer answers, call this again with isConfirmed or isDeclined."
-	tellTeam  = " The team has not been told yet: record the request with add_note, and pass the conversation on with assign_member."
+	askAgain  = "When the customer answers, call this again with isConfirmed or isDeclined."
+	tellTeam  = "The team has not been told yet: record the request with add_note, and pass the conversation on with assign_member."
 )
 
 // newStep words a flow's step for a status from [statusOf]. Given holds the values of
@@ -88,11 +88,11 @@ func newStep(ctx context.Context, s *storetools.Store, settings *conversation.Se
 		r.FormFields = append(r.FormFields, formField{f, strings.TrimSpace(given[f.Name])})
 	}
 	if at == needsConfirmation {
-		r.Reply, r.Next = flow.Prompt, r.Next+askAgain
+		r.Reply, r.Next = flow.Prompt, words(r.Next, askAgain)
 		return r, nil
 	}
 	if r.TransferMethod == conversation.ByChat || r.TransferMethod == conversation.ByForm {
-		r.Next += tool.Mention(ctx, tellTeam)
+		r.Next = words(r.Next, tool.Mention(ctx, tellTeam))
 		if open {
 			r.AvailableMemberIDs, err = availableMembers(ctx, s)
 		}

@@ -297,6 +297,11 @@ func TestAResultSaysWhatItApplied(t *testing.T) {
 	})
 }
 
+func TestASoldOutSizeIsNotOfferedInstead(t *testing.T) {
+	r := call[lookupResult](memoryBot(t), "product_lookup", `{"attributes":"productName:Trail Jacket, color:purple, size:S"}`)
+	testutil.Equal(t, "the sizes in purple", []string{"M"}, r.InStockInstead["size"])
+}
+
 func TestTheAppsOwnIDsFieldsAndLinks(t *testing.T) {
 	b := newBot(t, openMemory(t, memory.Data{Shop: catalog.Shop{URL: "https://acme.example"}, Products: []*catalog.Product{{
 		ID: "2", Title: "Mug", URL: "/p?id=2", Fields: map[string]any{"volume": 300},

@@ -137,13 +137,15 @@ func byName(options []catalog.Option) map[string][]string {
 func (p *product) describe(variants []*catalog.Variant) {
 	low, high := variants[0].Price, variants[0].Price
 	p.Available, p.Inventory = false, new(0)
+	counted := false // the stock that variants share
 	for _, v := range variants {
 		low.Amount, high.Amount = min(low.Amount, v.Price.Amount), max(high.Amount, v.Price.Amount)
 		p.Available = p.Available || v.Available()
 		if v.Stock == nil {
 			p.Inventory = nil
-		} else if p.Inventory != nil {
+		} else if p.Inventory != nil && (!v.SharedStock || !counted) {
 			*p.Inventory += max(0, *v.Stock)
+			counted = counted || v.SharedStock
 		}
 	}
 	p.setPrices(low, high)
