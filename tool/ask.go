@@ -49,8 +49,9 @@ func Confirm(ctx context.Context, message string, terms ...any) error {
 
 // Ask is like [Confirm], and has the person fill in a small form. T is a struct
 // whose fields are strings, numbers or booleans, with the tags of a tool's
-// arguments. The answer is checked against them. Never ask for a password or a
-// card number this way, as the client sees the answer.
+// arguments. Clients show only some of those rules, but the answer is checked against
+// all of them, and one that does not fit fails the call. Never ask for a password
+// or a card number this way, as the client sees the answer.
 func Ask[T any](ctx context.Context, message string, terms ...any) (T, error) {
 	var answer, none T
 	var form json.RawMessage
@@ -85,7 +86,7 @@ type Question struct {
 	// Schema is the JSON Schema of the answer's Content. It is a flat object, with
 	// no properties for a confirmation.
 	Schema json.RawMessage
-	// State is signed, and stands for this question and the answers before it.
+	// State is a signed record of this question and of the answers before it.
 	State string
 
 	round int

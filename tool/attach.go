@@ -34,7 +34,7 @@ func (Image) attachment() {}
 func (Link) attachment()  {}
 func (Text) attachment()  {}
 
-// extras are what a call has added to a result that it has yet to return.
+// extras are what a running call has added to its result so far.
 type extras struct {
 	attachments []Attachment
 	meta        map[string]json.RawMessage

@@ -25,7 +25,8 @@ func Mention(ctx context.Context, text string) string {
 
 func (t *Tool) mention(text string) string { return t.dropped.omit(t.renames.follow(text)) }
 
-// among returns t as it is in a Registry that has the tools that present reports.
+// among returns a copy of t that no longer mentions the dropped tools. A name for
+// which present is true has a replacement in the Registry, and is kept.
 func (t *Tool) among(present func(name string) bool) Tool {
 	c := *t
 	if c.dropped = slices.DeleteFunc(slices.Clone(t.dropped), present); len(c.dropped) > 0 {

@@ -26,7 +26,7 @@ type Tool struct {
 	run    func(ctx context.Context, args any) (any, error)
 
 	renames renames      // of the set that the tool was adapted with
-	dropped droppedNames // from that set; NewRegistry keeps those that it lacks too
+	dropped droppedNames // from that set, and not replaced in the Registry
 	err     error        // a mistake in the definition, for NewRegistry to report
 }
 

@@ -3,7 +3,6 @@ package transport
 import (
 	"bytes"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 
@@ -30,24 +29,37 @@ func (h *handler) serveBatch(w *response, r *http.Request, body []byte) {
 		h.refuse(w.ResponseWriter, r, &tool.Error{Status: http.StatusBadRequest, Code: jsonrpc.CodeInvalidRequest, Message: problem})
 		return
 	}
-	var answers [][]byte
+	// Each answer is sent as it is made, so a client that does not read holds only one.
+	opening, comma, closing := "[", ",", "]"
+	if !w.accepts.json { // each is then an event of its own
+		opening, comma, closing = "", "", ""
+	}
 	size, start := 0, time.Now()
 	for _, message := range messages {
 		if r.Context().Err() != nil {
 			return
 		}
 		answer := h.servePart(w.exchange.caller, r, message, size > maxBatchAnswers || time.Since(start) > maxBatchTime)
-		if answer != nil {
-			answers, size = append(answers, answer), size+len(answer)
+		if answer == nil {
+			continue
 		}
+		before := comma
+		if size == 0 {
+			before = opening
+			w.Header().Set("Content-Type", "application/json")
+			w.Header().Set("Cache-Control", "no-cache, no-transform")
+		}
+		size += len(answer)
+		if _, err := w.Write(append([]byte(before), answer...)); err != nil {
+			return
+		}
+		_ = w.FlushError() // This lifts the write deadline, which must not run during the next call.
 	}
-	if answers == nil {
+	if size == 0 {
 		w.WriteHeader(http.StatusAccepted)
-		return
+	} else if closing != "" {
+		_, _ = w.Write([]byte(closing))
 	}
-	w.Header().Set("Content-Type", "application/json")
-	w.Header().Set("Cache-Control", "no-cache, no-transform")
-	_, _ = w.Write(slices.Concat([]byte("["), bytes.Join(answers, []byte(",")), []byte("]")))
 }
 
 // servePart returns the answer to one message of a batch, or nil if it needs none.

@@ -102,6 +102,8 @@ func TestStalledClientIsDropped(t *testing.T) {
 	}
 }
 
+const rawPost = "POST / HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s"
+
 // stall opens a connection to h that has no buffer, sends text, and never reads.
 func stall(t *testing.T, h http.Handler, open *atomic.Int64, text string) {
 	client, conn := net.Pipe()
@@ -119,11 +121,10 @@ func stall(t *testing.T, h http.Handler, open *atomic.Int64, text string) {
 }
 
 func TestStalledClientsShareABudget(t *testing.T) {
-	const head = "POST / HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s"
 	text := tool.Text(strings.Repeat("x", 4_000_000))
 	h := Handler(tooltest.Registry(t, tool.New("large", "Be large.", func(context.Context, struct{}) (tool.Text, error) { return text, nil })), nil)
 	call := callBody("large", "{}")
-	for name, sent := range map[string]string{"senders": fmt.Sprintf(head, len(text)+1, text), "readers": fmt.Sprintf(head, len(call), call)} {
+	for name, sent := range map[string]string{"senders": fmt.Sprintf(rawPost, len(text)+1, text), "readers": fmt.Sprintf(rawPost, len(call), call)} {
 		synctest.Test(t, func(t *testing.T) {
 			var open atomic.Int64
 			for range 40 {
@@ -136,6 +137,21 @@ func TestStalledClientsShareABudget(t *testing.T) {
 			time.Sleep(time.Hour) // for net/http to finish closing
 		})
 	}
+}
+
+func TestBatchWaitsForItsReader(t *testing.T) {
+	tools, calls := large(t)
+	batch := "[" + callBody("large", "{}") + "," + callBody("large", "{}") + "]"
+	synctest.Test(t, func(t *testing.T) {
+		stall(t, Handler(tools, nil), new(atomic.Int64), fmt.Sprintf(rawPost, len(batch), batch))
+		time.Sleep(time.Hour)
+		testutil.Equal(t, "calls for a client that does not read", 1, calls.Load())
+	})
+
+	w, r := httptest.NewRecorder(), newPost(t, "/", strings.NewReader("["+ping("1")+","+ping("2")+"]"))
+	r.Header.Set("Accept", "text/event-stream")
+	Handler(tools, nil).ServeHTTP(w, r)
+	testutil.Equal(t, "as events", strings.Repeat("event: message\ndata: "+`{"jsonrpc":"2.0","id":1,"result":{}}`+"\n\n", 2), w.Body.String())
 }
 
 func TestNumbersThatAreSlowToConvertCountForMore(t *testing.T) {

@@ -18,8 +18,8 @@ import (
 // direct answers a plain tools/list or tools/call straight from the Registry,
 // in a fraction of the time that go-sdk takes to set up a session for it.
 //
-// It must answer just as go-sdk would. So it words no errors, and leaves to
-// go-sdk any request about which there is doubt.
+// It must answer just as go-sdk would. So it leaves to go-sdk every protocol
+// error, and any request about which there is doubt.
 type direct struct {
 	tools      *tool.Registry
 	listed     map[*tool.Tool][]byte // each tool's entry in a list
@@ -185,8 +185,8 @@ func appendString(b []byte, s string) []byte {
 // control marks a byte whose escape takes more than two.
 const control = 1 << 16
 
-// escapes holds for each byte what stands for it in a string, in the low two
-// bytes, and the length of that in the high one.
+// escapes maps each byte to its form in a JSON string. An entry's two low bytes
+// hold that form, and its high byte holds the form's length.
 var escapes = func() (table [256]uint32) {
 	for c := range uint32(len(table)) {
 		switch table[c] = 1<<24 | c; {

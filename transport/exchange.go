@@ -8,8 +8,8 @@ import (
 	"github.com/storetools/storetools/tool"
 )
 
-// An exchange carries what go-sdk does not between one of our entry points and
-// the mounted tools. It spans one HTTP request, or the whole of a stdio session.
+// An exchange passes state between one of our entry points and the mounted
+// tools, as go-sdk has no place for it. It spans one HTTP request, or the whole of a stdio session.
 type exchange struct {
 	// ctx ends when nobody waits for the answer. Before protocol 2026-07-28,
 	// go-sdk does not pass that on to handlers.

@@ -13,9 +13,9 @@ import (
 )
 
 // A response is the answer to one HTTP request, which the direct path or go-sdk
-// writes as one JSON message. It adds what go-sdk has no way to: the status and
-// headers that a tool asked for, a deadline, and a change to an event stream once
-// a tool reports progress or if the client takes nothing else.
+// writes as one JSON message. It adds the status and headers that a tool asked
+// for, and a write deadline. It becomes an event stream when a tool reports
+// progress, or if the client accepts nothing else.
 type response struct {
 	http.ResponseWriter
 	request  *http.Request

@@ -114,8 +114,8 @@ func (s *screen) Read(p []byte) (int, error) {
 	return s.line.Read(p)
 }
 
-// readLine keeps somewhat more of a line than is allowed, as clients write the id
-// last and wait for an answer that has it.
+// readLine keeps up to four times the size limit, so that the refusal of a long
+// line can carry its id. Clients write the id last, and wait for an answer with it.
 func (s *screen) readLine() ([]byte, error) {
 	var line []byte
 	for {

@@ -43,9 +43,12 @@
 //	      {"result": {...}, "isError": true, "navigate": "https://...", "events": ["..."]}
 //
 // The result is the tool's document, or its text if it has no structured result.
-// The other fields are present only when they apply. So are these three: notes has
-// the attachments of a document in words, which in a text follow the text itself.
-// images has the pictures as data URLs, and meta has the result's metadata.
+// The other fields are present only when they apply, as are these:
+//
+//   - notes has a line of text for each attachment. For a result that is text, the
+//     lines are added to that text instead.
+//   - images has the pictures, as data URLs.
+//   - meta has the result's metadata.
 //
 // A page that can put questions to the visitor adds "answer": {} to a call. While
 // the response has a question, it repeats the call with the answer:

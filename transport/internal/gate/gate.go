@@ -1,6 +1,6 @@
 // Package gate holds the checks that every transport makes before it looks at
 // a request. Each refusal is a [tool.Error] with an HTTP status, which the
-// transport words in its own protocol.
+// transport sends in its own protocol.
 package gate
 
 import (

@@ -7,7 +7,7 @@ import (
 	"github.com/storetools/storetools/tool"
 )
 
-// Unidentified words an error from the app's Identify function. Only a
+// Unidentified returns the refusal for an error from the app's Identify function. Only a
 // [tool.Error] or a message marked as public is shown, as any other may quote
 // the credential.
 func Unidentified(err error) *tool.Error {

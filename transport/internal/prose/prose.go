@@ -1,4 +1,4 @@
-// Package prose words a result's attachments, for transports that carry only text.
+// Package prose turns a result's attachments into text, for transports that carry only text.
 package prose
 
 import (
