@@ -48,7 +48,7 @@ var good = answer(200, "application/json", `{"result":{"structuredContent":`+doc
 func outcome(t *testing.T, opts *remote.Options, domain string) string {
 	got, err := remote.New("https://app.example/agent.json", opts).Call(t.Context(), domain, "update_cart", []byte(`{"id":"c1"}`), "key")
 	if e, ok := errors.AsType[*catalog.Error](err); ok {
-		return e.Code
+		return string(e.Code)
 	} else if err != nil {
 		return "unknown"
 	}

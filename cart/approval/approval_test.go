@@ -83,7 +83,7 @@ func newScene(t *testing.T) *scene {
 
 func outcome(a *approval.Approval, err error) string {
 	if e, ok := errors.AsType[*catalog.Error](err); ok {
-		return e.Code
+		return string(e.Code)
 	} else if err != nil {
 		return "failed"
 	}

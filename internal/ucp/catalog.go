@@ -48,7 +48,7 @@ type Filters struct {
 	Unknown []string `json:"-" unknown:"keys"`
 }
 
-// IsZero reports whether no filter is set, of those that are known.
+// IsZero reports whether none of the known filters is set.
 func (f Filters) IsZero() bool {
 	return len(f.Categories)+len(f.Attributes) == 0 && f.Price.Min == nil && f.Price.Max == nil && f.Available == nil
 }
@@ -75,6 +75,8 @@ type Listing struct {
 	Pagination *Pagination `json:"pagination,omitempty"`
 	Messages   []Message   `json:"messages,omitempty"`
 	Next       []string    `json:"next,omitempty"`
+
+	Sort catalog.Sort `json:"-"` // the order that a search asked for
 }
 
 // A Detail is the response of get_product.

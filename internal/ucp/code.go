@@ -19,9 +19,5 @@ const (
 	OutcomeUnknown      catalog.Code = "outcome_unknown"      // it may have acted
 )
 
-// The codes of messages that both sides of the protocol act on.
-const (
-	PaymentFailed = "payment_failed"
-	PriceChanged  = "price_changed"
-	Truncated     = "truncated"
-)
+// Truncated is the code of a message that says what a result leaves out.
+const Truncated catalog.Code = "truncated"

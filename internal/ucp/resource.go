@@ -56,6 +56,7 @@ type Item struct {
 	Title    string `json:"title"`
 	Price    int64  `json:"price"`
 	ImageURL string `json:"image_url,omitempty"`
+	Unit     *Unit  `json:"quantity_unit,omitempty"`
 }
 
 // A Total is a row of a bill.

@@ -8,6 +8,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/jsonenc"
 )
 
@@ -28,7 +29,7 @@ func ParseResource(doc json.RawMessage) (*Resource, error) {
 func (r *Resource) Failed() bool { return r.UCP.Status == "error" }
 
 // Says reports whether a message has this code.
-func (r *Resource) Says(code string) bool {
+func (r *Resource) Says(code catalog.Code) bool {
 	return slices.ContainsFunc(r.Messages, func(m Message) bool { return m.Code == code })
 }
 
@@ -56,6 +57,9 @@ func (r *Resource) Terms() string {
 	terms := fmt.Appendf(nil, "%q %q", r.Currency, *orZero(r.Buyer))
 	for _, l := range r.LineItems {
 		terms = fmt.Appendf(terms, "\n%q %d %q", l.Item.ID, l.Quantity, l.Attributes)
+		if u := l.Item.Unit; !u.Each() {
+			terms = fmt.Appendf(terms, " %q %d", u.Code, u.Scale)
+		}
 	}
 	for _, row := range r.Totals {
 		terms = fmt.Appendf(terms, "\n%q %d", row.Type, row.Amount)

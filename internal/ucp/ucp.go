@@ -6,6 +6,8 @@ package ucp
 import (
 	"fmt"
 	"time"
+
+	"github.com/storetools/storetools/catalog"
 )
 
 // Version is the one version of the protocol that is spoken.
@@ -47,11 +49,11 @@ func Success(capabilities ...string) Envelope {
 
 // A Message is an error, a warning or a piece of information in a response.
 type Message struct {
-	Type     string `json:"type"`
-	Code     string `json:"code,omitempty"`
-	Path     string `json:"path,omitempty"`
-	Content  string `json:"content"`
-	Severity string `json:"severity,omitempty"` // of an error
+	Type     string       `json:"type"`
+	Code     catalog.Code `json:"code,omitempty"`
+	Path     string       `json:"path,omitempty"`
+	Content  string       `json:"content"`
+	Severity string       `json:"severity,omitempty"` // of an error
 
 	// A warning may be a disclosure, with a picture and a link of its own.
 	ContentType  string `json:"content_type,omitempty"`
@@ -69,17 +71,17 @@ const (
 )
 
 // Info returns an informational message.
-func Info(code, format string, args ...any) Message {
+func Info(code catalog.Code, format string, args ...any) Message {
 	return Message{Type: "info", Code: code, Content: fmt.Sprintf(format, args...)}
 }
 
 // Warning returns a warning.
-func Warning(code, format string, args ...any) Message {
+func Warning(code catalog.Code, format string, args ...any) Message {
 	return Message{Type: "warning", Code: code, Content: fmt.Sprintf(format, args...)}
 }
 
 // Error returns an error message.
-func Error(code, severity, content string) Message {
+func Error(code catalog.Code, severity, content string) Message {
 	return Message{Type: "error", Code: code, Content: content, Severity: severity}
 }
 
@@ -92,7 +94,7 @@ type Failure struct {
 }
 
 // Fail returns a Failure with one message.
-func Fail(code, severity, content string) *Failure {
+func Fail(code catalog.Code, severity, content string) *Failure {
 	return &Failure{
 		UCP:      Envelope{Version: Version, Status: "error"},
 		Messages: []Message{Error(code, severity, content)},

@@ -15,14 +15,15 @@ func (s *set) nextSteps(m merchant, operation string, doc *ucp.Resource) (steps 
 		steps = append(steps, showDisclosures)
 	}
 	refused := slices.ContainsFunc(doc.Messages, func(m ucp.Message) bool { return m.Type == "error" && m.Severity == ucp.Recoverable })
+	isCart := ucp.CapabilityOf(operation) == ucp.CapCart
 	switch {
-	case ucp.CapabilityOf(operation) == ucp.CapCart && slices.ContainsFunc(doc.LineItems, func(l ucp.Line) bool { return l.Plan != "" }):
+	case isCart && slices.ContainsFunc(doc.LineItems, func(l ucp.Line) bool { return l.Plan != "" }):
 		return append(steps, "A selling plan is paid for on the merchant's site. Give the shopper continue_url.")
-	case ucp.CapabilityOf(operation) == ucp.CapCart && !m.checksOut():
+	case isCart && !m.checksOut():
 		return append(steps, "To buy, give the shopper continue_url.")
-	case ucp.CapabilityOf(operation) == ucp.CapCart && s.OneStore:
+	case isCart && s.OneStore:
 		return append(steps, "Call create_checkout with this id as cart_id to buy, or give the shopper continue_url.")
-	case ucp.CapabilityOf(operation) == ucp.CapCart:
+	case isCart:
 		return append(steps, "To buy, call create_checkout with this shop, these line_items and this id as cart_id, or give the shopper continue_url.")
 	case doc.Status == ucp.Completed:
 		return append(steps, "The order is placed. Give the shopper order.permalink_url.")
@@ -32,7 +33,7 @@ func (s *set) nextSteps(m merchant, operation string, doc *ucp.Resource) (steps 
 		return append(steps, "To buy these items, start again with create_checkout.")
 	case doc.Says(codeBadTotals):
 		return append(steps, "Do not complete this checkout. Tell the shopper that its amounts do not add up, and let them review it on the merchant's site.")
-	case doc.Says(ucp.PriceChanged):
+	case doc.Says(checkout.CodePriceChanged):
 		return append(steps, "Call get_checkout, and ask the shopper about the new total before you complete with a new idempotency key.")
 	case doc.Says(checkout.CodeChallenge):
 		return append(steps, "The shopper's bank wants them to confirm the payment. Give them continue_url. There is no order yet.",
@@ -41,16 +42,16 @@ func (s *set) nextSteps(m merchant, operation string, doc *ucp.Resource) (steps 
 		return append(steps, "This checkout no longer matches its cart. Tell the shopper why, from messages.", "Call create_checkout again if they still want to buy.")
 	case doc.Status == ucp.RequiresEscalation:
 		return append(steps, "Give the shopper continue_url to finish on the merchant's site.")
-	case doc.Status == ucp.Ready && (doc.Says(ucp.PaymentFailed) || refused && operation == ucp.CompleteCheckout):
+	case doc.Status == ucp.Ready && (doc.Says(checkout.CodePaymentFailed) || refused && operation == ucp.CompleteCheckout):
 		return append(steps, "Ask the shopper for another way to pay and call complete_checkout with a new idempotency key, or give them continue_url.")
 	case doc.Status == ucp.Ready && !refused:
 		return append(steps, "Show the shopper the lines, the delivery and the total. Once they agree, call complete_checkout.")
 	}
-	return append(steps, "Resolve the errors in messages with update_checkout, and send the whole checkout again.")
+	return append(steps, "Resolve the errors in messages by sending the whole checkout again with update_checkout.")
 }
 
-// aboutProducts returns the advice that goes with products: steps, after any
-// call to show the disclosures among them or among messages.
+// aboutProducts returns steps as the advice that goes with products, and adds what
+// to do about their disclosures and selling plans.
 func aboutProducts(ctx context.Context, products []ucp.Product, messages []ucp.Message, steps ...string) []string {
 	discloses := func(p ucp.Product) bool { return slices.ContainsFunc(p.Attached(""), ucp.Message.IsDisclosure) }
 	if slices.ContainsFunc(products, func(p ucp.Product) bool { return p.PlanRequired }) {

@@ -52,3 +52,33 @@ func TestConditionsAtAMerchantThatIgnoresThem(t *testing.T) {
 		"products.*.id", "Fit,Dear,Short", "products.0.lacks", "", "products.1.lacks", `["price under $400.00"]`, "messages.0.code", "conditions_unchecked")
 	testutil.Contains(t, found.At("products.2.lacks"), "158")
 }
+
+// boards returns a merchant's answer to any search: snowboards at these prices.
+func boards(more bool, cents ...int) map[string]string {
+	var products []string
+	for _, n := range cents {
+		products = append(products, fmt.Sprintf(`{"id":"%d","title":"Snowboard","description":{"plain":""},"price_range":{"min":%[2]s,"max":%[2]s},
+			"variants":[{"id":"v","title":"One","description":{"plain":""},"price":%[2]s}]}`, n, fmt.Sprintf(`{"amount":%d,"currency":"USD"}`, n)))
+	}
+	return map[string]string{"search_catalog": fmt.Sprintf(`"products":[%s],"pagination":{"has_next_page":%t,"cursor":"2"}`, strings.Join(products, ","), more)}
+}
+
+func TestAnOrderByPriceSpansMerchants(t *testing.T) {
+	far := &script{docs: boards(false, 50000, 10000, 30000), calls: map[string][]string{}}
+	a := newAgent(t, func(o *shopper.Options) {
+		o.Remote, o.Shops = far, []string{"far.example"}
+		o.Merchants = append(o.Merchants, storeOf(t, "https://near.example", board("Pine", 400, "158"), board("Fir", 200, "158")))
+	})
+	const search, prices = `{"catalog":{"query":%q}}`, "products.*.variants.0.price.amount"
+	a.call("search_catalog", search, "cheapest snowboard").Want(prices, "10000,20000,30000,40000,50000")
+	a.call("search_catalog", search, "most expensive snowboard").Want(prices, "50000,40000,30000,20000,10000")
+	testutil.Contains(t, a.call("search_catalog", search, "newest snowboard").At("messages.*.code"), "conditions_unchecked")
+	far.docs = boards(true, 50000) // a later page may have a cheaper one
+	testutil.Contains(t, a.call("search_catalog", search, "cheapest snowboard").At("messages.*.code"), "conditions_unchecked")
+}
+
+func TestARemoteNearMissIsNoMatch(t *testing.T) {
+	a, _ := scripted(t, boards(false, 50000, 10000))
+	a.call("search_catalog", `{"catalog":{"query":"heated snowboard"}}`).Want("products.*.lacks.0", "heated,heated")
+	a.call("search_catalog", `{"catalog":{"query":"snowboard","filters":{"price":{"max":20000}}}}`).Want("products.*.id", "10000", "products.0.lacks", "", "messages.*.code", "shortened")
+}

@@ -3,16 +3,13 @@ package shopper
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/storetools/storetools/cart/account"
 	"github.com/storetools/storetools/cart/checkout"
-	"github.com/storetools/storetools/cart/record"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/ucp"
 	"github.com/storetools/storetools/tool"
@@ -83,33 +80,3 @@ func confirmation(seller string, c *checkout.Checkout, card account.Instrument) 
 	}
 	return text + "\nReceipt to: " + line(c.Buyer.Email)
 }
-
-// secret returns the key that signs questions, which replicas share through the
-// home store's records.
-func (s *set) secret(ctx context.Context) (key []byte, err error) {
-	home, err := s.home(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if home.Records == nil {
-		return processSecret(), nil
-	}
-	name := record.Key("shopper-secret", home.Shop.ID)
-	if key, found, err := record.Load[[]byte](ctx, home.Records, name); found || err != nil {
-		return key, err
-	}
-	err = home.Records.Update(ctx, func(tx record.Tx) error {
-		return record.Change(ctx, tx, name, 0, func(stored *[]byte) error {
-			if *stored == nil {
-				*stored = newSecret()
-			}
-			key = *stored
-			return nil
-		})
-	})
-	return key, err
-}
-
-var processSecret = sync.OnceValue(newSecret)
-
-func newSecret() []byte { return []byte(rand.Text() + rand.Text()) }

@@ -12,7 +12,7 @@ import (
 )
 
 // gather asks all the merchants at once. One that fails or is late has a nil
-// result and a warning, unless it only found nothing.
+// result, and a warning unless its error is [catalog.ErrNotFound].
 func gather[T any](ctx context.Context, s *set, merchants []merchant, ask func(context.Context, merchant) (*T, error)) ([]*T, []ucp.Message) {
 	ctx, cancel := context.WithTimeout(toolset.Observe(ctx), s.Timeout)
 	defer cancel()

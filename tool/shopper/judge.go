@@ -1,6 +1,7 @@
 package shopper
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -10,22 +11,26 @@ import (
 	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
-// judge holds a remote merchant's products to the conditions of a search, which
-// the merchant need not have understood. It puts the full matches first, and
-// returns the messages that say how far they were checked.
-func (m *remote) judge(products []ucp.Product, r ucp.SearchRequest) []ucp.Message {
-	if len(products) == 0 {
-		return nil
-	}
+// judge holds a remote merchant's products to the words and conditions of a query,
+// which the merchant need not have understood. It marks and orders them in place,
+// and returns a run that has only their order and the messages on how far they were
+// checked. A merchant that says which conditions it applied is taken at its word.
+func (m *remote) judge(products []ucp.Product, query string, answer *ucp.Listing) *run {
 	list, listed, partial := make([]*catalog.Product, len(products)), map[*catalog.Product]*ucp.Product{}, false
 	for i := range products {
 		var whole bool
-		list[i], whole = atBest(&products[i])
+		list[i], whole = toCatalog(&products[i])
 		listed[list[i]], partial = &products[i], partial || !whole
 	}
-	found := catalog.Sift(list, catalog.Request{Query: catalog.Query{Text: r.Query, Limit: len(list)}})
-	if len(found.Applied) == 0 {
-		return nil
+	found := catalog.Sift(list, catalog.Request{Query: catalog.Query{Text: query}})
+	judged := &run{sort: found.Sort}
+	for _, said := range answer.Messages {
+		if (said.Code == business.CodeApplied || said.Code == business.CodeAvailable) && len(judged.messages) < 5 {
+			judged.messages = append(judged.messages, ucp.Info(said.Code, "%s", toolset.Clip(said.Content, 1000)))
+		}
+	}
+	if len(judged.messages) > 0 {
+		return judged
 	}
 	for _, match := range found.Matches {
 		p := listed[match.Product]
@@ -34,19 +39,24 @@ func (m *remote) judge(products []ucp.Product, r ucp.SearchRequest) []ucp.Messag
 			p.Variants[0], p.Variants[i] = p.Variants[i], p.Variants[0]
 		}
 	}
-	slices.SortStableFunc(products, func(a, b ucp.Product) int { return min(len(a.Lacks), 1) - min(len(b.Lacks), 1) })
-	if partial {
-		return []ucp.Message{ucp.Warning("conditions_unchecked", "%s lists only some variants of its products, so one without lacks may still not meet these conditions: %s.", m.Domain, toolset.Clip(strings.Join(found.Applied, "; "), 1000))}
+	slices.SortStableFunc(products, func(a, b ucp.Product) int {
+		return cmp.Or(min(len(a.Lacks), 1)-min(len(b.Lacks), 1), byPrice(&a, &b, found.Sort))
+	})
+	// We can order only by price, and only the page that we were given.
+	byAmount := found.Sort == catalog.PriceAscending || found.Sort == catalog.PriceDescending
+	unordered := found.Sort != catalog.Relevance && (!byAmount || answer.Pagination != nil && answer.Pagination.More)
+	if judged.messages = business.Understood(found); len(found.Applied) > 0 && (partial || unordered) {
+		judged.messages = []ucp.Message{ucp.Warning("conditions_unchecked", "%s lists too little of its products to check these conditions in full, so one without lacks may still not meet them: %s.", m.Domain, toolset.Clip(strings.Join(found.Applied, "; "), 1000))}
 	}
-	return business.Understood(found)
+	return judged
 }
 
-// atBest returns a listed product as the catalog would have it, and whether all
-// its variants were listed. Those that were not are taken to be in stock at either
-// end of its prices, so that it is never said to lack what it may have.
-func atBest(doc *ucp.Product) (p *catalog.Product, whole bool) {
+// toCatalog converts a listed product, and reports whether all its variants were
+// listed. The others are taken to be in stock at its lowest and highest price, so
+// that it is never said to lack what it may have.
+func toCatalog(doc *ucp.Product) (p *catalog.Product, whole bool) {
 	const most = 200 // combinations of options
-	p = &catalog.Product{ID: doc.ID, Title: doc.Title, Description: doc.Description.Plain, Tags: doc.Tags, Type: kindOf(doc)}
+	p = &catalog.Product{ID: doc.ID, Title: doc.Title, Description: doc.Description.Plain, Tags: doc.Tags, Type: kindOf(doc), Vendor: doc.Variants[0].Seller.Name}
 	for _, v := range toolset.First(doc.Variants, most) {
 		variant := catalog.Variant{ID: v.ID, Title: v.Title, Price: v.Price, SKU: v.SKU, SoldOut: v.SoldOut()}
 		if v.ListPrice != nil {

@@ -60,7 +60,7 @@ func (s *set) likeness(ctx context.Context, refs []reference, hints ucp.Hints, a
 	return l, nil
 }
 
-// unseen warns of the merchants to which a photo means nothing.
+// unseen warns of the merchants that cannot be searched by photo.
 func (l *likeness) unseen(merchants []merchant) (warnings []ucp.Message) {
 	for _, m := range merchants {
 		if l != nil && len(l.photos) > 0 && !m.seesPhotos() {
@@ -143,7 +143,7 @@ func (l *likeness) alike(ctx context.Context, m *local, filter *catalog.Filter) 
 	var all []*catalog.Product
 	for rank := range 2 * maxAlike {
 		for _, list := range lists {
-			if rank < len(list) && len(all) < maxAlike && !contains(all, list[rank].ID) {
+			if rank < len(list) && len(all) < maxAlike && indexOf(all, list[rank].ID) < 0 {
 				all = append(all, list[rank])
 			}
 		}
@@ -151,8 +151,8 @@ func (l *likeness) alike(ctx context.Context, m *local, filter *catalog.Filter) 
 	return all, nil
 }
 
-func contains(products []*catalog.Product, id string) bool {
-	return slices.ContainsFunc(products, func(p *catalog.Product) bool { return p.ID == id })
+func indexOf(products []*catalog.Product, id string) int {
+	return slices.IndexFunc(products, func(p *catalog.Product) bool { return p.ID == id })
 }
 
 func (m *local) matchPhoto(ctx context.Context, file []byte) ([]*catalog.Product, error) {
@@ -189,7 +189,7 @@ func narrow(ctx context.Context, m *local, alike []*catalog.Product, r catalog.R
 		return nil, err
 	}
 	place := func(match catalog.Match) int {
-		if i := slices.IndexFunc(alike, func(p *catalog.Product) bool { return p.ID == match.Product.ID }); i >= 0 {
+		if i := indexOf(alike, match.Product.ID); i >= 0 {
 			return i
 		}
 		return len(alike)

@@ -39,7 +39,7 @@ func (m *local) search(ctx context.Context, r ucp.SearchRequest, like *likeness,
 	if err != nil {
 		return nil, err
 	}
-	found := &run{products: list.Products, messages: list.Messages, from: at, final: true}
+	found := &run{products: list.Products, messages: list.Messages, from: at, sort: list.Sort, local: true}
 	if list.Pagination.More {
 		found.next = &position{Skip: at.Skip + len(list.Products)}
 	}

@@ -30,6 +30,8 @@ type lookupArgs struct {
 		Filters filters  `json:"filters,omitzero"`
 		ucp.Hints
 	} `json:"catalog"`
+
+	_ struct{} `ignore:"meta"`
 }
 
 type productArgs struct {
@@ -38,6 +40,8 @@ type productArgs struct {
 		Filters filters `json:"filters,omitzero"`
 		ucp.Hints
 	} `json:"catalog"`
+
+	_ struct{} `ignore:"meta"`
 }
 
 func (s *set) lookupCatalog(ctx context.Context, a lookupArgs) (json.RawMessage, error) {

@@ -28,8 +28,8 @@ type merchant interface {
 	// purchase runs a cart or checkout operation, as [business.Write] calls it.
 	purchase(ctx context.Context, operation string, r ucp.Request, token string) (*ucp.Resource, error)
 
-	// payable returns a checkout that a saved card could pay for now, without its
-	// counting as seen. Otherwise it returns nil.
+	// payable returns a checkout that a saved card could pay for now, and otherwise
+	// nil. The checkout does not count as shown to the agent.
 	payable(ctx context.Context, id string) (*checkout.Checkout, error)
 }
 

@@ -1,9 +1,10 @@
 package shopper
 
 import (
-	"maps"
+	"cmp"
 	"slices"
 
+	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/search"
 	"github.com/storetools/storetools/internal/ucp"
 	"github.com/storetools/storetools/tool/internal/business"
@@ -12,9 +13,9 @@ import (
 // fewMatches is the number of full matches from which near ones are not worth showing.
 const fewMatches = 3
 
-// dropNearMatches ends each run at its first near match, unless the first page of
-// all the merchants together has few full ones. A lone store in this process has decided that itself.
-func dropNearMatches(runs []*run, firstPage bool) {
+// dropNearMatches ends each run at its first near match, unless all the runs together
+// have few full ones. A lone store in this process has decided that itself.
+func dropNearMatches(runs []*run) {
 	near := func(p ucp.Product) bool { return len(p.Lacks) > 0 }
 	full := 0
 	for _, run := range runs {
@@ -22,7 +23,7 @@ func dropNearMatches(runs []*run, firstPage bool) {
 			full += len(slices.DeleteFunc(slices.Clone(run.products), near))
 		}
 	}
-	if len(runs) == 1 && runs[0] != nil && runs[0].final || firstPage && full < fewMatches {
+	if len(runs) == 1 && runs[0] != nil && runs[0].local || full < fewMatches {
 		return
 	}
 	for _, run := range runs {
@@ -35,17 +36,19 @@ func dropNearMatches(runs []*run, firstPage bool) {
 }
 
 // messagesOf returns the runs' messages. Each merchant reads a query by its own
-// products, so what it says of that has its name unless all say the same.
+// products, so what it says of that is marked with its domain unless all agree.
 func messagesOf(merchants []merchant, runs []*run) (all []ucp.Message) {
+	lists := func(r *run) bool { return r != nil && len(r.products) > 0 }
 	for i, from := range runs {
 		if from == nil {
 			continue
 		}
 		for _, m := range from.messages {
-			differs := func(other *run) bool {
-				return other != nil && len(other.products) > 0 && !slices.Contains(other.messages, m)
+			differs := m.Code == business.CodeApplied && slices.ContainsFunc(runs, func(r *run) bool { return lists(r) && !slices.Contains(r.messages, m) })
+			if differs && !lists(from) {
+				continue // it is about no product of the result
 			}
-			if m.Code == business.CodeApplied && slices.ContainsFunc(runs, differs) || m.Code == business.CodeAvailable && len(runs) > 1 {
+			if differs || m.Code == business.CodeAvailable && len(runs) > 1 {
 				m.Content = merchants[i].seller().Domain + ": " + m.Content
 			}
 			all = append(all, m)
@@ -55,53 +58,50 @@ func messagesOf(merchants []merchant, runs []*run) (all []ucp.Message) {
 }
 
 // mergeRuns makes one page of the merchants' runs, and keeps each one's order.
-// Their scores cannot be compared, so it takes the next product that lacks least
-// and whose title has the most words of the query, and on a tie lets the merchants take turns.
+// Their scores cannot be compared, so the next product is the one that lacks least,
+// then is first by price if the search asks for that, and then has the most words of
+// the query in its title. On a tie the merchants take turns.
 // taken[n] is where the search stands after n products.
 func mergeRuns(merchants []merchant, runs []*run, r ucp.SearchRequest) (page []ucp.Product, taken []map[string]position) {
-	words := search.Words(r.Query)
-	used, scores := make([]int, len(runs)), make([]int, len(runs))
-	stand := map[string]position{}
-	advance := func(i int) {
-		run, domain := runs[i], merchants[i].seller().Domain
-		for used[i] < len(run.products) && !inStockIfAsked(&run.products[used[i]], r.Filters) {
-			used[i]++
-		}
-		var head *ucp.Product
-		if used[i] < len(run.products) {
-			if head = &run.products[used[i]]; len(runs) > 1 {
-				scores[i] = overlap(words, head.Title) - len(head.Lacks)*(len(words)+1)
-			}
-		}
-		switch {
-		case head != nil && len(head.Lacks) == 0: // near matches are no reason for another page
-			stand[domain] = position{run.from.Page, run.from.Skip + used[i]}
-		case run.next != nil:
-			stand[domain] = *run.next
-		default:
-			delete(stand, domain)
-		}
-	}
-	for i, run := range runs {
-		if run != nil {
-			advance(i)
-		}
+	words, used := search.Words(r.Query), make([]int, len(runs))
+	before := func(i, j int) bool {
+		a, b := &runs[i].products[used[i]], &runs[j].products[used[j]]
+		return cmp.Or(len(a.Lacks)-len(b.Lacks), byPrice(a, b, cmp.Or(runs[i].sort, runs[j].sort)), overlap(words, b.Title)-overlap(words, a.Title), used[i]-used[j]) < 0
 	}
 	for {
-		taken = append(taken, maps.Clone(stand))
-		best := -1
+		stand, best := map[string]position{}, -1
 		for i, run := range runs {
-			if run != nil && used[i] < len(run.products) && (best < 0 || scores[i] > scores[best] || scores[i] == scores[best] && used[i] < used[best]) {
+			if run == nil {
+				continue
+			}
+			left := run.products[used[i]:]
+			if domain := merchants[i].seller().Domain; len(left) > 0 && len(left[0].Lacks) == 0 {
+				stand[domain] = position{run.from.Page, run.from.Skip + used[i]}
+			} else if run.next != nil { // near matches are no reason for another page
+				stand[domain] = *run.next
+			}
+			if len(left) > 0 && (best < 0 || before(i, best)) {
 				best = i
 			}
 		}
-		if best < 0 || len(page) == r.Pagination.Limit {
+		if taken = append(taken, stand); best < 0 || len(page) == r.Pagination.Limit {
 			return page, taken
 		}
 		page = append(page, runs[best].products[used[best]])
 		used[best]++
-		advance(best)
 	}
+}
+
+// byPrice compares the featured variants of two products, if the order is by price
+// and their currency is the same.
+func byPrice(a, b *ucp.Product, sort catalog.Sort) int {
+	switch x, y := a.Variants[0].Price, b.Variants[0].Price; {
+	case x.Currency == y.Currency && sort == catalog.PriceAscending:
+		return cmp.Compare(x.Amount, y.Amount)
+	case x.Currency == y.Currency && sort == catalog.PriceDescending:
+		return cmp.Compare(y.Amount, x.Amount)
+	}
+	return 0
 }
 
 func overlap(words []string, title string) (n int) {

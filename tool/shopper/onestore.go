@@ -50,6 +50,8 @@ type inMarket struct {
 		Country  string `json:"address_country,omitempty" jsonschema:"maxLength=60"`
 		Language string `json:"language,omitempty" jsonschema:"maxLength=35"`
 		Currency string `json:"currency,omitempty" jsonschema:"maxLength=3"`
+
+		_ struct{} `ignore:"address_region,postal_code,intent"`
 	} `json:"context,omitzero"`
 }
 

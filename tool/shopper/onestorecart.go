@@ -34,17 +34,17 @@ type storeContents struct {
 	_ struct{} `ignore:"ucp,id,status,currency,totals,links,messages,order,continue_url,expires_at,note,next"`
 }
 
-func (c *storeContents) request() (r ucp.CartRequest, err error) {
-	r.Discounts.Codes, r.Hints = c.Discounts.Codes, c.hints()
-	for i, l := range c.LineItems {
-		if slices.Contains(l.Item.Others, "quantity_unit") {
-			return r, catalog.Errorf(catalog.CodeInvalid, "line_items[%d] has a quantity_unit, and the store sells only whole items. Give their number alone.", i)
-		}
+func (c *storeContents) request() *ucp.CartRequest {
+	r := &ucp.CartRequest{Hints: c.hints()}
+	r.Discounts.Codes = c.Discounts.Codes
+	for _, l := range c.LineItems {
 		line := ucp.LineRequest{ID: l.ID, Quantity: l.Quantity, Attributes: l.Attributes}
-		line.Item.ID = l.Item.ID
+		if line.Item.ID = l.Item.ID; slices.Contains(l.Item.Others, "quantity_unit") {
+			line.Item.Unit = new(ucp.Unit) // for the store to refuse
+		}
 		r.LineItems = append(r.LineItems, line)
 	}
-	return r, nil
+	return r
 }
 
 type storeID struct {
@@ -78,22 +78,14 @@ type (
 )
 
 func (s *set) createStoreCart(ctx context.Context, a createStoreCartArgs) (json.RawMessage, error) {
-	r, err := a.Cart.request()
-	if err != nil {
-		return nil, err
-	}
-	return s.purchase(ctx, ucp.CreateCart, "", a.Meta.Key, ucp.Request{Cart: &r})
+	return s.purchase(ctx, ucp.CreateCart, "", a.Meta.Key, ucp.Request{Cart: a.Cart.request()})
 }
 
 func (s *set) updateStoreCart(ctx context.Context, a updateStoreCartArgs) (json.RawMessage, error) {
-	r, err := a.Cart.request()
 	if a.ID == "" || a.Cart.LineItems == nil {
-		err = catalog.Errorf(catalog.CodeMissing, "Give the cart's id, and cart.line_items with every line that should stay.")
+		return nil, catalog.Errorf(catalog.CodeMissing, "Give the cart's id, and cart.line_items with every line that should stay.")
 	}
-	if err != nil {
-		return nil, err
-	}
-	return s.purchase(ctx, ucp.UpdateCart, "", "", ucp.Request{ID: a.ID, Cart: &r})
+	return s.purchase(ctx, ucp.UpdateCart, "", "", ucp.Request{ID: a.ID, Cart: a.Cart.request()})
 }
 
 type storeCheckout struct {
@@ -127,8 +119,8 @@ type storeMethod struct {
 	_ struct{} `ignore:"id,line_item_ids"`
 }
 
-func (c *storeCheckout) request() (r ucp.CheckoutRequest, err error) {
-	r.CartRequest, err = c.storeContents.request()
+func (c *storeCheckout) request() *ucp.CheckoutRequest {
+	r := &ucp.CheckoutRequest{CartRequest: *c.storeContents.request()}
 	r.Buyer = ucp.Buyer(c.Buyer)
 	for _, m := range c.Fulfillment.Methods {
 		method := ucp.MethodRequest{DestinationID: m.DestinationID}
@@ -143,7 +135,7 @@ func (c *storeCheckout) request() (r ucp.CheckoutRequest, err error) {
 		}
 		r.Fulfillment.Methods = append(r.Fulfillment.Methods, method)
 	}
-	return r, err
+	return r
 }
 
 type (
@@ -180,26 +172,17 @@ type (
 )
 
 func (s *set) createStoreCheckout(ctx context.Context, a createStoreCheckoutArgs) (json.RawMessage, error) {
-	r, err := a.Checkout.request()
-	if err != nil {
-		return nil, err
-	}
-	return s.purchase(ctx, ucp.CreateCheckout, "", a.Meta.Key, ucp.Request{Checkout: &r, CartID: a.Checkout.CartID})
+	return s.purchase(ctx, ucp.CreateCheckout, "", a.Meta.Key, ucp.Request{Checkout: a.Checkout.request(), CartID: a.Checkout.CartID})
 }
 
 func (s *set) updateStoreCheckout(ctx context.Context, a updateStoreCheckoutArgs) (json.RawMessage, error) {
-	r, err := a.Checkout.request()
-	if err != nil {
-		return nil, err
-	}
-	return s.purchase(ctx, ucp.UpdateCheckout, "", "", ucp.Request{ID: a.ID, Checkout: &r})
+	return s.purchase(ctx, ucp.UpdateCheckout, "", "", ucp.Request{ID: a.ID, Checkout: a.Checkout.request()})
 }
 
 func (s *set) completeAtStore(ctx context.Context, a completeAtStoreArgs) (json.RawMessage, error) {
-	var full completeArgs
-	full.ID, full.Meta.Key = a.ID, a.Meta.Key
+	var pay ucp.Completion
 	for _, in := range a.Checkout.Payment.Instruments {
-		full.Checkout.Payment.Instruments = append(full.Checkout.Payment.Instruments, ucp.Instrument{ID: in.ID, HandlerID: in.HandlerID, Type: in.Type, Selected: in.Selected, Credential: in.Credential})
+		pay.Payment.Instruments = append(pay.Payment.Instruments, ucp.Instrument{ID: in.ID, HandlerID: in.HandlerID, Type: in.Type, Selected: in.Selected, Credential: in.Credential})
 	}
-	return s.completeCheckout(ctx, full)
+	return s.purchase(ctx, ucp.CompleteCheckout, "", a.Meta.Key, ucp.Request{ID: a.ID, Pay: &pay})
 }

@@ -84,11 +84,11 @@ func (s *set) searchOrders(ctx context.Context, a ordersArgs) (json.RawMessage, 
 	if a.To != "" && a.From > a.To {
 		return nil, catalog.Errorf(catalog.CodeInvalid, "date_from is after date_to.")
 	}
-	books, err := s.books(ctx)
+	stores, unlisted, err := s.withOrders(ctx)
 	if err != nil {
 		return nil, err
 	}
-	lists, warnings := gather(ctx, s, books, func(ctx context.Context, m merchant) (*[]orderDoc, error) {
+	lists, warnings := gather(ctx, s, stores, func(ctx context.Context, m merchant) (*[]orderDoc, error) {
 		return m.(*local).orders(ctx, q, &a)
 	})
 	var all []orderDoc
@@ -99,7 +99,7 @@ func (s *set) searchOrders(ctx context.Context, a ordersArgs) (json.RawMessage, 
 	}
 	slices.SortFunc(all, func(a, b orderDoc) int { return strings.Compare(b.cursor, a.cursor) })
 	return toolset.Fit(min(len(all), limit), func(kept int) any {
-		result := ordersResult{Orders: toolset.First(all, kept), Messages: slices.Clip(warnings)}
+		result := ordersResult{Orders: toolset.First(all, kept), Messages: slices.Concat(warnings, unlisted)}
 		if 0 < kept && kept < len(all) {
 			result.Pagination = ucp.Pagination{More: true, Cursor: all[kept-1].cursor}
 		}
@@ -110,17 +110,25 @@ func (s *set) searchOrders(ctx context.Context, a ordersArgs) (json.RawMessage, 
 	})
 }
 
-// books returns the stores whose records may hold orders: the merchants in this
-// process, and the home store even if it sells nothing.
-func (s *set) books(ctx context.Context) ([]merchant, error) {
+// withOrders returns the stores whose records may hold orders: the merchants in this
+// process, and the home store even if it sells nothing. The messages name those that
+// take orders on their own sites, which cannot be listed.
+func (s *set) withOrders(ctx context.Context) (stores []merchant, unlisted []ucp.Message, err error) {
 	merchants, err := s.merchants(ctx)
-	if err != nil {
-		return nil, err
+	if home, err := s.home(ctx); err == nil && home.Products == nil && home.Records != nil {
+		stores = append(stores, newLocal(home))
 	}
-	if home, err := s.home(ctx); err == nil && home.Products == nil {
-		merchants = append(merchants, newLocal(home))
+	for _, m := range merchants {
+		if l, ok := m.(*local); ok {
+			if l.store.Records != nil {
+				stores = append(stores, l)
+			}
+			if !l.checksOut() && l.store.OrderSystem == nil {
+				unlisted = append(unlisted, ucp.Info("orders_not_listed", "%s takes orders on its own site, and those are not listed here.", l.Name))
+			}
+		}
 	}
-	return slices.DeleteFunc(merchants, func(m merchant) bool { l, ok := m.(*local); return !ok || l.store.Records == nil }), nil
+	return stores, unlisted, err
 }
 
 func (m *local) orders(ctx context.Context, q order.Query, a *ordersArgs) (*[]orderDoc, error) {
@@ -130,7 +138,7 @@ func (m *local) orders(ctx context.Context, q order.Query, a *ordersArgs) (*[]or
 		}
 		return &ucp.Seller{Name: o.Merchant.Title, URL: o.Merchant.URL, Domain: business.Host(o.Merchant.URL)}
 	}
-	// The schema lets only a date or nothing through. A day is the merchant's.
+	// The schema has checked the dates. A day is one in the merchant's time zone.
 	zone := cmp.Or(m.store.Shop.TimeZone, time.UTC)
 	q.From, _ = time.ParseInLocation(time.DateOnly, a.From, zone)
 	if last, err := time.ParseInLocation(time.DateOnly, a.To, zone); err == nil {

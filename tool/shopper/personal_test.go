@@ -114,3 +114,10 @@ func TestNoChangeOfTermsIsDropped(t *testing.T) {
 	a.call("update_approval", update, id, `{"business":{"name":"Kama","url":"https://kama.example"},"currency":"JPY","approval_limit":700000,"context":{"intent":"Tea"}}`).
 		Want("status", "pending", "business.name", "Kama", "currency", "JPY", "approval_limit", "700000", "context.intent", "Tea")
 }
+
+func TestOrdersThatCannotBeListedAreNotDenied(t *testing.T) {
+	a := newAgent(t, nil)
+	a.call("search_orders", `{}`).Want("orders", "[]", "messages", "")
+	a.home.Carts, a.home.Payments = a.home.CartService().Carts, nil // a platform takes the payment
+	a.call("search_orders", `{}`).Want("orders", "[]", "messages.*.code", "orders_not_listed")
+}

@@ -2,12 +2,9 @@ package shopper_test
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"net/http"
-	"net/http/httptest"
 	"regexp"
 	"slices"
 	"strconv"
@@ -18,7 +15,6 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/storetools/storetools"
-	"github.com/storetools/storetools/backend/remote"
 	"github.com/storetools/storetools/cart/checkout"
 	"github.com/storetools/storetools/cart/idempotency"
 	"github.com/storetools/storetools/cart/paytest"
@@ -26,8 +22,6 @@ import (
 	"github.com/storetools/storetools/internal/testutil"
 	"github.com/storetools/storetools/internal/ucp/ucptest"
 	"github.com/storetools/storetools/tool"
-	"github.com/storetools/storetools/tool/tooltest"
-	"github.com/storetools/storetools/tool/ucp"
 )
 
 // A chat is one person's conversation with their agent. Whatever they say of
@@ -62,18 +56,22 @@ func TestNobodyReadsAStrangersDetailsOrPaysAnUnseenTotal(t *testing.T) {
 			atBoth(t, func(t *testing.T, a agent, shop string, store *storetools.Store) {
 				interleave(t, rand.New(rand.NewPCG(seed, 1)), a.tools, shop, store)
 			})
+			t.Run("OneStore", func(t *testing.T) {
+				a := newAgent(t, oneStore)
+				interleave(t, rand.New(rand.NewPCG(seed, 1)), a.tools, theOneStore, a.home)
+			})
 			t.Run("AsUCPAgents", func(t *testing.T) {
 				store := newAgent(t, nil).home
-				profile := httptest.NewRecorder()
-				remote.New(agentProfile, nil).ServeHTTP(profile, httptest.NewRequest(http.MethodGet, "/", nil))
-				tools := tooltest.Registry(t, ucp.Tools(store, &ucp.Options{Agents: map[string]json.RawMessage{agentProfile: profile.Body.Bytes()}})...)
-				interleave(t, rand.New(rand.NewPCG(seed, 1)), tools, "", store)
+				interleave(t, rand.New(rand.NewPCG(seed, 1)), ucpTools(t, store), "", store)
 			})
 		})
 	}
 }
 
-// interleave makes calls of the shopper tools at a shop, or of the UCP tools if shop is empty.
+const theOneStore = "the one store"
+
+// interleave makes calls of the shopper tools at a shop or at theOneStore, or of the
+// UCP tools if shop is empty.
 func interleave(t *testing.T, random *rand.Rand, tools *tool.Registry, shop string, store *storetools.Store) {
 	var chats []*chat
 	for i, caller := range []tool.Caller{{}, {}, {}, {ID: "cookie", Anonymous: true}, {ID: "ada"}, {ID: "bob"}} {
@@ -129,7 +127,9 @@ func interleave(t *testing.T, random *rand.Rand, tools *tool.Registry, shop stri
 		}
 		meta := fmt.Sprintf(`"idempotency-key":%q`, key)
 		args := fmt.Sprintf(`{"shop":%q,%s,"meta":{%s}}`, shop, call[1], meta)
-		if shop == "" {
+		if shop == theOneStore {
+			args = fmt.Sprintf(`{%s,"meta":{%s}}`, call[1], meta)
+		} else if shop == "" {
 			if kind, reads := strings.CutPrefix(call[0], "get_"); reads && random.IntN(5) == 0 {
 				call[0] = "cancel_" + kind
 			}

@@ -431,7 +431,7 @@ func TestTwoChatsThatShareAKey(t *testing.T) {
 		// One chat's change is not charged to the other.
 		id := twice()
 		moved := update(id).Want("status", "ready_for_complete", "messages.*.code", "checkout_replaced").At("id")
-		a.complete(shop, id, paytest.Approve).Want("status", "canceled")
+		a.complete(shop, id, paytest.Approve).Want("status", "canceled", "messages.*.code", "changed_since")
 		if update(id).At("id") == moved {
 			t.Error("both chats got the copy")
 		}

@@ -162,3 +162,17 @@ func TestDeadShopsCountAgainstTheirCaller(t *testing.T) {
 	a.call("get_checkout", readFar)
 	a.as("bob").call("get_checkout", `{"shop":"other.example","id":"c1"}`)
 }
+
+func TestARemoteMerchantsUnitsAreCompared(t *testing.T) {
+	const grams = `,"quantity_unit":{"unit":"GRM","display_text":"g"}`
+	nuts := func(unit string) string {
+		line := `"line_items":[{"id":"l1","item":{"id":"v1","title":"Nuts","price":200` + unit + `},"quantity":5,"totals":[]}]`
+		return strings.Replace(checkoutOf("ready_for_complete", 1000, 1000), `"line_items":[]`, line, 1)
+	}
+	a, merchant := scripted(t, map[string]string{"create_checkout": nuts(""), "get_checkout": nuts(grams), "get_cart": nuts(grams)})
+	a.call("create_checkout", `{"shop":"far.example","checkout":{"line_items":[{"item":{"id":"v1"%s},"quantity":5}]}}`, grams).Want("messages.*.code", "unit_not_applied")
+	a.complete("far.example", "c1", paytest.Approve).Want("messages.*.code", "price_changed") // five items were shown, and not five grams
+
+	a.call("create_checkout", `{"shop":"far.example","checkout":{"line_items":[],"cart_id":"k1"}}`)
+	testutil.Contains(t, merchant.calls["create_checkout"][1], grams)
+}

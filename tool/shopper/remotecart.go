@@ -13,8 +13,8 @@ import (
 	"github.com/storetools/storetools/tool/internal/business"
 )
 
-// To a remote merchant all our shoppers are one agent, so it cannot keep them
-// apart, and the rules that do are applied here.
+// purchase passes a cart or checkout operation on. To a remote merchant all our
+// shoppers are one agent, so the rules that keep them apart are applied here.
 func (m *remote) purchase(ctx context.Context, operation string, r ucp.Request, token string) (*ucp.Resource, error) {
 	home, err := m.home(ctx)
 	if err != nil {
@@ -33,21 +33,42 @@ func (m *remote) purchase(ctx context.Context, operation string, r ucp.Request, 
 		r = fromCart(*r.Checkout, c)
 	}
 	doc, err := m.call(ctx, home, operation, r, token)
+	if err != nil || doc.Failed() {
+		return doc, err
+	}
 	switch {
-	case err != nil || doc.Failed():
-	case ucp.CapabilityOf(operation) == ucp.CapCheckout:
+	case r.Cart != nil:
+		compareUnits(r.Cart.LineItems, doc)
+	case r.Checkout != nil:
+		compareUnits(r.Checkout.LineItems, doc)
+	}
+	if ucp.CapabilityOf(operation) == ucp.CapCheckout {
 		m.show(ctx, home, doc)
-	case r.Cart == nil || r.Cart.Buyer == ucp.Buyer{}:
+	} else if r.Cart == nil || r.Cart.Buyer == (ucp.Buyer{}) {
 		doc.DropBuyer() // anyone with the cart's id may have given it
 	}
-	return doc, err
+	return doc, nil
+}
+
+// compareUnits warns of each quantity that was stated in a unit, such as kilograms,
+// and that the merchant has taken for a number of items.
+func compareUnits(asked []ucp.LineRequest, doc *ucp.Resource) {
+	for _, want := range asked {
+		for _, l := range doc.LineItems {
+			if !want.Item.Unit.Each() && l.Item.Unit.Each() && l.Item.ID == want.Item.ID && l.Quantity == want.Quantity {
+				doc.Add(ucp.Warning("unit_not_applied", "The merchant did not apply the quantity_unit, and has %d whole items of %.200q.", l.Quantity, l.Item.Title))
+				break
+			}
+		}
+	}
 }
 
 // fromCart returns the request for a checkout with a cart's lines and codes.
 func fromCart(r ucp.CheckoutRequest, c *ucp.Resource) ucp.Request {
 	r.LineItems = make([]ucp.LineRequest, len(c.LineItems))
 	for i, l := range c.LineItems {
-		r.LineItems[i].Item.ID, r.LineItems[i].Quantity, r.LineItems[i].Attributes = l.Item.ID, l.Quantity, l.Attributes
+		r.LineItems[i] = ucp.LineRequest{Quantity: l.Quantity, Attributes: l.Attributes}
+		r.LineItems[i].Item.ID, r.LineItems[i].Item.Unit = l.Item.ID, l.Item.Unit
 	}
 	r.Discounts.Codes = business.AllCodes(c.Codes(), r.Discounts.Codes)
 	if r.Context == (ucp.Context{}) && c.Context != nil {
@@ -88,11 +109,14 @@ func (m *remote) call(ctx context.Context, home *storetools.Store, operation str
 // keepSignals gives r the signals of the first try under this key.
 func keepSignals(ctx context.Context, home *storetools.Store, r ucp.Request, key string) error {
 	_, signals := r.Hints()
-	return business.Records(home).Update(ctx, func(tx record.Tx) error {
-		return record.Change(ctx, tx, record.Key("shopper-signals", home.Shop.ID, key), remoteMemory, func(first **ucp.Signals) error {
-			*first = cmp.Or(*first, signals)
-			*signals = **first
+	var first ucp.Signals
+	err := business.Records(home).Update(ctx, func(tx record.Tx) error {
+		return record.Change(ctx, tx, record.Key("shopper-signals", home.Shop.ID, key), remoteMemory, func(stored **ucp.Signals) error {
+			*stored = cmp.Or(*stored, signals)
+			first = **stored
 			return nil
 		})
 	})
+	*signals = first
+	return err
 }

@@ -69,7 +69,7 @@ func (m *remote) show(ctx context.Context, home *storetools.Store, doc *ucp.Reso
 	}
 }
 
-const codeBadTotals = "totals_mismatch"
+const codeBadTotals catalog.Code = "totals_mismatch"
 
 // addsUp reports whether a checkout's rows add up to its total. If not, it hands
 // the checkout over to the buyer, and leaves the rows as the merchant gave them.
@@ -84,7 +84,7 @@ func addsUp(doc *ucp.Resource) bool {
 	return ok
 }
 
-// payable finds nothing, since a saved card is known only to the app's own gateway.
+// payable returns nil, since a saved card is known only to the app's own gateway.
 func (m *remote) payable(context.Context, string) (*checkout.Checkout, error) { return nil, nil }
 
 // complete reads the checkout first, and pays only for terms that add up and that
@@ -111,7 +111,7 @@ func (m *remote) complete(ctx context.Context, home *storetools.Store, r ucp.Req
 		return doc, nil
 	case had.Shown != business.Digest(doc.ID, doc.Terms()):
 		doc.SetStatus(ucp.Incomplete)
-		doc.Add(ucp.Error(ucp.PriceChanged, ucp.Recoverable, "The checkout is not as it was last read. Nothing was charged. Read it again, and complete it if the buyer agrees."))
+		doc.Add(ucp.Error(checkout.CodePriceChanged, ucp.Recoverable, "The checkout is not as it was last read. Nothing was charged. Read it again, and complete it if the buyer agrees."))
 		if had.Shown == "" {
 			return doc, nil
 		}
@@ -120,7 +120,8 @@ func (m *remote) complete(ctx context.Context, home *storetools.Store, r ucp.Req
 
 	var nonce string
 	err = m.changeCheckout(ctx, home, r.ID, func(c *remoteCheckout) {
-		// A try that was answered only after our read is one that this call repeats.
+		// A new nonce is due only if the last try had been answered when this call began.
+		// Otherwise this call is a retry of that one.
 		if c.Nonce == "" || had.Answered && c.Nonce == had.Nonce {
 			c.Nonce, c.Answered = uuid.NewString(), false
 		}

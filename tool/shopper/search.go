@@ -29,10 +29,12 @@ type searchArgs struct {
 		CatalogID  string      `json:"catalog_id,omitempty" jsonschema_description:"A group of merchants that the app has named."`
 		ucp.Hints
 	} `json:"catalog"`
+
+	_ struct{} `ignore:"meta"`
 }
 
-// A position is how far a search has come at one merchant: so many products past
-// the start of a page. A cursor holds those of the merchants that have more.
+// A position is how far a search has come at one merchant: Skip products after the
+// start of Page. A cursor holds a position for each merchant that has more.
 type position struct {
 	Page string `json:"p,omitempty"` // a remote merchant's own cursor
 	Skip int    `json:"s,omitempty"`
@@ -43,8 +45,9 @@ type run struct {
 	products []ucp.Product
 	messages []ucp.Message
 	from     position
-	next     *position // after the last product; nil if there are no more
-	final    bool      // it has near matches only if it has few full ones
+	next     *position    // after the last product; nil if there are no more
+	sort     catalog.Sort // that the search asked for
+	local    bool         // it is from a store in this process
 }
 
 func (s *set) searchCatalog(ctx context.Context, a searchArgs) (json.RawMessage, error) {
@@ -76,7 +79,7 @@ func (s *set) search(ctx context.Context, r ucp.SearchRequest, refs []reference,
 		return nil, err
 	}
 
-	var refused atomic.Pointer[error] // a fault of the caller's, and of no merchant's
+	var refused atomic.Pointer[error] // the request itself is at fault, so the search fails
 	runs, warnings := gather(ctx, s, merchants, func(ctx context.Context, m merchant) (*run, error) {
 		found, err := m.search(ctx, r, like, start[m.seller().Domain])
 		code := catalog.CodeOf(err)
@@ -89,12 +92,12 @@ func (s *set) search(ctx context.Context, r ucp.SearchRequest, refs []reference,
 		return nil, *err
 	}
 	list := &ucp.Listing{UCP: ucp.Success(ucp.CapSearch), Messages: join(messages, like.unseen(merchants), warnings, business.UnknownFilters(r.Filters.Unknown))}
-	dropNearMatches(runs, r.Pagination.Cursor == "")
+	dropNearMatches(runs)
 	list.Messages = join(list.Messages, messagesOf(merchants, runs))
 	var taken []map[string]position
 	list.Products, taken = mergeRuns(merchants, runs, r)
 	switch {
-	case len(list.Products) > 0 && len(list.Products[0].Lacks) > 0:
+	case len(list.Products) > 0 && len(list.Products[0].Lacks) > 0 && r.Pagination.Cursor == "":
 		list.Next = aboutProducts(ctx, list.Products, list.Messages, "Nothing matched in full. Tell the shopper what each product lacks.", chooseVariant, s.buyVariant())
 	case len(list.Products) > 0:
 		list.Next = aboutProducts(ctx, list.Products, list.Messages, chooseVariant, s.buyVariant())

@@ -107,7 +107,8 @@ type set struct {
 // At every merchant, in this process or remote:
 //
 //   - Each create_checkout makes a new checkout, unless a signed-in shopper repeats
-//     their idempotency key.
+//     their idempotency key and the first is unchanged or paid for. As the repeat may
+//     come from another chat, an update then gives the checkout a new id.
 //   - A cart's buyer is never shown to, or used for, anyone who did not give it.
 //   - complete_checkout charges only the terms that the caller was last shown.
 //   - A repeated key gets its first answer, so another card needs another key or none.
@@ -115,12 +116,10 @@ func Tools(source storetools.Source, opts *Options) []*tool.Tool {
 	s := &set{Options: *cmp.Or(opts, &Options{}), home: toolset.From(source)}
 	s.others = sync.OnceValues(s.configure)
 	s.Timeout = cmp.Or(s.Timeout, 5*time.Second)
-	var tools []*tool.Tool
-	aboutOrders := ordersDescription
+	shopping, view, openWorld, aboutOrders := s.marketTools, cards.Shopper, tool.Option(tool.OpenWorld), ordersDescription
 	if s.OneStore {
-		tools, aboutOrders = s.storeTools(), "Search the signed-in shopper's orders, newest first, with their items, totals, refunds and shipments."
-	} else {
-		tools = s.marketTools()
+		shopping, view, openWorld = s.storeTools, cards.OneStore, tool.Not(tool.OpenWorld)
+		aboutOrders = "Search the signed-in shopper's orders, newest first, with their items, totals, refunds and shipments."
 	}
 	personal := []*tool.Tool{tool.New("search_orders", aboutOrders, s.searchOrders, reads("Search orders")...)}
 	if s.Accounts != nil {
@@ -135,15 +134,9 @@ func Tools(source storetools.Source, opts *Options) []*tool.Tool {
 			tool.New("complete_approval", completeApprovalDescription, s.completeApproval, tool.Title("Report a purchase")),
 		)
 	}
-	tools = append(tools, tool.Defaults(personal, tool.SignIn())...)
-	if s.Cards && s.OneStore {
-		tools = cards.Add(cards.OneStore, tools, s.home, s.PictureHosts)
-	} else if s.Cards {
-		tools = cards.Add(cards.Shopper, tools, s.home, s.PictureHosts)
-	}
-	openWorld := tool.Option(tool.OpenWorld)
-	if s.OneStore {
-		openWorld = tool.Not(tool.OpenWorld)
+	tools := append(shopping(), tool.Defaults(personal, tool.SignIn())...)
+	if s.Cards {
+		tools = cards.Add(view, tools, s.home, s.PictureHosts)
 	}
 	return tool.Defaults(tools, tool.Not(tool.ReadOnly), tool.Destructive, tool.Not(tool.Idempotent), openWorld, tool.Untrusted,
 		toolset.Checked(source), tool.Validate(s.check), tool.Secret(s.secret),

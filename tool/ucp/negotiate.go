@@ -71,6 +71,7 @@ func (s *server) profile(ctx context.Context, store *storetools.Store, url strin
 	if store.Records == nil || s.agents.Knows(url) {
 		return s.agents.Profile(ctx, url)
 	}
+	// Each host counts apart, as a conversation does.
 	limit := guess.Limit{DB: store.Records, ShopID: store.Shop.ID, Kind: "profile", Most: badProfiles, Conversation: business.Host(url)}
 	if err := limit.Check(ctx); err != nil {
 		return nil, err
@@ -107,7 +108,7 @@ func protocolError(err error, store *storetools.Store) error {
 	if !ok {
 		return err
 	}
-	data := map[string]any{"code": cause.Code, "content": cause.Message}
+	data := map[string]any{"code": string(cause.Code), "content": cause.Message}
 	e := &tool.Error{Code: kind.code, Status: kind.status, Message: cause.Message, Data: data, Err: err}
 	if store.Shop.URL != "" {
 		data["continue_url"] = store.Shop.URL
@@ -122,7 +123,7 @@ func protocolError(err error, store *storetools.Store) error {
 	return e
 }
 
-// failure shapes what is left: bad arguments, and errors that are not shown.
+// failure returns the response for bad arguments and for internal errors.
 func (s *server) failure(ctx context.Context, e *tool.Error) any {
 	noAgent := func(p tool.Problem) bool {
 		return p.Path == "meta" || strings.HasPrefix(p.Path, "meta") && strings.Contains(p.Path, "ucp-agent")

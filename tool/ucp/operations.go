@@ -7,6 +7,7 @@ import (
 
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/ucp"
+	"github.com/storetools/storetools/tool"
 	"github.com/storetools/storetools/tool/internal/business"
 )
 
@@ -14,7 +15,7 @@ type agent struct {
 	Profile string `json:"profile" jsonschema_description:"The URL of the agent's UCP profile."`
 }
 
-// withMeta is in the arguments of every tool that withKey is not.
+// withMeta is the meta argument, with an optional idempotency key.
 type withMeta struct {
 	Meta struct {
 		Agent agent  `json:"ucp-agent"`
@@ -22,6 +23,7 @@ type withMeta struct {
 	} `json:"meta"`
 }
 
+// withKey is withMeta for the tools that require the key.
 type withKey struct {
 	Meta struct {
 		Agent agent  `json:"ucp-agent"`
@@ -29,8 +31,8 @@ type withKey struct {
 	} `json:"meta"`
 }
 
-func (m withMeta) agent() string { return m.Meta.Agent.Profile }
-func (m withKey) agent() string  { return m.Meta.Agent.Profile }
+func (m withMeta) meta() (profile, key string) { return m.Meta.Agent.Profile, m.Meta.Key }
+func (m withKey) meta() (profile, key string)  { return m.Meta.Agent.Profile, m.Meta.Key }
 
 type (
 	searchArgs struct {
@@ -120,49 +122,40 @@ func askBusiness(ctx context.Context, b *business.Business, a askArgs) (any, err
 	return b.Ask(ctx, a.Ask)
 }
 
-func read(operation string) func(context.Context, *business.Business, readArgs) (any, error) {
-	return func(ctx context.Context, b *business.Business, a readArgs) (any, error) {
-		return run(ctx, b, operation, a.agent(), "", ucp.Request{ID: a.ID})
-	}
+func (a readArgs) request() ucp.Request       { return ucp.Request{ID: a.ID} }
+func (a cancelArgs) request() ucp.Request     { return ucp.Request{ID: a.ID} }
+func (a createCartArgs) request() ucp.Request { return ucp.Request{Cart: &a.Cart} }
+func (a updateCartArgs) request() ucp.Request { return ucp.Request{ID: a.ID, Cart: &a.Cart} }
+func (a completeArgs) request() ucp.Request   { return ucp.Request{ID: a.ID, Pay: &a.Checkout} }
+
+func (a createCheckoutArgs) request() ucp.Request {
+	return ucp.Request{Checkout: &a.Checkout.CheckoutRequest, CartID: a.Checkout.CartID}
 }
 
-func cancel(operation string) func(context.Context, *business.Business, cancelArgs) (any, error) {
-	return func(ctx context.Context, b *business.Business, a cancelArgs) (any, error) {
-		return run(ctx, b, operation, a.agent(), a.Meta.Key, ucp.Request{ID: a.ID})
-	}
+func (a updateCheckoutArgs) request() ucp.Request {
+	return ucp.Request{ID: a.ID, Checkout: &a.Checkout}
 }
 
-func createCart(ctx context.Context, b *business.Business, a createCartArgs) (any, error) {
-	return run(ctx, b, ucp.CreateCart, a.agent(), a.Meta.Key, ucp.Request{Cart: &a.Cart})
+type purchaseArgs interface {
+	meta() (profile, key string)
+	request() ucp.Request
 }
 
-func updateCart(ctx context.Context, b *business.Business, a updateCartArgs) (any, error) {
-	return run(ctx, b, ucp.UpdateCart, a.agent(), a.Meta.Key, ucp.Request{ID: a.ID, Cart: &a.Cart})
-}
-
-func createCheckout(ctx context.Context, b *business.Business, a createCheckoutArgs) (any, error) {
-	return run(ctx, b, ucp.CreateCheckout, a.agent(), a.Meta.Key, ucp.Request{Checkout: &a.Checkout.CheckoutRequest, CartID: a.Checkout.CartID})
-}
-
-func updateCheckout(ctx context.Context, b *business.Business, a updateCheckoutArgs) (any, error) {
-	return run(ctx, b, ucp.UpdateCheckout, a.agent(), a.Meta.Key, ucp.Request{ID: a.ID, Checkout: &a.Checkout})
-}
-
-func completeCheckout(ctx context.Context, b *business.Business, a completeArgs) (any, error) {
-	return run(ctx, b, ucp.CompleteCheckout, a.agent(), a.Meta.Key, ucp.Request{ID: a.ID, Pay: &a.Checkout})
-}
-
-// run runs a cart or checkout operation, unless its key shows it to be a repeat.
-func run(ctx context.Context, b *business.Business, operation, agent, key string, r ucp.Request) (any, error) {
-	doc, err := business.Write{
-		Store: b.Store, Keys: business.Keys(b.Store, b.Store.Shop.ID), Merchant: business.Seller(b.Store).Domain,
-		Party: agent, Operation: operation, Request: r, Key: key, Args: r,
-		Call: func(ctx context.Context, operation string, r ucp.Request, _ string) (*ucp.Resource, error) {
+// purchase makes the tool of a cart or checkout operation.
+func purchase[A purchaseArgs](s *server, operation, title, description string, opts ...tool.Option) *tool.Tool {
+	return define(s, operation, title, description, func(ctx context.Context, b *business.Business, a A) (any, error) {
+		w := business.Write{Store: b.Store, Keys: business.Keys(b.Store, b.Store.Shop.ID), Merchant: business.Seller(b.Store).Domain, Operation: operation, Request: a.request()}
+		if w.Party, w.Key = a.meta(); operation == ucp.GetCart || operation == ucp.GetCheckout {
+			w.Key = ""
+		}
+		w.Args = w.Request
+		w.Call = func(ctx context.Context, operation string, r ucp.Request, _ string) (*ucp.Resource, error) {
 			return b.Call(ctx, operation, r)
-		},
-	}.Do(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return doc.Encode()
+		}
+		doc, err := w.Do(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return doc.Encode()
+	}, opts...)
 }

@@ -71,27 +71,21 @@ func Tools(source storetools.Source, opts *Options) []*tool.Tool {
 		define(s, ucp.GetProduct, "Get a product",
 			"Get one product in full, narrowed to the variants that have the selected options. Each option value says whether it exists and is available with the other selections.",
 			getProduct, tool.ReadOnly),
-		define(s, ucp.CreateCart, "Create a cart",
-			"Put variants in a new cart, and get its id and estimated totals. Read messages: the cart holds only what is in stock.",
-			createCart, tool.Not(tool.Idempotent)),
-		define(s, ucp.GetCart, "Get a cart", "Read a cart at today's prices.", read(ucp.GetCart), tool.ReadOnly),
-		define(s, ucp.UpdateCart, "Replace a cart",
-			"Replace a cart's contents. Whatever is left out is removed, so send every line that should stay.",
-			updateCart, tool.Destructive),
-		define(s, ucp.CancelCart, "Cancel a cart", "Discard a cart. The result is the cart as it was.", cancel(ucp.CancelCart), tool.Destructive),
-		define(s, ucp.CreateCheckout, "Create a checkout",
-			"Start a checkout from line items, or from a cart by its cart_id. Its status and messages say what it still needs.",
-			createCheckout, tool.Not(tool.Idempotent)),
-		define(s, ucp.GetCheckout, "Get a checkout",
-			"Read a checkout at today's prices. Use it to learn the outcome of a payment that is in progress, or that the buyer had to confirm at continue_url.",
-			read(ucp.GetCheckout), tool.ReadOnly),
-		define(s, ucp.UpdateCheckout, "Replace a checkout",
-			"Replace a checkout's lines, buyer, delivery and discount codes. Whatever is left out is removed, so send everything that should stay.",
-			updateCheckout, tool.Destructive),
-		define(s, ucp.CompleteCheckout, "Pay and place the order",
-			"Pay for a checkout that is ready_for_complete, once the buyer has agreed to its total. The order is placed only if the result's status is completed. A total that has changed since it was last read is not charged. Send one instrument, and a new idempotency key for each new try.",
-			completeCheckout, tool.Destructive),
-		define(s, ucp.CancelCheckout, "Cancel a checkout", "End a checkout that has not been paid for.", cancel(ucp.CancelCheckout), tool.Destructive),
+		purchase[createCartArgs](s, ucp.CreateCart, "Create a cart",
+			"Put variants in a new cart, and get its id and estimated totals. Read messages: the cart holds only what is in stock.", tool.Not(tool.Idempotent)),
+		purchase[readArgs](s, ucp.GetCart, "Get a cart", "Read a cart at today's prices.", tool.ReadOnly),
+		purchase[updateCartArgs](s, ucp.UpdateCart, "Replace a cart",
+			"Replace a cart's contents. Whatever is left out is removed, so send every line that should stay.", tool.Destructive),
+		purchase[cancelArgs](s, ucp.CancelCart, "Cancel a cart", "Discard a cart. The result is the cart as it was.", tool.Destructive),
+		purchase[createCheckoutArgs](s, ucp.CreateCheckout, "Create a checkout",
+			"Start a checkout from line items, or from a cart by its cart_id. Its status and messages say what it still needs.", tool.Not(tool.Idempotent)),
+		purchase[readArgs](s, ucp.GetCheckout, "Get a checkout",
+			"Read a checkout at today's prices. Use it to learn the outcome of a payment that is in progress, or that the buyer had to confirm at continue_url.", tool.ReadOnly),
+		purchase[updateCheckoutArgs](s, ucp.UpdateCheckout, "Replace a checkout",
+			"Replace a checkout's lines, buyer, delivery and discount codes. Whatever is left out is removed, so send everything that should stay.", tool.Destructive),
+		purchase[completeArgs](s, ucp.CompleteCheckout, "Pay and place the order",
+			"Pay for a checkout that is ready_for_complete, once the buyer has agreed to its total. The order is placed only if the result's status is completed. A total that has changed since it was last read is not charged. Send one instrument, and a new idempotency key for each new try.", tool.Destructive),
+		purchase[cancelArgs](s, ucp.CancelCheckout, "Cancel a checkout", "End a checkout that has not been paid for.", tool.Destructive),
 		define(s, ucp.AskBusiness, "Ask the store",
 			"Ask about the store's policies and services, such as returns and shipping. The answer comes from what the store has published.",
 			askBusiness, tool.ReadOnly),
@@ -105,11 +99,12 @@ type server struct {
 }
 
 // define makes the tool of an operation, which negotiates before it runs.
-func define[A interface{ agent() string }](s *server, operation, title, description string, do func(context.Context, *business.Business, A) (any, error), opts ...tool.Option) *tool.Tool {
+func define[A interface{ meta() (profile, key string) }](s *server, operation, title, description string, do func(context.Context, *business.Business, A) (any, error), opts ...tool.Option) *tool.Tool {
 	capability := ucp.CapabilityOf(operation)
 	offered := s.stores.Needs(func(store *storetools.Store) bool { return slices.Contains(business.Offers(store), capability) })
 	return tool.New(operation, description, toolset.Bind(s.stores, func(ctx context.Context, store *storetools.Store, args A) (any, error) {
-		b, err := s.negotiate(ctx, store, args.agent())
+		profile, _ := args.meta()
+		b, err := s.negotiate(ctx, store, profile)
 		if err != nil {
 			return nil, err
 		}

@@ -120,7 +120,7 @@ func (b *Business) completeCheckout(ctx context.Context, id string, r *ucp.Compl
 	c, err := b.Checkouts(ctx).Complete(ctx, id, p)
 	for i := 0; err == nil && len(instruments) > 1 && i < len(c.Messages); i++ {
 		if m := &c.Messages[i]; m.Code == checkout.CodePaymentRequired {
-			m.Code, m.Text = ucp.PaymentFailed, "The store takes one payment instrument, and was sent several. Nothing was charged."
+			m.Code, m.Text = checkout.CodePaymentFailed, "The store takes one payment instrument, and was sent several. Nothing was charged."
 		}
 	}
 	return c, err

@@ -109,7 +109,7 @@ func discounts(c *checkout.Checkout) *ucp.Discounts {
 	if len(c.Codes)+len(c.Discounts) == 0 {
 		return nil
 	}
-	doc := &ucp.Discounts{Codes: toolset.First(c.Codes, len(c.Codes))}
+	doc := &ucp.Discounts{Codes: append([]string{}, c.Codes...)}
 	for _, d := range c.Discounts {
 		doc.Applied = append(doc.Applied, ucp.Discount{Code: d.Code, Title: d.Title, Amount: d.Amount, Automatic: d.Code == ""})
 	}
@@ -135,7 +135,7 @@ var members = map[checkout.Field]string{
 }
 
 func message(m checkout.Message) ucp.Message {
-	doc := ucp.Message{Type: m.Type, Code: m.Code, Path: paths[m.Part], Content: m.Text}
+	doc := ucp.Message{Type: m.Type, Code: catalog.Code(m.Code), Path: paths[m.Part], Content: m.Text}
 	if doc.Path != "" && m.Index >= 0 {
 		doc.Path += fmt.Sprintf("[%d]", m.Index)
 	}

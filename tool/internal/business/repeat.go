@@ -129,11 +129,11 @@ func (w Write) repeatCheckout(ctx context.Context, first *ucp.Resource) (*ucp.Re
 // price, it is canceled: the other conversation has not seen them, and could pay.
 func (w Write) readShared(ctx context.Context, id string, o origin) (*ucp.Resource, error) {
 	doc, err := w.onID(ctx, ucp.GetCheckout, id)
-	if err != nil || !doc.Open() || Digest(doc.Terms()) == o.Terms {
-		return doc, err
+	if err == nil && doc.Open() && Digest(doc.Terms()) != o.Terms {
+		doc, err = w.onID(ctx, ucp.CancelCheckout, id)
 	}
-	if doc, err = w.onID(ctx, ucp.CancelCheckout, id); err == nil && doc.Status == ucp.Canceled {
-		doc.Add(ucp.Warning(codeChangedSince, "The checkout's terms changed after a repeated create_checkout had returned it again, so it was canceled. Nothing was charged. Start a new one."))
+	if err == nil && doc.Status == ucp.Canceled {
+		doc.Add(ucp.Warning(codeChangedSince, "Nothing was charged. A repeated create_checkout returned this checkout twice, so any change cancels it. Use the id that update_checkout returned, or start a new checkout."))
 	}
 	return doc, err
 }

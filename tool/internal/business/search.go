@@ -11,9 +11,43 @@ import (
 
 // The codes of the messages that say how a search was understood.
 const (
-	CodeApplied   = "conditions_applied"
-	CodeAvailable = "options_available"
+	CodeApplied   catalog.Code = "conditions_applied"
+	CodeAvailable catalog.Code = "options_available"
 )
+
+// NotApplied returns the warning for a filter that had no effect.
+func NotApplied(format string, args ...any) ucp.Message {
+	return ucp.Warning("filter_not_applied", format, args...)
+}
+
+// UnknownFilters warns of the filters that nobody here knows.
+func UnknownFilters(names []string) []ucp.Message {
+	if len(names) == 0 {
+		return nil
+	}
+	return []ucp.Message{NotApplied("These filters are not supported, and were not applied: %.40q.", toolset.First(names, 10))}
+}
+
+// Filter converts a request's filters, and warns of those that it cannot apply.
+func (b *Business) Filter(ctx context.Context, f ucp.Filters, c ucp.Context) (*catalog.Filter, []ucp.Message, error) {
+	filter := &catalog.Filter{MinPrice: f.Price.Min, MaxPrice: f.Price.Max, Categories: f.Categories}
+	if f.InStock() {
+		filter.Availability = catalog.InStock
+	}
+	for _, a := range f.Attributes {
+		filter.Attributes = append(filter.Attributes, catalog.Attribute(a))
+	}
+	messages := UnknownFilters(f.Unknown)
+	if c.Currency == "" || f.Price.Min == nil && f.Price.Max == nil {
+		return filter, messages, nil
+	}
+	currency, err := b.Store.Catalog().Currency(ctx)
+	if err == nil && !strings.EqualFold(currency, c.Currency) {
+		filter.MinPrice, filter.MaxPrice = nil, nil
+		messages = append(messages, NotApplied("%s has its prices in %s, so the price filter in %s was not applied.", Seller(b.Store).Name, currency, c.Currency))
+	}
+	return filter, messages, err
+}
 
 // Search returns a run of the products that match, and ignores r.Pagination.
 func (b *Business) Search(ctx context.Context, r ucp.SearchRequest, offset, limit int) (*ucp.Listing, error) {
@@ -32,7 +66,7 @@ func (b *Business) Search(ctx context.Context, r ucp.SearchRequest, offset, limi
 
 // Listing returns the response for what a search found.
 func (b *Business) Listing(found *catalog.Found, messages []ucp.Message) *ucp.Listing {
-	list := &ucp.Listing{UCP: ucp.Success(ucp.CapSearch), Pagination: &ucp.Pagination{More: found.More}, Messages: append(messages, Understood(found)...)}
+	list := &ucp.Listing{UCP: ucp.Success(ucp.CapSearch), Pagination: &ucp.Pagination{More: found.More}, Sort: found.Sort, Messages: append(messages, Understood(found)...)}
 	for _, m := range found.Matches {
 		doc := b.product(m.Product, m.Variant)
 		doc.Lacks = m.Lacks

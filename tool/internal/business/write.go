@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/storetools/storetools"
+	"github.com/storetools/storetools/cart/checkout"
 	"github.com/storetools/storetools/cart/idempotency"
 	"github.com/storetools/storetools/cart/record"
 	"github.com/storetools/storetools/catalog"
@@ -139,7 +140,7 @@ func (w Write) answer(doc *ucp.Resource) (json.RawMessage, idempotency.Outcome, 
 	if len(encoded) > maxStored {
 		stub := ucp.Resource{ID: cmp.Or(w.Request.ID, toolset.Clip(doc.ID, 1000)), UCP: ucp.Envelope{Status: tooLarge}}
 		for _, m := range toolset.First(errorsOf(doc), 5) {
-			stub.Add(ucp.Error(toolset.Clip(m.Code, 100), toolset.Clip(m.Severity, 100), toolset.Clip(m.Content, 500)))
+			stub.Add(ucp.Error(catalog.Code(toolset.Clip(string(m.Code), 100)), toolset.Clip(m.Severity, 100), toolset.Clip(m.Content, 500)))
 		}
 		encoded, err = stub.Encode()
 	}
@@ -150,9 +151,10 @@ func errorsOf(doc *ucp.Resource) []ucp.Message {
 	return slices.DeleteFunc(slices.Clone(doc.Messages), func(m ucp.Message) bool { return m.Type != "error" })
 }
 
-// repeat returns the first answer. It returns the resource as it is now if that
-// answer was not kept, or left a payment pending, or shows terms that are no
-// longer those which completing the checkout would charge.
+// repeat returns the first answer, or else the resource as it is now if:
+//
+//   - that answer was too large to keep, or left a payment pending; or
+//   - the checkout can still be paid for, and its terms have changed.
 func (w Write) repeat(ctx context.Context, first *ucp.Resource) (*ucp.Resource, error) {
 	unsettled := first.UCP.Status == tooLarge || first.Status == ucp.InProgress
 	if !unsettled && !first.Open() {
@@ -171,7 +173,7 @@ func (w Write) repeat(ctx context.Context, first *ucp.Resource) (*ucp.Resource, 
 		return first, nil
 	}
 	for _, m := range errorsOf(first) {
-		if (first.UCP.Status == tooLarge || m.Code == ucp.PaymentFailed) && !now.Says(m.Code) && now.Status != ucp.Completed {
+		if (first.UCP.Status == tooLarge || m.Code == checkout.CodePaymentFailed) && !now.Says(m.Code) && now.Status != ucp.Completed {
 			now.Add(m)
 		}
 	}
