@@ -72,7 +72,7 @@ func TestAnOrderByPriceSpansMerchants(t *testing.T) {
 	const search, prices = `{"catalog":{"query":%q}}`, "products.*.variants.0.price.amount"
 	a.call("search_catalog", search, "cheapest snowboard").Want(prices, "10000,20000,30000,40000,50000")
 	a.call("search_catalog", search, "most expensive snowboard").Want(prices, "50000,40000,30000,20000,10000")
-	testutil.Contains(t, a.call("search_catalog", search, "newest snowboard").At("messages.*.code"), "conditions_unchecked")
+	testutil.Contains(t, a.call("search_catalog", search, "newest snowboard").At("messages.*.code"), "filter_not_applied")
 	far.docs = boards(true, 50000) // a later page may have a cheaper one
 	testutil.Contains(t, a.call("search_catalog", search, "cheapest snowboard").At("messages.*.code"), "conditions_unchecked")
 }

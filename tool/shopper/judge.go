@@ -46,7 +46,7 @@ func (m *remote) judge(products []ucp.Product, query string, answer *ucp.Listing
 	byAmount := found.Sort == catalog.PriceAscending || found.Sort == catalog.PriceDescending
 	unordered := found.Sort != catalog.Relevance && (!byAmount || answer.Pagination != nil && answer.Pagination.More)
 	if judged.messages = business.Understood(found); len(found.Applied) > 0 && (partial || unordered) {
-		judged.messages = []ucp.Message{ucp.Warning("conditions_unchecked", "%s lists too little of its products to check these conditions in full, so one without lacks may still not meet them: %s.", m.Domain, toolset.Clip(strings.Join(found.Applied, "; "), 1000))}
+		judged.messages = append(business.Understood(&catalog.Found{Notes: found.Notes}), ucp.Warning("conditions_unchecked", "%s lists too little of its products to check these conditions in full, so one without lacks may still not meet them: %s.", m.Domain, toolset.Clip(strings.Join(found.Applied, "; "), 1000)))
 	}
 	return judged
 }
