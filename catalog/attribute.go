@@ -68,7 +68,7 @@ func (x *Index) attributeTest(a Attribute) *test {
 			}
 			terms = append(terms, sentence.Terms(name)...)
 		}
-		return x.kindTest(v, terms)
+		return x.kindTest(v, terms, nil)
 	}
 	return x.test(v, true)
 }

@@ -147,7 +147,7 @@ const (
 	inVendor   = "vendor term"
 	inValue    = "value term" // of any option, or among a product's colors
 	inCategory = "category word"
-	asType     = "type noun"
+	asType     = sentence.Type
 	asHead     = sentence.Kind // the noun of the title
 	asTag      = "tag noun"
 	asBoth     = "type noun in title"

@@ -85,14 +85,16 @@ func (x *Index) read(req *Request, currency string) *reading {
 	r.isTitle = len(r.AllTerms) > 1 && vocabulary{x}.IsTitle(r.AllTerms)
 
 	var kinds []string
-	if i := slices.IndexFunc(r.Values, func(v sentence.Value) bool { return v.Attribute == sentence.Kind }); i >= 0 {
+	if i := slices.IndexFunc(r.Values, func(v sentence.Value) bool { return v.Attribute == sentence.Kind && !v.Not }); i >= 0 {
 		kinds = r.Values[i].Kinds
-		r.kind = x.kindTest(r.Values[i], r.AllTerms)
+		r.kind = x.kindTest(r.Values[i], r.Terms, r.AllTerms)
 		r.tests, r.typedKind = append(r.tests, r.kind), x.typed(kinds) || x.hasTypes()
 	}
 	for _, v := range r.Values {
 		if v.Attribute != sentence.Kind {
 			r.tests = append(r.tests, x.test(x.forMen(v, kinds), false))
+		} else if v.Not {
+			r.tests = append(r.tests, x.kindTest(v, sentence.Terms(v.Any[0]), nil))
 		}
 	}
 	for _, term := range r.Terms {

@@ -91,7 +91,7 @@ func TestReportedWords(t *testing.T) {
 	for file, firsts := range map[string]map[string]string{
 		"elision":  {"huile olive": "Huile d'olive", "argile": "Savon à l’argile"},
 		"compound": {"jacke": "Regenjacke", "tasse": "Kaffeetasse"},
-		"plurals":  {"bocaux": "bocal", "jeux": "jeu", "lápices": "lápiz", "luces": "luz", "hüte": "hut"},
+		"plurals":  {"bocaux": "Bocal en verre", "jeux": "Jeu de cartes", "lápices": "Lápiz negro", "luces": "Luz de mesa", "hüte": "Hut"},
 		"kana":     {"リンゴ": "りんごジュース", "たおる": "タオル"},
 		"symbols":  {"learning c++": "Learning C++", "nova s9+": "Nova S9+ Case"},
 		"stopword": {"on shoe": "On Road Shoe"},
@@ -100,7 +100,7 @@ func TestReportedWords(t *testing.T) {
 		store, _ := realProducts(t, "../cases/search-"+file+".csv")
 		for text, want := range firsts {
 			found := ask(t, store, text)
-			if m := found.Matches; len(m) == 0 || m[0].Lacks != nil || !strings.Contains(strings.ToLower(m[0].Product.Title), strings.ToLower(want)) {
+			if m := found.Matches; len(m) == 0 || m[0].Lacks != nil || m[0].Product.Title != want {
 				t.Errorf("%q gave %s, want %s first", text, summary(found), want)
 			}
 		}

@@ -81,7 +81,8 @@ func TestSentences(t *testing.T) {
 				snowboards 399.99 or less; snowboards not over 390; snowboard, budget is 390; snowboards for $390; snowboards 390$ max;
 				snowboards up to USD 390; snowboards under 0.4k; snowboards no more than 399,50; snowbords under 400; snowboards not Ride;
 				I don't want to spend more than 390 on a snowboard; snowboards under $400.; snowboards not exceeding 390; snowboards<=390;
-				snowboards with a price below 400; Hi! Can you find me a snowboard that is under 400 dollars? Thanks`,
+				snowboards at or below $380; snowboards within my $390 budget; snowboards within a budget of 390; snowboards under three ninety;
+				top 3 cheapest snowboards less then 400; snowboards with a price below 400; Hi! Can you find me a snowboard that is under 400 dollars? Thanks`,
 			"custom ripcord": `snowboards 350-450; snowboards $350 to $450; snowboards over 350 and under 450; snowboards around 400;
 				snowboards between three hundred and fifty and four hundred dollars; snowboards $350+; snowboards 350 and up; men's snowboards;
 				snowboards at least 350; snowboards no less than 350; snowboard size 154 or 162; snowboards not kids or womens; snowboards 350 – 450 USD`,
@@ -90,27 +91,29 @@ func TestSentences(t *testing.T) {
 			"chopper":                `kids snowboard; snowboards not Burton or Ride; snowboard for kids under 200; children's snowboards; K2 snowboards; youth snowboard`,
 			"ripcord":                `Ride snowboards; sold out snowboards; snowboards except Burton and K2`,
 			"custom feather ripcord": `snowboard not kids; adult snowboards; snowboards, not for children; non-kids snowboards`,
-			"sir front":              `skis; ski; skis under 1,300; skis under 1.300,00; skis under two grand`,
+			"sir front":              `skis; ski; skis not boots; skis under 1,300; skis under 1.300,00; skis under two grand`,
 			"sir":                    `Line skis; skis over 1000; skis over a thousand; skis that aren't K2`,
 			"hawx":                   `ski boots; boots size 26.5; boots for ski; ski boots in black; boots not Burton`,
-			"moto":                   `snowboard boots; boots size 10 1/2; gray boots; boots size ten; boots US 10; size 10.5 grey snowboard boots; boots size 10½`,
-			"hawx moto":              `boots; black boots`,
-			"mitt":                   `under mitt; medium gloves; gloves in M; gloves xl; extra large gloves; blue gloves; leather gloves; gloves not red; black gloves size medium`,
-			"liner":                  `Under Armour; under armour gloves under 30; gloves without leather; non-leather gloves; small red gloves; gloves, no leather`,
-			"airmax":                 `Air Max 90; air max 90 in white; nike air max 90 size 10; black and white shoes; shoes over 100; air max`,
-			"airlow":                 `red shoes; shoes max 85; gold or red shoes; nike shoes for women; shoes, not white or gray`,
-			"nb":                     `New Balance; new balance shoes; grey shoes; unisex shoes; shoes but not nike; 574`,
-			"five":                   `No. 5; no 5 perfume; Maison No. 5`,
-			"average":                `Not Your Average Tee; not your average tee in white; white t-shirt`,
-			"average plain":          `t-shirts; tees; tshirt under 40`,
-			"plain":                  `light blue tee; black t-shirt; large t-shirt`,
-			"noshow":                 `no-show socks; no show socks under 10; socks without wool`,
-			"diamond":                `black diamond jacket; red jackets; diamond jacket size M`,
-			"shell":                  `black jacket; Bell jacket; waterproof jacket under 200`,
-			"diamond shell parka":    `coats & jackets; jackets or coats; jackets, coats`,
-			"bell":                   `bell; bells under 20`,
-			"bag":                    `bag 5 kg; dry bag under 20`,
-			"card":                   `gift card; gift cards under 60`,
+			"moto": `snowboard boots not ski boots; boots but not ski boots; boots size 10-11; snowboard boots;
+				boots size 10 1/2; gray boots; boots size ten; boots US 10; size 10.5 grey snowboard boots; boots size 10½`,
+			"hawx moto": `boots; black boots`,
+			"mitt":      `under mitt; medium gloves; gloves in M; gloves xl; extra large gloves; blue gloves; leather gloves; gloves not red; black gloves size medium`,
+			"liner": `gloves that don't contain leather; Under Armour;
+				under armour gloves under 30; gloves without leather; non-leather gloves; small red gloves; gloves, no leather`,
+			"airmax":              `Air Max 90; air max 90 in white; nike air max 90 size 10; black and white shoes; shoes over 100; air max`,
+			"airlow":              `red shoes; shoes max 85; gold or red shoes; nike shoes for women; shoes, not white or gray`,
+			"nb":                  `New Balance; new balance shoes; grey shoes; unisex shoes; shoes but not nike; 574`,
+			"five":                `No. 5; no 5 perfume; Maison No. 5`,
+			"average":             `Not Your Average Tee; not your average tee in white; white t-shirt`,
+			"average plain":       `t-shirts; tees; tshirt under 40`,
+			"plain":               `light blue tee; black t-shirt; large t-shirt`,
+			"noshow":              `no-show socks; no show socks under 10; socks without wool`,
+			"diamond":             `black diamond jacket; red jackets; diamond jacket size M`,
+			"shell":               `black jacket; Bell jacket; waterproof jacket under 200`,
+			"diamond shell parka": `coats & jackets; jackets or coats; jackets, coats`,
+			"bell":                `bell; bells under 20`,
+			"bag":                 `bag 5 kg; dry bag under 20`,
+			"card":                `gift card; gift cards under 60`,
 			"": `snowboard size 158 under 500; red gloves size M; purple boots; ski wax; Nike snowboard; snowboards under 100; heated gloves;
 				bag under 3 kg; women's jackets`,
 		} {

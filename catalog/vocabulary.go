@@ -82,12 +82,13 @@ func pairKey(first, second string) uint64 {
 	return maphash.Comparable(pairSeed, [2]string{first, second})
 }
 
-// kindTest returns the test for a kind of product, in a sentence that has these terms.
+// kindTest returns the test for a kind of product, asked for with these terms, in a
+// sentence that has all those.
 //
 // A product is of a kind if that is the noun of its type. It also is if that is the noun
 // of its title, or a tag, unless the store has a type for the kind and the product is
 // clearly of another: a "Krypto Chain" among the locks is no chain.
-func (x *Index) kindTest(v sentence.Value, terms []string) *test {
+func (x *Index) kindTest(v sentence.Value, terms, all []string) *test {
 	t := &test{attribute: sentence.Kind, label: "kind " + strings.Join(v.Any, " or "), names: v.Names, keys: []key{}}
 	typed := x.typed(v.Kinds)
 	for _, kind := range v.Kinds {
@@ -106,9 +107,12 @@ func (x *Index) kindTest(v sentence.Value, terms []string) *test {
 	if modifiers != nil && !hasAny(sentence.Terms(v.Any[0]), modifiers) {
 		t.label = "kind " + strings.Join(modifiers, " ") + " " + v.Any[0]
 	}
+	if t.not = v.Not; t.not {
+		t.label = "not " + t.label
+	}
 	t.has = func(_ *Product, f *facts) (bool, []Choice) {
 		typ, category := &f.shelf.typ, &f.shelf.category
-		if len(f.title.Terms) > 1 && hasRun(terms, f.title.Terms) {
+		if len(f.title.Terms) > 1 && hasRun(all, f.title.Terms) {
 			return true, nil // it was asked for by name
 		}
 		for _, m := range modifiers {

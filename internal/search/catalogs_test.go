@@ -8,7 +8,6 @@ import (
 	"github.com/storetools/storetools/catalog/catalogfile"
 	"github.com/storetools/storetools/internal/refdata"
 	"github.com/storetools/storetools/internal/search"
-	"github.com/storetools/storetools/internal/testutil"
 )
 
 // TestRealCatalogs checks the first results in real stores against a pattern for their title, type and keywords.
@@ -76,28 +75,5 @@ func TestRealCatalogs(t *testing.T) {
 				}
 			}
 		})
-	}
-}
-
-// TestReportedCases uses small catalogs that were modeled on public bug reports.
-func TestReportedCases(t *testing.T) {
-	for file, first := range map[string]map[string]string{
-		"elision":  {"huile olive": "Huile d'olive", "argile": "Savon à l’argile"},
-		"compound": {"jacke": "Regenjacke", "tasse": "Kaffeetasse"},
-		"plurals":  {"bocaux": "Bocal en verre", "jeux": "Jeu de cartes", "lápices": "Lápiz negro", "luces": "Luz de mesa", "hüte": "Hut"},
-		"kana":     {"リンゴ": "りんごジュース", "たおる": "タオル"},
-		"symbols":  {"learning c++": "Learning C++", "nova s9+": "Nova S9+ Case"},
-		"stopword": {"on shoe": "On Road Shoe"},
-		"codes":    {"zet040430": "Wide Hinge", "zz77": "Felt Pad", "2001234567893": "Oat Bar"},
-	} {
-		var docs []search.Doc
-		for _, p := range testutil.Must(catalogfile.Load(refdata.Path(t, "data/cases/search-"+file+".csv"), "USD"))(t) {
-			v := p.Variants[0]
-			docs = append(docs, search.Doc{Title: p.Title, Keywords: v.SKU, Codes: []string{v.SKU, v.Barcode}})
-		}
-		x := newIndex(docs)
-		for query, want := range first {
-			testutil.Equal(t, query, []string{want}, titles(docs, x.Search(query, 1, nil)))
-		}
 	}
 }

@@ -49,7 +49,8 @@ func (r *reader) oneValue(i int, sure bool, like string) (attribute string, valu
 			at++
 		}
 		if size, end := r.size(at, true); end > at && (!r.joined(at) || !r.joined(i)) {
-			return Size, []string{size}, end
+			sizes, end := r.sizeRange(size, end)
+			return Size, sizes, end
 		}
 	}
 	if colorWords[w] {
@@ -182,6 +183,26 @@ func (r *reader) size(i int, sure bool) (string, int) {
 		return size, end
 	}
 	return "", i
+}
+
+// sizeRange reads the "to 11" that may follow a size at i, and returns the sizes in between.
+func (r *reader) sizeRange(first string, i int) (sizes []string, end int) {
+	const longest = 12
+	at := i
+	if r.text(i) == "to" {
+		at++
+	} else if !r.free(i) || r.tokens[i].gap != '-' {
+		return []string{first}, i
+	}
+	low, lowErr := strconv.ParseFloat(first, 64)
+	high, highErr := strconv.ParseFloat(r.text(at), 64)
+	if lowErr != nil || highErr != nil || !r.isNumber(at) || high <= low || high > low+longest {
+		return []string{first}, i
+	}
+	for halves := range int(2*(high-low)) + 1 {
+		sizes = append(sizes, strconv.FormatFloat(low+float64(halves)/2, 'f', -1, 64))
+	}
+	return sizes, at + 1
 }
 
 // bareValue reads a size or color that nothing marks as one, such as the "158" of

@@ -50,11 +50,11 @@ type phrase struct {
 var phrases = func() map[string][]phrase {
 	m := map[string][]phrase{}
 	for meaning, list := range map[meaning]string{
-		below: `under, below, beneath, sub, <, less/cheaper/lower than, less expensive than, unter, weniger als, moins/menos de, meno di, onder, sotto`,
+		below: `under, below, beneath, sub, <, less/cheaper/lower than/then, less expensive than, unter, weniger als, moins/menos de, meno di, onder, sotto`,
 		atMost: `up to, upto, max, maximum, at most, at the most, within, < =, ≤, budget, limit, cap, capped at, ceiling, bis, hasta,
-			only/just have/got, spend, afford, pay`,
-		above:   `over, above, >, more/higher/greater/pricier/dearer than, more expensive than, exceed, exceeds, exceeding, beyond, north of, uber, plus/mas de`,
-		atLeast: `at least, min, minimum, > =, ≥, upwards/upward of, starting/start/starts at/from, ab`,
+			at or below/under, less than or equal to, budgets, only/just have/got, spend, afford, pay`,
+		above:   `over, above, >, more/higher/greater/pricier/dearer than/then, more expensive than, exceed, exceeds, exceeding, beyond, north of, uber, plus/mas de`,
+		atLeast: `at least, at or above/over, more/greater than or equal to, min, minimum, > =, ≥, upwards/upward of, starting/start/starts at/from, ab`,
 		about:   `around, about, approximately, approx, roughly, near, close to, circa, ~`,
 		between: `between, from, zwischen, entre`,
 		orLess:  `or/and less/under/below/lower/cheaper/down, max, maximum, tops, at most, at the most, budget, limit, is my budget/limit/max`,
@@ -122,7 +122,7 @@ var (
 		anyone someone somebody whose when sold selling offered offering offers stocked carried carrying left money worth retail retails
 		youve youre weve lets let fetch bring pull recommendations recommendation suggestions ideas idea suitable possible possibly provided
 		every whatever whichever even instead then well quite pretty absolutely definitely strictly exactly
-		presently immediately able listed`)
+		presently immediately able listed u ur plz contain contains containing include includes including use uses using`)
 
 	// nouns are the filler that may be what a store sells, as a "range" is.
 	nouns = set("range can stock list shop store fit color colour")

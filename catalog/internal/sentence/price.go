@@ -125,6 +125,8 @@ func (r *reader) number(i int) (thousandths int64, end int) {
 		switch w := r.text(j); {
 		case numberWords[w] > 0 && (group%100 == 0 || group%10 == 0 && numberWords[w] < 10):
 			group += numberWords[w]
+		case numberWords[w] >= 20 && 0 < group && group < 10: // "four fifty"
+			group = 100*group + numberWords[w]
 		case w == "hundred" && group < 100:
 			group = max(group, 1) * 100
 		case (w == "thousand" || w == "grand") && total == 0:
@@ -160,7 +162,8 @@ func (r *reader) price(i int) bool {
 		}
 	}
 	m, start := r.phrase(at, below, between)
-	for m != nothing && m != between && slices.Contains([]string{"of", "is", "price", "budget", "about", "around"}, r.text(start)) {
+	for m != nothing && m != between && slices.Contains([]string{"of", "is", "my", "price", "budget", "about", "around"}, r.text(start)) ||
+		m != nothing && r.text(start) == "a" && (r.text(start+1) == "budget" || r.text(start+1) == "$" && r.tokens[start+1].gap != 0 || r.isNumber(start+1)) {
 		start++
 	}
 	a, ok := r.amount(start)

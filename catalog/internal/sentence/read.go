@@ -9,7 +9,7 @@ import (
 type Store interface {
 	// Has reports whether a product has a value: the [SizeKey] of a size, or the terms
 	// of a brand or a color, joined by spaces. For [Word] it is a value of any other option,
-	// and for [Kind] the noun of a title.
+	// and for [Kind] and [Type] the noun of a title and of a type.
 	Has(attribute, key string) bool
 
 	// KindHas is Has among the products of some kinds, or all if there are none.
@@ -193,6 +193,11 @@ func (r *reader) condition(i int) bool {
 	}
 	r.Doubtful = doubtful || end == i+1 && !strings.HasSuffix(r.text(i), "est") && r.content(end)
 	r.apply(m, false)
+	if m >= cheapest && m <= bestSelling && r.isNumber(i-1) && len(r.text(i-1)) < 3 && (!r.content(i-2) || r.text(i-2) == "top") {
+		if i--; r.text(i-1) == "top" { // "top 3 cheapest"
+			i--
+		}
+	}
 	r.take(i, end)
 	return true
 }
@@ -259,6 +264,12 @@ func (r *reader) exclusion(start, at int) bool {
 		}
 		v.Any = append(v.Any, r.span(at, end))
 		if at = r.alternative(end, true); at == end || !r.content(at) || r.startsCondition(at) {
+			// "Not boots" rules out a kind, where "no hood" rules out a part.
+			if w := r.text(start); len(v.Any) == 1 && w != "no" && w != "non" && w != "without" {
+				if v.Kinds = r.store.Kinds(r.tokens[end-1].term, false); v.Kinds != nil && r.store.Has(Type, v.Kinds[0]) {
+					v.Attribute = Kind
+				}
+			}
 			r.Values = append(r.Values, v)
 			r.take(start, end)
 			return true

@@ -17,6 +17,7 @@ const (
 	Kind   = "kind"
 	Word   = "" // anything that a product mentions
 
+	Type  = "type noun" // see [Store.Has]
 	Start = "start of " // see [Keys]
 )
 
