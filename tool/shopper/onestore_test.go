@@ -53,7 +53,8 @@ func TestBuyAtOneStore(t *testing.T) {
 	a.fail("invalid", "create_cart", `{"cart":{"line_items":[{"item":{"id":%q,"quantity_unit":{"unit":"KGM","scale":1}},"quantity":5}]}}`, ucptest.Variant(21))
 
 	// Each document can be sent back as it came.
-	c := a.call("create_cart", `{"cart":{"line_items":[{"item":{"id":%q},"quantity":1,"attributes":{"initials":"AL"}}]}}`, ucptest.Variant(21))
+	c := a.call("create_cart", `{"cart":{"line_items":[{"item":{"id":%q},"quantity":1,"attributes":{"initials":"AL"}}],"buyer":{"email":"ada@example.com"}}}`, ucptest.Variant(21))
+	a.call("get_cart", `{"id":%q}`, c.At("id")).Want("buyer.email", "ada@example.com")
 	a.fail("missing", "update_cart", `{"id":%q,"cart":{}}`, c.At("id"))
 	a.call("update_cart", `{"id":%q,"cart":%s}`, c.At("id"), c.Text).Want("line_items", c.At("line_items"), "ignored_arguments", "")
 	me := a.call("get_account", `{}`)

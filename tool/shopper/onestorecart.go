@@ -47,6 +47,20 @@ func (c *storeContents) request() *ucp.CartRequest {
 	return r
 }
 
+// A storeCart has the buyer's e-mail address, for a platform's own checkout page.
+type storeCart struct {
+	storeContents
+	Buyer struct {
+		Email string `json:"email,omitempty"`
+	} `json:"buyer,omitzero"`
+}
+
+func (c *storeCart) request() *ucp.CartRequest {
+	r := c.storeContents.request()
+	r.Buyer.Email = c.Buyer.Email
+	return r
+}
+
 type storeID struct {
 	ID string `json:"id"`
 }
@@ -65,13 +79,13 @@ func (s *set) getAtStore(operation string) func(context.Context, storeID) (json.
 
 type (
 	createStoreCartArgs struct {
-		Cart storeContents `json:"cart"`
+		Cart storeCart `json:"cart"`
 		storeKey
 	}
 	// An update can be repeated as it is, so it needs no key.
 	updateStoreCartArgs struct {
 		storeID
-		Cart storeContents `json:"cart"`
+		Cart storeCart `json:"cart"`
 
 		_ struct{} `ignore:"meta"`
 	}

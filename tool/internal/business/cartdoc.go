@@ -43,7 +43,7 @@ func (b *Business) cart(c *cart.Cart, buyer ucp.Buyer, where ucp.Context) *ucp.R
 	if len(c.Codes) > 0 {
 		doc.Discounts = &ucp.Discounts{Codes: c.Codes}
 		if b.Has(ucp.CapDiscount) || !b.Store.Can(storetools.Checkout) {
-			doc.Add(ucp.Info("discount_deferred", "Discount codes are checked and applied at checkout."))
+			doc.Add(ucp.Info("discount_deferred", "A discount code that the totals do not show yet is checked at checkout."))
 		} else {
 			doc.Add(noCodes)
 		}
