@@ -122,7 +122,10 @@ var (
 		anyone someone somebody whose when sold selling offered offering offers stocked carried carrying left money worth retail retails
 		youve youre weve lets let fetch bring pull recommendations recommendation suggestions ideas idea suitable possible possibly provided
 		every whatever whichever even instead then well quite pretty absolutely definitely strictly exactly
-		presently immediately able listed u ur plz contain contains containing include includes including use uses using`)
+		presently immediately able listed plz`)
+
+	// holding is filler only in an exclusion: "doesn't contain nuts".
+	holding = set("contain contains containing include includes including use uses using")
 
 	// nouns are the filler that may be what a store sells, as a "range" is.
 	nouns = set("range can stock list shop store fit color colour")

@@ -244,7 +244,7 @@ func (r *reader) exclusion(start, at int) bool {
 			r.add(v, start, end)
 			return true
 		}
-		if !r.idle(at) {
+		if !r.idle(at) && !holding[r.text(at)] {
 			break
 		}
 	}
