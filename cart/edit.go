@@ -58,7 +58,8 @@ func Clear() Edit {
 // Replace leaves the cart with these entries and no others. Lines that stay
 // keep their id and their place. An entry stands for the line with its id and
 // variant, or else for that variant's line, or else for a new one. Entries for
-// the same line add up. An entry with no attributes and no plan leaves its line's as they are.
+// the same line add up. An entry with no attributes and no plan leaves its line's as
+// they are, unless another entry gives that line's: it is then a line of its own.
 func Replace(entries ...Entry) Edit {
 	return Edit{entries: entries, least: 1, apply: func(lines, entries []Entry) ([]Entry, *Refusal) {
 		if len(lines) > MaxReplace {
@@ -71,6 +72,9 @@ func Replace(entries ...Entry) Edit {
 			i := lineByID(lines, e.LineID)
 			if i < 0 || !e.names(lines[i]) {
 				i = lineByVariant(lines, e)
+			}
+			if i >= 0 && e.LineID == "" && !e.alike(lines[i]) && slices.ContainsFunc(entries, lines[i].alike) {
+				i = -1 // another entry stands for that line, so these units are meant to differ
 			}
 			lines = addTo(lines, i, e)
 		}

@@ -47,7 +47,7 @@ func (s *set) nextSteps(m merchant, operation string, doc *ucp.Resource) (steps 
 	case doc.Status == ucp.Ready && !refused:
 		return append(steps, "Show the shopper the lines, the delivery and the total. Once they agree, call complete_checkout.")
 	}
-	return append(steps, "Resolve the errors in messages by sending the whole checkout again with update_checkout.")
+	return append(steps, "Resolve the errors in messages.", "Call update_checkout with the whole checkout.")
 }
 
 // aboutProducts returns steps as the advice that goes with products, and adds what

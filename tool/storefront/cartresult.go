@@ -66,6 +66,9 @@ func newCartResult(shop *catalog.Shop, c *cart.Cart) *cartResult {
 		l := &lines[i]
 		p, v := l.Item.Product, &l.Item.Variant
 		it := lineItem{ID: l.VariantID, Title: p.Title, VariantTitle: v.Title, Handle: p.Handle, UnitPrice: newMoney(v.Price)}
+		if l.PlanID != "" { // so that an agent which sends the line back keeps its plan
+			it.ID = catalog.PlanVariantID(l.VariantID, l.PlanID)
+		}
 		if i < maxLinesWithLinks && p.Handle != "" {
 			it.URL, it.Image, it.Fields = shop.VariantURL(p, v), shop.Absolute(l.Item.Image().URL), briefFields(v.Fields)
 		}

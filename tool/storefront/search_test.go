@@ -49,12 +49,12 @@ func TestAStoreThatIsNotShopifys(t *testing.T) {
 	price := catalog.Money{Amount: 900}
 	v := visitStore(t, openMemory(t, memory.Data{Shop: catalog.Shop{URL: "https://acme.example"}, Products: []*catalog.Product{
 		{ID: "20", Title: "Cap", Variants: []catalog.Variant{{ID: "1", Price: price}}},
-		{ID: "2", Title: "Mug", Fields: map[string]any{"volume": 300}, Variants: []catalog.Variant{{ID: "20", Price: price, Fields: map[string]any{"bin": "A4"}}}},
+		{ID: "2", Title: "Mug", Fields: map[string]any{"volume": 300}, FAQs: []catalog.Document{{Title: "Is it dishwasher safe?", Text: "Yes."}}, Variants: []catalog.Variant{{ID: "20", Price: price, Fields: map[string]any{"bin": "A4"}}}},
 	}}), nil)
 	v.want(v.search("mug"), "products.variant_id", "20", "products.fields.volume", "300")
 	shown := v.call("show_variant", `{"catalog":{"variant_id":20}}`)
 	v.want(shown, "handle", "mug")
-	v.want(v.call("get_product", fmt.Sprintf(`{"catalog":{"id":%q}}`, shown.get("url"))), "variants.fields.bin", "A4")
+	v.want(v.call("get_product", fmt.Sprintf(`{"catalog":{"id":%q}}`, shown.get("url"))), "variants.fields.bin", "A4", "faqs.answer", "Yes.")
 	if all := v.text("create_cart", lines(item("20", 1))) + v.text("proceed_to_checkout", `{}`); strings.Contains(all, "gid") || !strings.Contains(all, "A4") {
 		t.Errorf("the cart is %s", all)
 	}
