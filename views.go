@@ -117,7 +117,9 @@ func (s *Store) RequestService() *conversation.RequestService {
 // CartService returns the cart rules over the store's carts.
 func (s *Store) CartService() *cart.Service {
 	service := &cart.Service{Carts: s.Carts, Products: s.Catalog(), Shoppers: s.Shoppers, MaxQuantity: s.MaxQuantity}
-	if s.Carts == nil && s.Can(Carts) {
+	if s.Carts != nil {
+		service.Records = s.Records
+	} else if s.Can(Carts) {
 		service.Carts = cart.NewBackend(s.metered(), &s.Shop, service.Products)
 	}
 	if s.Shoppers == nil && s.Records != nil {

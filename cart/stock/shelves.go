@@ -32,10 +32,10 @@ func (b *Book) load(ctx context.Context, g record.Getter, productIDs []string) (
 	return s, err
 }
 
-func (s shelves) tally(u units) tally { return s[u.ProductID][u.VariantID] }
+func (s shelves) tally(u units) tally { return s[u.ProductID][tallyKey(u.VariantID, u.Shared)] }
 
 func (s shelves) has(u units) bool {
-	_, ok := s[u.ProductID][u.VariantID]
+	_, ok := s[u.ProductID][tallyKey(u.VariantID, u.Shared)]
 	return ok
 }
 
@@ -43,7 +43,7 @@ func (s shelves) set(u units, t tally) {
 	if s[u.ProductID] == nil {
 		s[u.ProductID] = shelf{}
 	}
-	s[u.ProductID][u.VariantID] = t
+	s[u.ProductID][tallyKey(u.VariantID, u.Shared)] = t
 }
 
 // hold adds all to the held units, or with a sign of −1 takes them off.

@@ -77,6 +77,7 @@ const (
 type units struct {
 	ProductID string `json:"product"`
 	Line
+	Shared bool `json:"shared,omitempty"` // see [catalog.Variant.SharedStock]
 
 	backorder bool
 	reading   *reading // nil for units that come from a record
@@ -90,12 +91,12 @@ func (b *Book) Reserve(ctx context.Context, id string, lines []Line) error {
 		} else if m.State != "" {
 			return nil
 		}
-		for _, u := range all {
+		for i, u := range all {
 			if left := s.tally(u).left(); left < u.Quantity && !u.backorder {
 				return &Shortage{VariantID: u.VariantID, Left: max(0, left)}
 			}
+			s.hold(all[i:i+1], +1) // a later variant may share the count
 		}
-		s.hold(all, +1)
 		*m = movement{held, all}
 		return nil
 	})
@@ -206,7 +207,7 @@ func (b *Book) lookUp(ctx context.Context, lines []Line) ([]units, error) {
 			continue
 		}
 		at[it.Variant.ID] = len(all)
-		all = append(all, units{it.Product.ID, Line{it.Variant.ID, l.Quantity}, it.Variant.Backorder, new(read(it.Product, &it.Variant, started))})
+		all = append(all, units{it.Product.ID, Line{it.Variant.ID, l.Quantity}, it.Variant.SharedStock, it.Variant.Backorder, new(read(it.Product, &it.Variant, started))})
 	}
 	return all, nil
 }

@@ -10,8 +10,16 @@ import (
 // recentSales is how many sales a tally remembers the time of.
 const recentSales = 16
 
-// A shelf is the record of one product: its tallies, by variant id.
+// A shelf is the record of one product: its tallies, by [tallyKey].
 type shelf map[string]tally
+
+// tallyKey is a variant's id, or empty for the count that variants share.
+func tallyKey(variantID string, shared bool) string {
+	if shared {
+		return ""
+	}
+	return variantID
+}
 
 // A tally is the stock of one variant. The units on hand are Listed − Sold, and
 // include the held ones.

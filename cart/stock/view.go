@@ -40,14 +40,14 @@ type correction struct {
 func (b *Book) correction() *correction { return &correction{Book: b, started: time.Now()} }
 
 func (c *correction) variant(p *catalog.Product, v *catalog.Variant, s shelf) {
-	t, ok := s[v.ID]
+	t, ok := s[tallyKey(v.ID, v.SharedStock)]
 	if !ok || v.Stock == nil {
 		return
 	}
 	r := read(p, v, c.started)
 	t, news := t.after(r)
 	if news {
-		c.news = append(c.news, units{ProductID: p.ID, Line: Line{VariantID: v.ID}, reading: new(r)})
+		c.news = append(c.news, units{ProductID: p.ID, Line: Line{VariantID: v.ID}, Shared: v.SharedStock, reading: new(r)})
 	}
 	if v.Stock = new(t.left()); !v.Backorder {
 		*v.Stock = max(0, *v.Stock)
