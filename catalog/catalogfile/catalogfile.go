@@ -74,10 +74,12 @@ func Load(path, currency string) ([]*catalog.Product, error) {
 //   - a file of another kind, with no products, or over 512 MiB
 //   - text that is neither UTF-8 nor UTF-16 with a byte order mark
 //   - a price in another currency
-//   - a number such as 1.234 whose mark the file's other numbers do not explain
+//   - a number such as 1.234, if the file's other numbers do not show whether the
+//     point separates decimals or thousands
 //   - tracked stock with no quantities
-//   - an unknown column that seems to be the file's only word on sale prices,
-//     stock or what is published; other unknown columns are ignored
+//   - an unknown column whose name or values suggest that a variant costs less, is
+//     out of stock or is not for sale; other unknown columns are ignored, and so
+//     is any whose name starts with "Meta:"
 func Read(r io.Reader, currency string) ([]*catalog.Product, error) {
 	c, err := parse(r, currency, time.UTC)
 	if err != nil {

@@ -259,6 +259,7 @@ var badRows = []struct {
 	{"Title,Price,Inventory quantity\nHat,1,2.5\n", 2, "Inventory quantity", "whole number"},
 	{"Title,Price,Barcode\nHat,1,4.00638E+12\n", 2, "Barcode", "rounded"},
 	{"Title,Price,Published\nHat,1,soon\n", 2, "Published", "true or false"},
+	{"Title,Price,Published\nHat,1,(1)\n", 2, "Published", "true or false"},
 	{"Title,Price,Status\nHat,1,live\n", 2, "Status", "active"},
 	{"Export\nHandle,Title,Cost\nhat,Hat,1\n", 2, "", "no column named Variant Price or Price"},
 	{"Title,Price,Variant Price\nHat,1,2\n", 1, "Variant Price", "same thing"},

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/storetools/storetools/backend/memory"
+	"github.com/storetools/storetools/cart"
+	"github.com/storetools/storetools/cart/stock"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/catalog/catalogfile"
 	"github.com/storetools/storetools/internal/refdata"
@@ -96,13 +98,29 @@ func TestWooCommerce(t *testing.T) {
 		Options: []catalog.Option{{Name: "Size", Values: []string{"S", "L"}}},
 		Variants: []catalog.Variant{
 			{ID: "3", SKU: "AP-S", Title: "S", Choices: size("S"), Price: usd(3000), Grams: 250, Stock: new(0), SoldOut: true, Image: catalog.Image{URL: "https://s.example/s.jpg"}},
-			{ID: "4", Title: "L", Choices: size("L"), Price: usd(2900), ListPrice: usd(3400), Grams: 250, Stock: new(6), Backorder: true},
+			{ID: "4", Title: "L", Choices: size("L"), Price: usd(2900), ListPrice: usd(3400), Grams: 250, Stock: new(6), SharedStock: true, Backorder: true},
 		},
 	}, {
 		ID: "6", Handle: "recipes", Title: "Recipes",
 		Variants: []catalog.Variant{{ID: "6", Price: usd(500), Digital: true, Stock: new(0), Backorder: true, Fields: map[string]any{"availability": "backorder"}}},
 	}}, read(t, wooCSV, "USD"))
 	equal(t, read(t, wooCSV, "USD"), read(t, strings.Replace(wooCSV, "\n2,", "\n2.0,", 1), "USD"))
+	equal(t, read(t, wooCSV, "USD"), read(t, strings.Replace(wooCSV, "'-1", "−1.0", 1), "USD"))
+}
+
+func TestVariationsShareTheirParentsStock(t *testing.T) {
+	products := read(t, `ID,Type,Name,Stock,Regular price,Parent,Attribute 1 name,Attribute 1 value(s)
+1,variable,Cap,3,,,Size,"S, M, L"
+2,variation,Cap - S,parent,9,id:1,Size,S
+3,variation,Cap - M,,9,id:1,Size,M
+4,variation,Cap - L,2,9,id:1,Size,L
+`, "USD")
+	store := testutil.Must(memory.New(memory.Data{Products: products}))(t)
+	twoOfEach := cart.Add(cart.Entry{VariantID: "2", Quantity: 2}, cart.Entry{VariantID: "3", Quantity: 2}, cart.Entry{VariantID: "4", Quantity: 2})
+	equal(t, 5, testutil.Must(store.CartService().Edit(t.Context(), "", twoOfEach))(t).Count())
+
+	testutil.Check(t, store.Stock().Commit(t.Context(), "sale", []stock.Line{{VariantID: "2", Quantity: 3}}))
+	equal(t, 2, testutil.Must(store.CartService().Edit(t.Context(), "", twoOfEach))(t).Count())
 }
 
 // offers lists each variant as a shopper would meet it.

@@ -164,7 +164,7 @@ func (p *jsonProduct) rows(line int, path string) []*row {
 		})
 	}
 	for i, v := range p.Variants {
-		if !v.Tracker.present { // a quantity is then the only word on stock
+		if !v.Tracker.present { // any quantity then counts as tracked
 			v.Tracker.text = "shopify"
 		}
 		add(path+"variants["+strconv.Itoa(i)+"].", &[fieldCount]string{

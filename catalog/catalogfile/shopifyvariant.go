@@ -91,14 +91,14 @@ func (b *builder) variant(r *row) catalog.Variant {
 
 func (b *builder) setStock(v *catalog.Variant, r *row) {
 	counted := r.get(fieldQuantity) != ""
-	// A list with no tracker column means its quantities.
+	// In a file with no tracker column, a quantity means that stock is tracked.
 	if r.get(fieldTracker) == "" && (b.has[fieldTracker] || !counted) {
 		return
 	}
 	switch {
 	case counted || b.has[fieldQuantity]: // a blank cell is zero
 		v.Stock = new(b.count(r, fieldQuantity))
-		// Shopify's own verdict outranks ours.
+		// A variant that Shopify calls available with no stock is on backorder.
 		v.Backorder = v.Backorder || *v.Stock <= 0 && b.flag(r, fieldAvailable, false)
 	case b.separator != 0 && !v.Backorder:
 		b.rejectOnce(r, fieldTracker, "stock is tracked, but the file has no quantities, as in an export from a shop with several locations; "+

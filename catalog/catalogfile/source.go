@@ -158,7 +158,8 @@ func (s *Source) download(ctx context.Context) (file []byte, etag string, err er
 	return file, resp.Header.Get("ETag"), err
 }
 
-// readSettled refuses a file that changes as it is read, since half a table is a table too.
+// readSettled refuses a file that changes while it is read, since a half-written
+// table could load as a shorter catalog.
 func readSettled(path string) ([]byte, error) {
 	f, err := os.Open(path)
 	if err != nil {

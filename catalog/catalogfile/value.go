@@ -32,7 +32,7 @@ func (b *builder) flag(r *row, f field, ifBlank bool) bool {
 		return ifBlank
 	}
 	yes, known := flags[keyword(text)]
-	if !known || strings.Contains(text, "-") { // -1 is not 1
+	if !known || strings.ContainsAny(text, "-−–(") { // -1 and (1) are not 1
 		b.reject(r, f, "%.40q is not true or false", text)
 	}
 	return yes

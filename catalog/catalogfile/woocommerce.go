@@ -139,8 +139,8 @@ func soldAtItsPrice(r *row) bool {
 }
 
 func (b *builder) wooPublished(r *row) bool {
-	if text := unescaped(r, fieldPublished); text == "-1" || text == "2" { // a draft, or pending review
-		return false
+	if strings.ContainsAny(r.get(fieldPublished), "0123456789") {
+		return b.count(r, fieldPublished) == 1 // -1 is a draft, 0 is private and 2 is pending review
 	}
 	return b.flag(r, fieldPublished, true)
 }
@@ -173,7 +173,7 @@ func (b *builder) wooVariant(p *catalog.Product, i int, r, parent *row) {
 	v.TaxExempt = tax == "none" || tax == "shipping"
 
 	if counted := inherited(fieldQuantity); counted.get(fieldQuantity) != "" {
-		v.Stock = new(b.count(counted, fieldQuantity))
+		v.Stock, v.SharedStock = new(b.count(counted, fieldQuantity)), counted != r
 		v.Backorder = keyword(counted.get(fieldBackorder)) == "notify" || b.flag(counted, fieldBackorder, false)
 	}
 	if status := inherited(fieldAvailable); keyword(status.get(fieldAvailable)) == "backorder" {
