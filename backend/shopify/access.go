@@ -9,8 +9,8 @@ import (
 	"time"
 )
 
-// An extra is a part of our operations that a store works without. The .graphql
-// files name it in a comment on each of its lines.
+// An extra is an optional part of an operation. In the .graphql files, each of its
+// lines ends in a comment that names it.
 type extra string
 
 const (
@@ -18,7 +18,7 @@ const (
 	extraStock         extra = "stock"
 	extraPlans         extra = "plans"
 	extraPlanRequired  extra = "planRequired"
-	extraCostly        extra = "costly" // past the limit of a request without a token
+	extraCostly        extra = "costly" // would exceed the cost limit of a request without a token
 	extraFields        extra = "fields"
 	extraVariantFields extra = "variantFields"
 	extraSizeGuide     extra = "sizeGuide"
@@ -34,7 +34,7 @@ type permission struct {
 
 const customerData = "approval for protected customer data"
 
-// permissions are by the field's name in a response.
+// The permissions of each API, by the field's name in a response.
 var (
 	storefrontPermissions = map[string]permission{
 		"tags":                   {extraTags, "the scope unauthenticated_read_product_tags"},
@@ -59,8 +59,8 @@ var (
 	}
 )
 
-// deniedFor is how long a denial is believed, so that a scope which the merchant
-// adds is used without a restart.
+// deniedFor is how long a denied field is left out. It is then asked for again, so
+// that a scope which the merchant adds takes effect without a restart.
 const deniedFor = time.Hour
 
 // An access keeps an API's operations in step with what Shopify lets it read.
@@ -136,8 +136,8 @@ func (p problem) deniedField() (field string, denied bool) {
 	return field, true
 }
 
-// onlyLacks reports whether each problem cost data no more than its own field.
-// GraphQL takes the parent away too if the field may not be null.
+// onlyLacks reports whether data is complete but for the fields that the problems
+// name. If a failed field may not be null, GraphQL also drops its parent.
 func onlyLacks(data json.RawMessage, list []problem) bool {
 	var root any
 	if json.Unmarshal(data, &root) != nil {

@@ -88,6 +88,7 @@ func (c *cache) put(key string, value any, weight int, life lifetime) {
 	}
 }
 
+// scaleKey is the context key of the bytes that a load has received.
 type scaleKey struct{}
 
 // weigh counts a response towards the entry that ctx is loading, if any.

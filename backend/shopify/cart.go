@@ -86,7 +86,7 @@ func (w *wireCart) entries() []cart.Entry {
 	return entries
 }
 
-// A reading is a cart as Shopify last gave it, with what we know beside.
+// A reading is a cart as Shopify last returned it, and what the request adds to that.
 type reading struct {
 	now   *wireCart  // with no id until it is made
 	buyer cart.Buyer // see buyerOf
@@ -143,9 +143,9 @@ func (s *shop) Cart(ctx context.Context, id string) (*cart.Cart, error) {
 
 // read returns a cart, and adds the variants with these ids to items.
 //
-// A cart with lines is never moved to the buyer's country, since Shopify drops for
-// good what it cannot send there. It is read again as from its own country, where
-// other things may be in stock.
+// A cart with lines is never moved to the buyer's country, since Shopify would drop
+// the lines that it cannot ship there. If the countries differ, the cart is read
+// again for its own country, whose stock is what counts.
 func (s *shop) read(ctx context.Context, id string, variantIDs []string, items map[string]catalog.Item) (r *reading, err error) {
 	r = &reading{}
 	var country string

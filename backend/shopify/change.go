@@ -46,6 +46,9 @@ func (s *shop) ChangeCart(ctx context.Context, c cart.Change) (*cart.Cart, error
 			continue
 		}
 		refusal := &cart.Refusal{Code: cart.CodeDeclined, Message: "The store declined the change: " + declined.Message, Cart: w.result()}
+		if declined.Code == "VARIANT_REQUIRES_SELLING_PLAN" {
+			refusal.Code, refusal.Message = cart.CodeInvalidPlan, refusal.Message+w.whereToSubscribe()
+		}
 		if c.CartID == "" {
 			currency, err := s.Currency(ctx)
 			if err != nil {
@@ -105,6 +108,20 @@ func (s *shop) plan(ctx context.Context, c cart.Change) (w *write, err error) {
 	return w, nil
 }
 
+// whereToSubscribe names the pages of the products that were to be added without a
+// plan. It is for a token that may not read plans, so that none can be offered.
+func (w *write) whereToSubscribe() string {
+	var pages []string
+	for _, e := range w.want {
+		if item, ok := w.items[e.VariantID]; ok && e.LineID == "" && e.PlanID == "" {
+			if page := w.store.Shop.ProductURL(item.Product); !slices.Contains(pages, page) {
+				pages = append(pages, page)
+			}
+		}
+	}
+	return " The shopper can choose a plan on the product's page (" + strings.Join(firstOf(pages, 10), ", ") + ")."
+}
+
 func (w *write) result() *cart.Cart {
 	c := w.cart(w.reading)
 	c.Messages = slices.Concat(w.warnings, w.bundled(), c.Messages)
@@ -140,11 +157,13 @@ func (w *write) changeLines(ctx context.Context) error {
 	if err := w.settle(ctx, func() diff { return w.goal.rest(w.now) }); err != nil {
 		return err
 	}
-	// What was set again may have come to nothing.
+	// Shopify leaves a line of quantity 0 where it had no stock.
 	return w.settle(ctx, func() diff { return diff{remove: emptyLines(w.now)} })
 }
 
-// recover deals with a failure to grow the cart, and returns nil if it grew after all.
+// recover handles a failed request to add or raise lines. If its outcome is unknown,
+// it reads the cart, and returns nil if the units arrived. If Shopify declined it,
+// it undoes the part that was made.
 func (w *write) recover(ctx context.Context, touched map[slot]bool, cause error) error {
 	declined := errors.As(cause, new(*userError))
 	f, failed := errors.AsType[*failure](cause)
@@ -174,8 +193,8 @@ func (w *write) recover(ctx context.Context, touched map[slot]bool, cause error)
 	return cause
 }
 
-// settle sends a diff that only sets and removes. That is safe to work out and
-// send again, once the cart has been read again.
+// settle sends a diff that only sets quantities and removes lines. Unlike an add,
+// that is safe to repeat, so after an unknown outcome it reads the cart and tries again.
 func (w *write) settle(ctx context.Context, next func() diff) error {
 	untouched := slices.Equal(w.now.entries(), w.have)
 	err := w.send(ctx, next())

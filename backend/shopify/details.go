@@ -19,10 +19,9 @@ func (r *reading) stored() cart.Details {
 	return d
 }
 
-// Shopify keeps a buyer's e-mail address and phone number, but not their name nor
-// who gave them. For a signed-in shopper those are in a record, which counts only
-// while Shopify has the same contact.
-
+// Shopify keeps a buyer's e-mail address and phone number, but neither their name nor
+// which shopper gave them. For a signed-in shopper, a record of this kind has those.
+// It is ignored once Shopify has another address or number.
 const buyerKind = "shopify-buyer"
 
 func (w *wireCart) contact() cart.Buyer {
@@ -30,11 +29,11 @@ func (w *wireCart) contact() cart.Buyer {
 }
 
 func (s *shop) buyerOf(ctx context.Context, w *wireCart) (cart.Buyer, error) {
-	contact := w.contact()
-	if contact == (cart.Buyer{}) || s.store.Records == nil {
+	contact, db := w.contact(), s.records(ctx)
+	if contact == (cart.Buyer{}) || db == nil {
 		return contact, nil
 	}
-	b, _, err := record.Load[cart.Buyer](ctx, s.store.Records, cartKey(buyerKind, w.ID))
+	b, _, err := record.Load[cart.Buyer](ctx, db, cartKey(buyerKind, w.ID))
 	if b.Email != contact.Email || b.Phone != contact.Phone {
 		b = contact
 	}
@@ -44,7 +43,7 @@ func (s *shop) buyerOf(ctx context.Context, w *wireCart) (cart.Buyer, error) {
 // keepBuyer records who gave the contact that the cart now has. The cart has been
 // changed by then, so a failure is only logged.
 func (w *write) keepBuyer(ctx context.Context) {
-	b, contact, db := w.details.Buyer, w.now.contact(), w.store.Records
+	b, contact, db := w.details.Buyer, w.now.contact(), w.records(ctx)
 	if b == w.buyer {
 		return
 	}

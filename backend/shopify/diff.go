@@ -32,8 +32,9 @@ func newLine(s slot, quantity int) lineInput {
 	return in
 }
 
-// A slot names units that are alike, in a way that holds across a write. Line ids
-// do not: a discount splits a slot over several lines, and anew after each write.
+// A slot is a variant with its attributes and plan. Changes are worked out by slot
+// and not by line id, because a discount may split a slot over several lines, and
+// split it differently after each write.
 type slot cart.Entry
 
 func slotOf(e cart.Entry) slot {
@@ -43,7 +44,7 @@ func slotOf(e cart.Entry) slot {
 	return slot(e)
 }
 
-// A tally is lines by their slots.
+// A tally is a cart's units and line ids, by slot.
 type tally struct {
 	slots []slot // oldest first
 	units map[slot]int
@@ -75,8 +76,8 @@ func (t tally) set(s slot, units int) []lineInput {
 // A goal is the entries that a cart had, and those that it should have.
 type goal struct{ had, wanted tally }
 
-// tally counts all of a cart's lines, with those of quantity 0, and with those
-// that it had and that have since become parts of a bundle.
+// tally counts a cart's lines. It includes those of quantity 0, and earlier lines
+// that have since become parts of a bundle.
 func (g goal) tally(now *wireCart) tally {
 	var entries []cart.Entry
 	for _, line := range slices.Backward(now.Lines.Nodes) {
@@ -90,8 +91,9 @@ func (g goal) tally(now *wireCart) tally {
 	return tallyOf(entries)
 }
 
-// growth returns the new lines and the raised ones. If there are any, lowered
-// lines go with them, which can be undone as a removal cannot.
+// growth returns the first request of a change: the new lines and the raised ones.
+// Lowered lines go with them, since those can be restored and removed lines cannot.
+// It also returns the slots whose quantity changes.
 func (g goal) growth() (d diff, touched map[slot]bool) {
 	var lower []lineInput
 	touched = map[slot]bool{}
@@ -112,10 +114,10 @@ func (g goal) growth() (d diff, touched map[slot]bool) {
 	return d, touched
 }
 
-// rest returns what is left to do once a cart has grown. Besides removing and
-// lowering, it mends what Shopify does when one variant is in several slots and
-// stock is short: it cuts an old one to raise another, and gives a new one none
-// of the units that are about to be freed.
+// rest returns the second request of a change, which removes and lowers lines. It
+// also corrects two things that Shopify does when a variant is in several slots and
+// stock is short: it cuts one slot to raise another, and it gives a new slot none of
+// the units that this request frees.
 func (g goal) rest(now *wireCart) diff {
 	grown, freed := map[string]bool{}, map[string]bool{}
 	for _, s := range slices.Concat(g.had.slots, g.wanted.slots) {

@@ -120,13 +120,13 @@ type response struct {
 	}
 }
 
-// decode puts a reply's data in out, or says why it has none. Partial data counts
-// as none, since a list with holes would pass for a whole one, unless all that it
-// lacks is fields that a store can do without.
+// decode puts a reply's data in out, or says why it has none. Partial data is a
+// failure, since a list with gaps would look complete. The exception is data that
+// lacks only optional fields.
 func (a *api) decode(r reply, token string, out any) *failure {
 	var body response
 	syntaxErr := json.Unmarshal(r.body, &body)
-	var grave, slight problems
+	var grave, slight problems // slight ones are about optional fields
 	for _, p := range body.Errors {
 		if token != "" {
 			p.Message = strings.ReplaceAll(p.Message, token, "…")

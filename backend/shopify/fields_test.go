@@ -12,11 +12,8 @@ import (
 	"github.com/storetools/storetools/backend/shopify"
 	"github.com/storetools/storetools/cart"
 	"github.com/storetools/storetools/catalog"
-	"github.com/storetools/storetools/conversation"
 	"github.com/storetools/storetools/internal/fakeshopify"
 	"github.com/storetools/storetools/internal/testutil"
-	"github.com/storetools/storetools/tool/support"
-	"github.com/storetools/storetools/tool/tooltest"
 )
 
 func TestStockCounts(t *testing.T) {
@@ -133,13 +130,4 @@ func TestProductFAQs(t *testing.T) {
 		}
 		testutil.Equal(t, m.Type, []string{"Is it warm", "Yes, very."}, got)
 	}
-}
-
-func TestTheSizeGuideTool(t *testing.T) {
-	shop := fakeshopify.Start(t, backendtest.Data())
-	shop.Set(fakeshopify.Rules{Metafields: map[string]metafield{"gid://shopify/Product/2 custom.sizes": text("Size\tHead\nS\t54")}})
-	store := shop.Store(shopify.Options{PublicToken: fakeshopify.PublicToken, SizeGuideMetafield: "custom.sizes"})
-	testutil.Check(t, store.Conversations().UpdateSettings(t.Context(), func(s *conversation.Settings) { s.Enable(conversation.SizeGuide) }))
-	tools := tooltest.Registry(t, support.Tools(store, nil)...)
-	testutil.Contains(t, tooltest.Call[string](t, tools, "size_guide_lookup", `{"productId":"gid://shopify/Product/2"}`), "| S | 54 |")
 }

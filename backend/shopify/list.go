@@ -80,7 +80,7 @@ func (s *shop) list(ctx context.Context, q catalog.Query) (*catalog.Page, error)
 			return page, err
 		}
 	}
-	// Shopify wants every word, and no product has them all. The best that have some stand in.
+	// Shopify requires every word, and no product has them all, so search for any of them.
 	l.vars["query"], l.words = loose, ""
 	r, err := s.fetch(ctx, l, "", firstScan, whole)
 	if err != nil {
@@ -148,7 +148,7 @@ func (s *shop) scan(ctx context.Context, l listing, q catalog.Query, keep func(*
 			return page, nil
 		case seen < maxScan:
 		case len(page.Products) == q.Limit:
-			page.More = true // this page is right, and the next one will say that it cannot be
+			page.More = true // this page is complete; the next one will fail as too broad
 			return page, nil
 		default:
 			return nil, errTooBroad
@@ -156,9 +156,9 @@ func (s *shop) scan(ctx context.Context, l listing, q catalog.Query, keep func(*
 	}
 }
 
-// byCode returns the products that have the filter's SKU or barcode. Shopify
-// gives only a few, and also those whose codes merely start alike, so it reports
-// whether they can be trusted to be all.
+// byCode returns the products that have the filter's SKU or barcode, and whether
+// those are all of them. Shopify returns at most ten, among which may be products
+// whose codes only start the same.
 func (s *shop) byCode(ctx context.Context, f catalog.Filter) (found []*catalog.Product, complete bool, err error) {
 	exact, field, spellings := catalog.Filter{SKU: f.SKU}, "VARIANTS_SKU", []string{f.SKU}
 	if f.SKU == "" {
@@ -173,7 +173,7 @@ func (s *shop) byCode(ctx context.Context, f catalog.Filter) (found []*catalog.P
 			}
 			err := s.query(ctx, "ProductsByCode", v, &data)
 			if code := catalog.CodeOf(err); data.ByCode == nil && (err == nil || code == codeBadRequest || code == codeDenied) {
-				return nil, nil // see predicting
+				return nil, nil // the buyer's language has no predictive search
 			} else if err != nil {
 				return nil, err
 			}

@@ -105,9 +105,7 @@ func (a *admin) find(ctx context.Context, number string) (*order.Order, error) {
 func bestMatch(found []wireOrder, key string) *wireOrder {
 	for _, is := range []func(wireOrder) bool{
 		func(w wireOrder) bool { return order.NumberKey(w.Name) == key },
-		func(w wireOrder) bool {
-			return strings.EqualFold(w.ConfirmationNumber, key)
-		},
+		func(w wireOrder) bool { return strings.EqualFold(w.ConfirmationNumber, key) },
 		func(w wireOrder) bool { return strconv.Itoa(w.Number) == key },
 		func(w wireOrder) bool { return order.SameNumber(key, w.Name) },
 	} {

@@ -46,7 +46,7 @@ func quote(text string) string {
 type siteSearch struct {
 	run                       *run // with both products and cursors
 	policies, pages, articles []catalog.Document
-	predicted                 bool // or else the rest is unknown
+	predicted                 bool // predictive search answered, and filled the fields below
 	collections               []catalog.Collection
 	byCode                    []*catalog.Product
 }

@@ -72,7 +72,7 @@ func TestReplicasTakeTurns(t *testing.T) {
 	db, id := memory.NewRecords(), shop.AddCart(line{VariantID: hat, Quantity: 1})
 	var wg sync.WaitGroup
 	for range 3 {
-		store := shop.Store(shopify.Options{})
+		store := new(*shop.Store(shopify.Options{})) // an app may keep a copy
 		store.Keep(db)
 		shopify.AsReplica(store)
 		for range 4 {

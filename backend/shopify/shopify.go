@@ -40,8 +40,8 @@ import (
 // Requests use HTTPS. Only a domain like "http://127.0.0.1:8080", for a test
 // server on this machine, is reached without.
 //
-// The backend uses the Records and the Logger of the store that New returns, as
-// they are at each call. Set them on that store, and not on a copy of it.
+// Warnings, such as that Shopify denied a field, go to the Logger of the store that
+// New returns, also when a copy of that store makes the call.
 func New(domain string, opts *Options) (*storetools.Store, error) {
 	o := *cmp.Or(opts, &Options{})
 	home, err := parseDomain(domain)
@@ -76,7 +76,7 @@ func New(domain string, opts *Options) (*storetools.Store, error) {
 
 // A shop is the abilities that come from the Storefront API.
 type shop struct {
-	store    *storetools.Store // for its Records and Logger, which the app sets after New
+	store    *storetools.Store // for its fields, which the app may set after New
 	home     *url.URL
 	ownPages bool // links are made from catalog.Shop, and Shopify's are dropped
 	api      *api

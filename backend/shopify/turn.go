@@ -1,6 +1,7 @@
 package shopify
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/storetools/storetools/cart"
 	"github.com/storetools/storetools/cart/record"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/wait"
@@ -27,6 +29,12 @@ var (
 	errLeaseLost = errors.New("shopify: the turn at a cart ended early")
 )
 
+// records returns those of the store that is calling, which may be a copy of the
+// one that New returned.
+func (s *shop) records(ctx context.Context) record.DB {
+	return cmp.Or(cart.RecordsFrom(ctx), s.store.Records)
+}
+
 // cartKey names a record about a cart without holding its token. Tokens are unique
 // among shops, and stores for one shop may differ in Shop.ID, so that is left out.
 func cartKey(kind, cartID string) string {
@@ -38,7 +46,7 @@ func cartKey(kind, cartID string) string {
 // takeTurn waits until nobody else is changing a cart. The context that it returns
 // ends if the turn cannot be kept.
 func (s *shop) takeTurn(ctx context.Context, cartID string) (turn context.Context, done func(), err error) {
-	l := lease{s.store.Records, cartKey("shopify-turn", cartID), rand.Text()}
+	l := lease{s.records(ctx), cartKey("shopify-turn", cartID), rand.Text()}
 	unlock, err := s.changing.Lock(ctx, l.key)
 	if err != nil || l.db == nil {
 		return ctx, unlock, err

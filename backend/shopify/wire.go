@@ -142,7 +142,7 @@ func (s *shop) variant(w *wireVariant) catalog.Variant {
 	return v
 }
 
-// product converts a Heading, a Card or a Whole. Only the first has no variant.
+// product converts the fragments Heading, Card and Whole. A Heading has no variants.
 func (s *shop) product(w *wireProduct) *catalog.Product {
 	p := &catalog.Product{
 		ID:      w.ID,

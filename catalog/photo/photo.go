@@ -54,7 +54,7 @@ var _ catalog.PhotoMatcher = (*Index)(nil)
 type entry struct {
 	productID string
 	thumbnail *thumbnail // for the built-in matcher
-	vector    []float32  // for an Embedder; of length 1
+	vector    []float32  // for an Embedder; a unit vector
 }
 
 // A match is an entry, and how far it is from what is sought.
@@ -69,7 +69,7 @@ func nearer(a, b match) int { return cmp.Compare(a.distance, b.distance) }
 func NewIndex(opts *Options) *Index { return &Index{opts: *cmp.Or(opts, &Options{})} }
 
 // Add indexes a picture of a product, which may have several. It takes the
-// files that [Index.MatchPhoto] takes, and waits however many others are waiting.
+// same files as [Index.MatchPhoto], but is never throttled: it waits for its turn.
 func (x *Index) Add(ctx context.Context, productID string, file []byte) error {
 	e, err := x.describe(ctx, file)
 	if err != nil {
