@@ -139,7 +139,7 @@ func TestColumnsThatDecideNothingAreIgnored(t *testing.T) {
 	for names, values := range map[string]string{
 		"Cost price,Price / Canada,Regular price": "4.50,8,12", "Sale price,Special price,On sale": ",9.00,no",
 		"Stock note (product.metafields.custom.stock),Meta: Left": "ask,0", "Availability,Active,Discontinued": "in stock,yes,no",
-		"Available colors,Quantity per pack,Discount eligible": "red,3,yes", "Reviews,Width,Organic": "0,7.25,no",
+		"Available colors,Quantity per pack,Discount eligible": "red,3,yes", "Reviews,Width,Organic,Sold,Net price": "0,7.25,no,12,7.50",
 	} {
 		testutil.Equal(t, names, want, read(t, "Title,Price,"+names+"\nHat,9,"+values+"\n", "USD"))
 	}
@@ -221,6 +221,8 @@ var badRows = []struct {
 	{"Title,Price,Active\nHat,2,no\n", 2, "Active", "what is for sale"},
 	{"Title,Price,Our price\nHat,20,12\n", 2, "Our price", "a sale price"},
 	{"Title,Price,Prix soldé\nHat,20,12\n", 2, "Prix soldé", "a sale price"},
+	{"Title,Price,Sale price incl. VAT\nHat,20,12\n", 2, "Sale price incl. VAT", "a sale price"},
+	{"Title,Price,Qty at location\nHat,20,0\n", 2, "Qty at location", "seems to give stock"},
 	{"Title,Price,Rea\nHat,20,14.99\n", 2, "Rea", "a sale price"},
 	{"Name,Price,Regular price\nHat,12,20\n", 2, "Price", "named Sale price"},
 	{"Title,Price,Kvar\nCap,20,3\nHat,20,0\n", 3, "Kvar", "seems to give stock"},

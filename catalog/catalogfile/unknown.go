@@ -38,12 +38,12 @@ var hints = []struct {
 	names *regexp.Regexp
 	hint  hint
 }{
-	{anyWord(`metafields?|^meta|^google-shopping|^attribute|^included|^custom-(label|number)|low-stock|pickup|sell-on-\pL+|min(imum)?|max(imum)?|keeping|per|` +
-		`cost|costs|wholesale|purchase|supplier|margin|msrp|rrp|uvp|compare|shipping|tax|vat|deposit|installment|loyalty|` +
-		`photos?|images?|colou?rs|sizes|codes?|eligible|locations?$`), hintHarmless},
+	{anyWord(`metafields?|^meta|^google-shopping|^attribute|^included|^custom-(label|number)|min(imum)?|max(imum)?|codes?|eligible`), hintHarmless},
 	{anyWord(`(sale|special|offer|promo)-(price-)?(starts?|ends?|from|to|until|dates?)`), hintSaleDates},
 	{anyWord(`(sales?|special|offer|promo|promotional|reduced|final|current|selling|new)-?price|discount(ed)?(price)?|on-?sale|^sale$|` +
 		`(angebots|sonder|aktions)preis|rabatt|soldé|remise|oferta|descuento|desconto|sconto|scontato|korting|aanbieding`), hintSalePrice},
+	{anyWord(`costs?|wholesale|purchase|supplier|margin|msrp|rrp|uvp|compare|shipping|tax|vat|net|netto|unit|deposit|installment|loyalty|` +
+		`low-stock|pickup|sell-on-\pL+|keeping|per-(pack|box|case|item|order|customer)|photos?|images?|colou?rs|sizes|^(stock|inventory)-location$`), hintHarmless},
 	{regexp.MustCompile(`price|pricing|preis|prix|precio|prezzo|preço|prijs|pris$|cena|hinta|fiyat|цена|価格|价格|가격|سعر`), hintPrice},
 	{regexp.MustCompile(`^(is-?)?(disabled|inactive|hidden|draft|archived|deleted|discontinued|sold|sold-?out|out-?of-?stock|unavailable|ausverkauft|épuisé|agotado)$`), hintGone},
 	{regexp.MustCompile(`^(is-?)?(active|enabled|visible|visibility|published|live|online|for-sale|aktiv|actif|activo|attivo|actief)$`), hintShown},
@@ -79,9 +79,10 @@ func (t *table) addUnknown(r *row, index, line int, text string) {
 }
 
 var (
-	inStockWords = []string{"instock", "available", "y", "x", "ja", "oui", "sí", "si"}
-	soldOutWords = []string{"outofstock", "soldout", "oos", "unavailable", "notavailable", "discontinued", "ausverkauft", "épuisé", "agotado", "esaurito", "esgotado", "uitverkocht"}
-	writtenAsSum = regexp.MustCompile(`\d[.,]\d\d(\D|$)|\p{Sc}`)
+	inStockWords   = []string{"instock", "available", "y", "x", "ja", "oui", "sí", "si"}
+	shownWords     = []string{"visible", "active", "public", "published", "catalogsearch"}
+	soldOutWords   = []string{"outofstock", "soldout", "oos", "unavailable", "notavailable", "discontinued", "ausverkauft", "épuisé", "agotado", "esaurito", "esgotado", "uitverkocht"}
+	looksLikeMoney = regexp.MustCompile(`\d[.,]\d\d(\D|$)|\p{Sc}`)
 )
 
 // checkUnknown refuses the row's unknown values that seem to overrule what its
@@ -117,11 +118,12 @@ func (b *builder) decides(h hint, text string, price catalog.Money) (what string
 	case h == hintSalePrice && !saleKnown && !no && (!isAmount || amount != price.Amount),
 		h == hintPrice && !saleKnown && cheaper,
 		// Less than a third of the price is more likely a cost or a measure.
-		h == hintNone && !saleKnown && !b.has[fieldListPrice] && cheaper && amount > price.Amount/3 && writtenAsSum.MatchString(text):
+		h == hintNone && !saleKnown && !b.has[fieldListPrice] && cheaper && amount > price.Amount/3 && looksLikeMoney.MatchString(text):
 		return "a sale price", fieldSalePrice
 	case h == hintSaleDates && saleKnown && !b.has[fieldSaleDates] && !b.has[fieldSaleEnd]:
 		return "the dates of a sale", fieldSaleDates
-	case h == hintGone && !no, h == hintShown && !yes && !slices.Contains([]string{"visible", "active", "public", "published", "catalogsearch"}, word):
+	case h == hintGone && !no && (yes || !isAmount), // a number is a count of sales
+		h == hintShown && !yes && !slices.Contains(shownWords, word):
 		return "what is for sale", fieldStatus
 	case stockKnown:
 	case h == hintStock && (!yes || word == "1"), // which may be a count
