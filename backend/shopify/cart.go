@@ -138,7 +138,7 @@ func (s *shop) Cart(ctx context.Context, id string) (*cart.Cart, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.cart(r), nil
+	return hide(s.cart(r), nil), nil
 }
 
 // read returns a cart, and adds the variants with these ids to items.

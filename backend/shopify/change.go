@@ -100,7 +100,7 @@ func (s *shop) plan(ctx context.Context, c cart.Change) (w *write, err error) {
 	maps.Copy(w.items, asAsked(c.VariantIDs, w.items))
 
 	w.before, w.have, w.details = w.now, w.now.entries(), w.stored()
-	w.want = c.Plan(slices.Clone(w.have), w.items)
+	w.want = planHidden(w.have, func(have []cart.Entry) []cart.Entry { return c.Plan(have, w.items) })
 	w.goal = goal{tallyOf(w.have), tallyOf(w.want)}
 	if c.Details != nil {
 		w.details = c.Details(w.stored())
@@ -123,7 +123,7 @@ func (w *write) whereToSubscribe() string {
 }
 
 func (w *write) result() *cart.Cart {
-	c := w.cart(w.reading)
+	c := hide(w.cart(w.reading), w.want)
 	c.Messages = slices.Concat(w.warnings, w.bundled(), c.Messages)
 	return c
 }

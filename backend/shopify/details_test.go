@@ -63,3 +63,18 @@ func TestSubscriptions(t *testing.T) {
 		})
 	}
 }
+
+func TestAnAppsAttributesAreHiddenAndKept(t *testing.T) {
+	_, store := open(t, backendtest.Data())
+	carts := store.CartService()
+	gift := cart.Entry{VariantID: hat, Quantity: 1, Attributes: cart.NewAttributes(map[string]string{"_app": "7"})}
+	c := testutil.Must(carts.Edit(t.Context(), "", cart.Add(gift)))(t)
+	testutil.Equal(t, "to the caller who gave them", []any{gift.Attributes, 0}, []any{c.Lines[0].Attributes, len(c.Messages)})
+
+	c = testutil.Must(carts.Edit(t.Context(), c.ID, cart.Replace(units(2, hat))))(t)
+	read := testutil.Must(carts.Cart(t.Context(), c.ID))(t)
+	testutil.Equal(t, "afterwards", []cart.Attributes{{}, {}}, []cart.Attributes{c.Lines[0].Attributes, read.Lines[0].Attributes})
+
+	c = testutil.Must(carts.Edit(t.Context(), c.ID, cart.Add(gift)))(t)
+	testutil.Equal(t, "the line still has them, so more units join it", []int{1, 3}, []int{len(c.Lines), c.Count()})
+}
