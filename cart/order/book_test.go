@@ -123,3 +123,11 @@ func BenchmarkSearchHistory(b *testing.B) {
 		testutil.Must(book.History(b.Context(), order.Query{Shopper: "ada", Keep: func(o *order.Order) bool { return search.Matches(o, "Acme") }}))(b)
 	}
 }
+
+func TestRefundingAFreeOrder(t *testing.T) {
+	o := &order.Order{Status: order.Confirmed, Lines: []order.Line{{Quantity: 2}}}
+	for _, want := range []order.Status{order.Confirmed, order.Refunded} {
+		o.AddRefund(order.Refund{ID: string(want), Lines: []order.RefundLine{{Quantity: 1}}})
+		testutil.Equal(t, "status after a unit is refunded", want, o.Status)
+	}
+}

@@ -27,7 +27,8 @@ type RefundLine struct {
 
 // AddRefund adds r to the order's refunds, unless one has its ID, and reports
 // whether it did. A cancellation makes the order [Canceled]. Any other order
-// becomes [Refunded] once its whole total has gone back.
+// becomes [Refunded] once its whole total has gone back, or, if it cost nothing, all
+// its units.
 func (o *Order) AddRefund(r Refund) bool {
 	if o.refund(r.ID) != nil {
 		return false
@@ -38,10 +39,26 @@ func (o *Order) AddRefund(r Refund) bool {
 	o.Refunds = append(slices.Clip(o.Refunds), r)
 	if r.Cancel {
 		o.Status = Canceled
-	} else if o.Status != Canceled && o.AmountRefunded() >= o.Totals.Total {
+	} else if o.Status != Canceled && o.whollyRefunded() {
 		o.Status = Refunded
 	}
 	return true
+}
+
+func (o *Order) whollyRefunded() bool {
+	if o.Totals.Total > 0 {
+		return o.AmountRefunded() >= o.Totals.Total
+	}
+	units := 0
+	for _, l := range o.Lines {
+		units += l.Quantity
+	}
+	for _, r := range o.Refunds {
+		for _, l := range r.Lines {
+			units -= l.Quantity
+		}
+	}
+	return units <= 0
 }
 
 // AmountRefunded returns the sum of the order's refunds.
