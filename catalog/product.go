@@ -109,6 +109,21 @@ type Variant struct {
 	// Counted is when Stock was counted, if that is known. The built-in inventory
 	// takes a later time as a new count of the shelf; see package cart/stock.
 	Counted time.Time
+
+	// Recount is set by a backend that serves a copy, if the variant has been counted
+	// since [Product.Loaded].
+	Recount *Recount
+}
+
+// A Recount is what a copy of the catalog knew before a variant's last count. It keeps
+// the built-in inventory from taking one count twice.
+type Recount struct {
+	// Loaded is the Stock that the copy started with, and may again after a restart.
+	Loaded *int
+
+	// After is the earliest that the count can have been made. Another replica that
+	// has given the same quantity since then has seen the same count.
+	After time.Time
 }
 
 // An Item is a variant together with its product, whose description and other

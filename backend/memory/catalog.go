@@ -63,12 +63,13 @@ type backend interface {
 }
 
 func (c *Catalog) store(b backend) *storetools.Store {
-	return &storetools.Store{
+	store := &storetools.Store{
 		Shop:     c.shop,
 		Products: b, Collections: b, Search: b, Recommender: b,
 		Knowledge: c.library, Discounts: c.content, SizeGuides: c.content, Profile: c.content,
-		Records: NewRecords(),
 	}
+	store.Keep(NewRecords()) // so that it knows a default id for one, even if the URL changes
+	return store
 }
 
 // Put adds a product, or replaces the one with its id. It joins the collections whose
@@ -181,18 +182,30 @@ func (c *Catalog) stamp(p, old *catalog.Product, now time.Time) {
 	p.Loaded = old.Loaded
 	for i := range p.Variants {
 		v := &p.Variants[i]
-		at, ok := c.byVariant[catalog.ShortID(v.ID)]
-		if !ok || at.product != old {
-			continue
-		}
-		switch was := &old.Variants[at.variant]; {
-		case v.Counted.After(was.Counted):
-		case reflect.DeepEqual(v.Stock, was.Stock):
-			v.Counted = was.Counted
-		case now.After(was.Counted):
-			v.Counted = now
-		default:
-			v.Counted = was.Counted.Add(1)
+		if at, ok := c.byVariant[catalog.ShortID(v.ID)]; ok && at.product == old {
+			stampVariant(v, &old.Variants[at.variant], old.Loaded, now)
 		}
 	}
+}
+
+// stampVariant dates v's quantity if it is not that of was, the variant that it replaces.
+func stampVariant(v, was *catalog.Variant, loaded, now time.Time) {
+	recount := catalog.Recount{After: was.Counted}
+	if was.Counted.IsZero() {
+		recount = catalog.Recount{Loaded: was.Stock, After: loaded}
+	} else if was.Recount != nil {
+		recount.Loaded = was.Recount.Loaded
+	}
+	switch {
+	case v.Counted.After(was.Counted): // the app knows when it counted
+		recount.After = v.Counted
+	case reflect.DeepEqual(v.Stock, was.Stock):
+		v.Counted, v.Recount = was.Counted, was.Recount
+		return
+	case now.After(was.Counted):
+		v.Counted = now
+	default:
+		v.Counted = was.Counted.Add(1)
+	}
+	v.Recount = new(recount)
 }

@@ -14,19 +14,22 @@
 // A count includes held units, and never changes a hold. These are new counts:
 //
 //   - A call of [Book.Set].
-//   - A quantity with a later [catalog.Variant.Counted] than the last. The Put
-//     of backend/memory gives that to each quantity that it changes.
+//   - A quantity with a later [catalog.Variant.Counted] than the last.
+//     Package memory dates each quantity that changes while it serves, whether by
+//     Put, by Replace or in a mirrored source.
 //   - A quantity with no such date that differs from the catalog's last.
 //
 // So a restart with the same product file restores nothing, and time alone
-// changes nothing. Three rules keep an old number from passing for a new count:
+// changes nothing. Four rules keep an old number from passing for a new count:
 //
 //   - A count that is older than the one in force is ignored. A file is as old as
 //     its loading, so replicas that still run on the old file share the new count.
+//   - A change that reaches several replicas is one count, as of the first that the
+//     Book hears it from.
 //   - Sales made after a count, but before the Book saw it, are taken off it, up
 //     to the latest 16.
-//   - A file that goes back to its previous quantity may be a rollback. It can
-//     lower the units on hand, but not raise them.
+//   - A restart on a file with the previous quantity cannot be told from a
+//     rollback. It can lower the units on hand, but not raise them.
 package stock
 
 import (

@@ -24,16 +24,16 @@ func tallyKey(variantID string, shared bool) string {
 // A tally is the stock of one variant. The units on hand are Listed − Sold, and
 // include the held ones.
 type tally struct {
-	Listed int `json:"counted"` // the catalog's last quantity that had no date
-	Sold   int `json:"sold"`
+	Listed int `json:"counted"` // the catalog's last undated quantity
+	Sold   int `json:"sold"`    // what sales and later counts have taken off Listed
 	Held   int `json:"held,omitempty"`
 
 	ListedAt time.Time `json:"listedAt,omitzero"`  // when the catalog gave Listed
-	Former   int       `json:"former,omitempty"`   // the catalog's quantity before its last
-	Unlisted bool      `json:"unlisted,omitempty"` // all its quantities so far had dates
-	Dated    count     `json:"dated,omitzero"`     // its last quantity that had one
-	At       time.Time `json:"at,omitzero"`        // of the count in force
-	Sales    []count   `json:"sales,omitempty"`    // the latest ones since then
+	Former   int       `json:"former,omitempty"`   // the quantity that would mean a rollback
+	Unlisted bool      `json:"unlisted,omitempty"` // the catalog has given no undated quantity yet
+	Dated    count     `json:"dated,omitzero"`     // its last quantity with a Counted time
+	At       time.Time `json:"at,omitzero"`        // when the count in force was made
+	Sales    []count   `json:"sales,omitempty"`    // the latest sales since then
 }
 
 // A count is a number of units at a time.
@@ -47,6 +47,15 @@ type reading struct {
 	count             // At is when the catalog's source said so
 	counted time.Time // see [catalog.Variant.Counted]
 	copied  bool      // the catalog is a copy, which may be an old one
+	recount *catalog.Recount
+}
+
+// asLoaded returns what a copy said before the variant was counted again, if it was.
+func (r reading) asLoaded() (_ reading, ok bool) {
+	if r.recount == nil || r.recount.Loaded == nil {
+		return reading{}, false
+	}
+	return reading{count: count{*r.recount.Loaded, r.At}, copied: true}, true
 }
 
 // read returns the reading of a tracked variant, for a call to the catalog that
@@ -55,7 +64,7 @@ func read(p *catalog.Product, v *catalog.Variant, started time.Time) reading {
 	if !p.Loaded.IsZero() {
 		started = p.Loaded
 	}
-	return reading{count{*v.Stock, started.UTC()}, v.Counted.UTC(), !p.Loaded.IsZero()}
+	return reading{count{*v.Stock, started.UTC()}, v.Counted.UTC(), !p.Loaded.IsZero(), v.Recount}
 }
 
 func (t tally) onHand() int { return t.Listed - t.Sold }
@@ -63,6 +72,10 @@ func (t tally) left() int   { return t.onHand() - t.Held }
 
 // newTally starts the tally of a variant that has had none.
 func newTally(r reading) tally {
+	if loaded, ok := r.asLoaded(); ok {
+		t, _ := newTally(loaded).after(r)
+		return t
+	}
 	if r.counted.IsZero() {
 		return tally{Listed: r.N, ListedAt: r.At, At: r.At}
 	}
@@ -70,29 +83,43 @@ func newTally(r reading) tally {
 }
 
 // after returns the tally once a reading is taken into account, and whether the
-// reading was news. It follows the rules in the package comment.
-func (t tally) after(r reading) (_ tally, news bool) {
-	onHand, doubtful := t.onHand(), false
+// reading changed it. It follows the rules in the package comment.
+func (t tally) after(r reading) (_ tally, changed bool) {
+	if loaded, ok := r.asLoaded(); ok { // the book may never have seen the file's own quantity
+		t, changed = t.after(loaded)
+	}
+	onHand, mayBeRollback := t.onHand(), false
 	switch {
 	case r.counted.IsZero():
 		if r.At.Before(t.ListedAt) || r.N == t.Listed && !t.Unlisted {
-			return t, false
+			return t, changed
 		}
-		doubtful = t.Unlisted || r.copied && r.N == t.Former
+		mayBeRollback = t.Unlisted || r.copied && r.N == t.Former
 		t.Listed, t.ListedAt, t.Former, t.Unlisted = r.N, r.At, t.Listed, false
+	case t.heardElsewhere(r):
+		return t, changed
 	case r.counted.After(t.Dated.At):
 		r.At = r.counted
 		t.Dated, t.Former = r.count, r.N // a file may be written with it later
 	case r.counted.Equal(t.Dated.At) && r.N != t.Dated.N && !r.At.Before(t.At): // changed, and not dated anew
 		t.Dated.N = r.N
 	default:
-		return t, false
+		return t, changed
 	}
 	n := r.N - t.soldSince(r.At)
-	if r.At.Before(t.At) || doubtful && n > onHand {
+	if r.At.Before(t.At) || mayBeRollback && n > onHand {
 		return t.counting(onHand, t.At), true
 	}
 	return t.counting(n, r.At), true
+}
+
+// heardElsewhere reports whether another replica's catalog was first with r's count.
+func (t tally) heardElsewhere(r reading) bool {
+	last := t.Dated
+	if t.ListedAt.After(last.At) {
+		last = count{t.Listed, t.ListedAt}
+	}
+	return r.recount != nil && r.N == last.N && last.At.After(r.recount.After)
 }
 
 // counting returns the tally with n units on hand, by a count at the given time.
