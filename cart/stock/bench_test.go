@@ -16,17 +16,17 @@ import (
 	"github.com/storetools/storetools/internal/testutil"
 )
 
-// Of 100,000 products, one in ten has sold a unit, 20 have sold out, and 20 come in
-// a rare size.
+// Of 100,000 products, one in ten has sold a unit, the last 2,000 have sold out, and
+// 20 come in a rare size.
 func BenchmarkListing(b *testing.B) {
 	var data memory.Data
 	var sales []stock.Line
 	for i := range 100_000 {
-		v := catalog.Variant{ID: fmt.Sprint("v", i), Price: catalog.Money{Amount: int64(1000 + i%977)}, Stock: new(3), Choices: []catalog.Choice{{Name: "Size", Value: "M"}}}
+		v := catalog.Variant{ID: fmt.Sprint("v", i), Price: catalog.Money{Amount: int64(1000 + i)}, Stock: new(3), Choices: []catalog.Choice{{Name: "Size", Value: "M"}}}
 		if i%5000 == 1 {
 			v.Choices[0].Value = "4XL"
 		}
-		if i%5000 == 10 {
+		if i >= 98_000 {
 			sales = append(sales, stock.Line{VariantID: v.ID, Quantity: 3})
 		} else if i%10 == 0 {
 			sales = append(sales, stock.Line{VariantID: v.ID, Quantity: 1})
@@ -41,8 +41,8 @@ func BenchmarkListing(b *testing.B) {
 
 	for name, db := range map[string]record.DB{"memory": memory.NewRecords(), "sqlite": testutil.Must(sqlstore.New(b.Context(), pool, nil))(b)} {
 		store.Keep(db)
-		for i := 0; i < len(sales); i += 500 {
-			testutil.Check(b, store.Stock().Commit(b.Context(), fmt.Sprint(i), sales[i:i+500]))
+		for i := 0; i < len(sales); i += 200 {
+			testutil.Check(b, store.Stock().Commit(b.Context(), fmt.Sprint(i), sales[i:i+200]))
 		}
 		for _, c := range []struct {
 			name string
@@ -51,6 +51,7 @@ func BenchmarkListing(b *testing.B) {
 			{"search", catalog.Query{Text: "wool hat"}},
 			{"search in stock", catalog.Query{Text: "wool hat", Filter: catalog.Filter{Availability: catalog.InStock}}},
 			{"sold out", catalog.Query{Filter: catalog.Filter{Availability: catalog.OutOfStock}}},
+			{"sold out by price", catalog.Query{Sort: catalog.PriceAscending, Filter: catalog.Filter{Availability: catalog.OutOfStock}}},
 			{"rare size in stock", catalog.Query{Filter: catalog.Filter{Availability: catalog.InStock, Attributes: rare}}},
 			{"deep page in stock", catalog.Query{Offset: 5000, Filter: catalog.Filter{Availability: catalog.InStock}}},
 		} {

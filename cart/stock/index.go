@@ -51,22 +51,18 @@ func (b *Book) mark(tx record.Tx, productID string, from, to marks) {
 	}
 }
 
-// maxIndexed is the most products that are read from an index. With more, they are
-// common enough for a scan of the catalog to fill a page as quickly.
-const maxIndexed = 1000
-
-// indexed returns the products in an index, or nil if there are too many.
-func (b *Book) indexed(ctx context.Context, index int) (map[string]bool, error) {
+// indexed returns the products in an index, or nil if there are more than most.
+func (b *Book) indexed(ctx context.Context, index, most int) (map[string]bool, error) {
 	prefix := b.indexPrefix(index)
-	records, err := b.db.List(ctx, record.Range{Prefix: prefix, Limit: maxIndexed + 2})
+	records, err := b.db.List(ctx, record.Range{Prefix: prefix, Limit: most + 2})
 	switch {
-	case err != nil || len(records) > maxIndexed+1:
+	case err != nil || len(records) > most+1:
 		return nil, err
 	case len(records) == 0 || records[0].Key != prefix+built:
 		if err := b.buildIndexes(ctx); err != nil {
 			return nil, err
 		}
-		return b.indexed(ctx, index)
+		return b.indexed(ctx, index, most)
 	}
 	ids, err := record.Decode[string](records[1:])
 	set := make(map[string]bool, len(ids))

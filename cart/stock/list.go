@@ -3,13 +3,20 @@ package stock
 import (
 	"context"
 	"maps"
+	"math"
 
 	"github.com/storetools/storetools/catalog"
 )
 
-// deepOffset is where reading a second index costs less than reading the shelf of
-// every product that is skipped.
-const deepOffset = 50
+const (
+	// deepOffset is where reading a second index costs less than reading the shelf of
+	// every product that is skipped.
+	deepOffset = 50
+
+	// firstBudget is how many records a listing reads from an index at first. If there
+	// are more, a scan of the catalog usually fills the page sooner.
+	firstBudget = 1000
+)
 
 func (v products) ListProducts(ctx context.Context, q catalog.Query) (*catalog.Page, error) {
 	if q.Availability == catalog.AnyAvailability {
@@ -17,17 +24,32 @@ func (v products) ListProducts(ctx context.Context, q catalog.Query) (*catalog.P
 	}
 	const most = 1 << 28 // beyond any catalog, and too few to overflow
 	q.Offset, q.Limit = min(max(0, q.Offset), most), min(max(0, q.Limit), most)
+	// The index and the scan take turns with a growing budget, so a listing costs a
+	// small multiple of the cheaper one.
+	for budget := firstBudget + q.Offset; ; budget = min(8*min(budget, most/8), most) {
+		if page, err := v.listWithin(ctx, q, budget); page != nil || err != nil {
+			return page, err
+		}
+	}
+}
+
+// listWithin lists by availability. It returns nil if both the index and the scan
+// need more records than the budget.
+func (v products) listWithin(ctx context.Context, q catalog.Query, budget int) (*catalog.Page, error) {
 	leftOut, included := revived, depleted // by a source that lists what is in stock
 	if q.Availability == catalog.OutOfStock {
 		leftOut, included = included, leftOut
 	}
-	unsure, err := v.indexed(ctx, leftOut)
+	unsure, err := v.indexed(ctx, leftOut, budget)
 	if err != nil {
 		return nil, err
 	}
+	if unsure == nil {
+		return v.filter(ctx, q, nil, nil, budget)
+	}
 	var doubted map[string]bool
-	if q.Offset >= deepOffset && unsure != nil {
-		if doubted, err = v.indexed(ctx, included); err != nil {
+	if q.Offset >= deepOffset {
+		if doubted, err = v.indexed(ctx, included, budget); err != nil {
 			return nil, err
 		}
 		if doubted != nil {
@@ -36,7 +58,7 @@ func (v products) ListProducts(ctx context.Context, q catalog.Query) (*catalog.P
 			}
 		}
 	}
-	return v.filter(ctx, q, unsure, doubted)
+	return v.filter(ctx, q, unsure, doubted, math.MaxInt)
 }
 
 // list returns the source's own page, corrected.
@@ -47,7 +69,7 @@ func (v products) list(ctx context.Context, q catalog.Query) (*catalog.Page, err
 		return nil, err
 	}
 	current := *page
-	current.Products, err = c.products(ctx, page.Products, nil)
+	current.Products, err = c.listing(ctx, page.Products, nil)
 	return &current, err
 }
 
@@ -56,8 +78,9 @@ func (v products) list(ctx context.Context, q catalog.Query) (*catalog.Page, err
 // it wrongly includes are dropped here. If unsure is nil, or the source does not
 // honor it, the source lists everything instead.
 //
-// If doubted is not nil, the source is right about all other products.
-func (v products) filter(ctx context.Context, q catalog.Query, unsure, doubted map[string]bool) (*catalog.Page, error) {
+// If doubted is not nil, the source is right about all other products. Once it has
+// read more products than the budget, filter gives up and returns nil.
+func (v products) filter(ctx context.Context, q catalog.Query, unsure, doubted map[string]bool, budget int) (*catalog.Page, error) {
 	batch := q
 	batch.Brief, batch.Unsure = false, unsure
 	batch.Offset, batch.Limit = 0, q.Offset+q.Limit+q.Limit/4+2
@@ -66,19 +89,19 @@ func (v products) filter(ctx context.Context, q catalog.Query, unsure, doubted m
 	}
 	var result catalog.Page
 	// The batches double, so that a rare match costs few reads.
-	for skip, size := q.Offset, 2*q.Limit+2; ; size *= 2 {
+	for skip, size := q.Offset, 2*q.Limit+2; batch.Offset <= budget; size *= 2 {
 		c := v.correction()
 		page, err := v.source.ListProducts(ctx, batch)
 		if err != nil {
 			return nil, err
 		}
 		if page.Index == nil && len(unsure) > 0 {
-			return v.filter(ctx, q, nil, doubted)
+			return v.filter(ctx, q, nil, doubted, budget)
 		}
 		// A skipped product that the source is right about needs no second look.
 		before := skip
 		trusted := func(i int) bool { return i < before && doubted != nil && !doubted[page.Products[i].ID] }
-		current, err := c.products(ctx, page.Products, trusted)
+		current, err := c.listing(ctx, page.Products, trusted)
 		if err != nil {
 			return nil, err
 		}
@@ -100,4 +123,5 @@ func (v products) filter(ctx context.Context, q catalog.Query, unsure, doubted m
 		}
 		batch.Offset, batch.Limit = batch.Offset+batch.Limit, skip+size
 	}
+	return nil, nil
 }

@@ -7,6 +7,7 @@ import (
 	"log"
 	"math"
 	"math/rand/v2"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -166,6 +167,60 @@ func TestCounts(t *testing.T) {
 			r.sell(2)
 			start(t, db, 10).shows("after a restart", 0)
 		},
+		"a restock after a change that came before the first sale": func(t *testing.T, db record.DB) {
+			r := start(t, db, 10)
+			r.put(2)
+			r.sell(2)
+			start(t, db, 30).shows("on a new file", 30)
+		},
+		"a file that is first read after Put": func(t *testing.T, db record.DB) {
+			start(t, db, 5).sell(1)
+			r := start(t, db, 9)
+			r.put(2)
+			r.sell(2)
+			start(t, db, 9).shows("after a restart", 0)
+		},
+		"a followed source": func(t *testing.T, db record.DB) {
+			for _, reloads := range []bool{false, true} {
+				var n atomic.Int64
+				n.Store(5)
+				source := memory.Source{Load: func(context.Context, string) ([]*catalog.Product, error) {
+					return []*catalog.Product{hat(int(n.Load()))}, nil
+				}}
+				if reloads {
+					source.Reload = func(ctx context.Context, c string, _ []string) ([]*catalog.Product, error) {
+						return source.Load(ctx, c)
+					}
+				}
+				store := testutil.Must(memory.Mirror(t.Context(), memory.Data{Shop: catalog.Shop{ID: fmt.Sprint(reloads)}}, source))(t)
+				store.Keep(db)
+				r := replica{Book: store.Stock(), t: t, store: store}
+				for range 2 {
+					r.sell(5)
+					for _, quantity := range []int64{0, 5} { // only a search sees each
+						n.Store(quantity)
+						time.Sleep(time.Minute)
+						testutil.Must(store.SiteSearch().Search(t.Context(), "hat", 5))(t)
+					}
+					r.shows(fmt.Sprint("after 0 and 5, with Reload ", reloads), 5)
+				}
+			}
+		},
+		"a change that reaches the replicas one by one": func(t *testing.T, db record.DB) {
+			first, second := start(t, db, 5), start(t, db, 5)
+			for _, n := range []int{8, 3, 8} {
+				first.put(n)
+				first.sell(2)
+				time.Sleep(time.Minute)
+				second.put(n)
+				second.shows(fmt.Sprint("once both have ", n), n-2)
+				time.Sleep(time.Minute)
+			}
+			start(t, db, 20).sell(2)
+			time.Sleep(time.Minute)
+			first.put(20)
+			first.shows("after a new replica had it first", 18)
+		},
 		"a delivery of what the file lacks": func(t *testing.T, db record.DB) {
 			testutil.Check(t, start(t, db, 0).Set(t.Context(), "hat", 3))
 			start(t, db, 0).shows("after a restart", 3)
@@ -212,6 +267,7 @@ func TestAgainstAModel(t *testing.T) {
 			file, onHand, fresh := 8, 8, 100
 			replicas := [2]replica{start(t, db, file), start(t, db, file)}
 			inCatalog, lastPut := [2]int{file, file}, 0
+			lastCount, missed := file, [2]bool{} // whether each replica's quantity is older than that
 			testutil.Check(t, replicas[0].Set(ctx, "hat", onHand))
 			held, ended := map[string]int{}, map[string]string{}
 			left := func() int {
@@ -255,15 +311,18 @@ func TestAgainstAModel(t *testing.T) {
 					testutil.Check(t, r.Set(ctx, "hat", onHand))
 				case 8:
 					if count := rng.IntN(9); count != inCatalog[i] {
-						onHand, inCatalog[i], lastPut = count, count, i
+						if count != lastCount || !missed[i] { // or else it is catching up
+							onHand, lastCount, lastPut, missed[1-i] = count, count, i, true
+						}
+						inCatalog[i], missed[i] = count, false
 					}
 					r.put(inCatalog[i])
 				case 9:
 					if rng.IntN(4) == 0 {
 						fresh++
-						file, onHand = fresh, fresh
+						file, onHand, lastCount = fresh, fresh, fresh
 					}
-					replicas[i], inCatalog[i] = start(t, db, file), file
+					replicas[i], inCatalog[i], missed[i] = start(t, db, file), file, false
 				}
 				when := fmt.Sprintf("seed %d, step %d, operation %d", seed, step, op)
 				for _, j := range []int{i, 1 - i} {
@@ -313,7 +372,7 @@ func (p plain) ListProducts(ctx context.Context, q catalog.Query) (*catalog.Page
 }
 
 func TestPagesByAvailability(t *testing.T) {
-	for _, counted := range []int{0, 60, 3000} { // the last is too many for an index
+	for _, counted := range []int{0, 60, 3000} { // the last is too many for the first budget
 		ctx, rng := t.Context(), rand.New(rand.NewPCG(1, 2))
 		var data memory.Data
 		left := make([]int, max(counted, 300))
@@ -349,6 +408,38 @@ func TestPagesByAvailability(t *testing.T) {
 			}
 		}
 	}
+}
+
+// counting counts the products that its backend lists.
+type counting struct {
+	catalog.Products
+	listed *int
+}
+
+func (c counting) ListProducts(ctx context.Context, q catalog.Query) (*catalog.Page, error) {
+	page, err := c.Products.ListProducts(ctx, q)
+	if err == nil {
+		*c.listed += len(page.Products)
+	}
+	return page, err
+}
+
+func TestManySoldOutAtTheEndOfAListing(t *testing.T) {
+	var data memory.Data
+	var sales []stock.Line
+	for i := range 8000 {
+		p := hat(1)
+		p.ID, p.Handle, p.Variants[0].ID, p.Variants[0].Price.Amount = fmt.Sprint("p", i), fmt.Sprint("h", i), fmt.Sprint("v", i), int64(1+i)
+		if data.Products = append(data.Products, p); i >= 6800 {
+			sales = append(sales, stock.Line{VariantID: p.Variants[0].ID, Quantity: 1})
+		}
+	}
+	store, listed := testutil.Must(memory.New(data))(t), 0
+	store.Products = counting{store.Products, &listed}
+	testutil.Check(t, store.Stock().Commit(t.Context(), "sale", sales))
+	q := catalog.Query{Filter: catalog.Filter{Availability: catalog.OutOfStock}, Sort: catalog.PriceAscending, Limit: 10}
+	testutil.Equal(t, "the first", "p6800", testutil.Must(store.Catalog().ListProducts(t.Context(), q))(t).Products[0].ID)
+	testutil.Equal(t, "it read a small part of the catalog", true, listed < 2500)
 }
 
 func TestListingWithAnyLimit(t *testing.T) {

@@ -33,7 +33,7 @@ func (b *Book) Recommender(r catalog.Recommender) catalog.Recommender {
 type correction struct {
 	*Book
 	started time.Time
-	news    []units // the readings that the book had not seen
+	unseen  []units // the readings that the book does not have yet
 }
 
 // correction is called before the catalog is.
@@ -45,9 +45,9 @@ func (c *correction) variant(p *catalog.Product, v *catalog.Variant, s shelf) {
 		return
 	}
 	r := read(p, v, c.started)
-	t, news := t.after(r)
-	if news {
-		c.news = append(c.news, units{ProductID: p.ID, Line: Line{VariantID: v.ID}, Shared: v.SharedStock, reading: new(r)})
+	t, changed := t.after(r)
+	if changed {
+		c.unseen = append(c.unseen, units{ProductID: p.ID, Line: Line{VariantID: v.ID}, Shared: v.SharedStock, reading: new(r)})
 	}
 	if v.Stock = new(t.left()); !v.Backorder {
 		*v.Stock = max(0, *v.Stock)
@@ -80,14 +80,31 @@ func (c *correction) products(ctx context.Context, list []*catalog.Product, skip
 	return list, nil
 }
 
-// keepNews stores new counts, so that other replicas sell from them too. Only
-// lookups call it, since a listing may come from an index that lags behind.
-func (c *correction) keepNews(ctx context.Context) error {
-	if len(c.news) == 0 {
+// maxConfirmed is the most new counts that one listing stores.
+const maxConfirmed = 100
+
+// listing is products for the answer to a search or a listing. That may come from an
+// index that lags behind, so its new counts are stored only if a lookup has them too.
+func (c *correction) listing(ctx context.Context, list []*catalog.Product, skipped func(int) bool) ([]*catalog.Product, error) {
+	list, err := c.products(ctx, list, skipped)
+	if err != nil || len(c.unseen) == 0 {
+		return list, err
+	}
+	ids := make([]string, min(len(c.unseen), maxConfirmed))
+	for i := range ids {
+		ids[i] = c.unseen[i].VariantID
+	}
+	_, err = c.Products().Items(ctx, ids)
+	return list, err
+}
+
+// save stores the new counts of a lookup, so that other replicas sell from them too.
+func (c *correction) save(ctx context.Context) error {
+	if len(c.unseen) == 0 {
 		return nil
 	}
 	return c.db.Update(ctx, func(tx record.Tx) error {
-		return c.change(ctx, tx, c.news, func(shelves) error { return nil })
+		return c.change(ctx, tx, c.unseen, func(shelves) error { return nil })
 	})
 }
 
@@ -105,7 +122,7 @@ func (v products) Product(ctx context.Context, idOrHandle string) (*catalog.Prod
 	if err != nil {
 		return nil, err
 	}
-	return list[0], c.keepNews(ctx)
+	return list[0], c.save(ctx)
 }
 
 func (v products) Items(ctx context.Context, variantIDs []string) (map[string]catalog.Item, error) {
@@ -129,7 +146,7 @@ func (v products) Items(ctx context.Context, variantIDs []string) (map[string]ca
 		c.variant(it.Product, &it.Variant, s[it.Product.ID])
 		current[id] = it
 	}
-	return current, c.keepNews(ctx)
+	return current, c.save(ctx)
 }
 
 type searcher struct {
@@ -144,7 +161,7 @@ func (v searcher) Search(ctx context.Context, text string, limit int) (*catalog.
 		return nil, err
 	}
 	current := *results
-	current.Products, err = c.products(ctx, results.Products, nil)
+	current.Products, err = c.listing(ctx, results.Products, nil)
 	return &current, err
 }
 
@@ -159,5 +176,5 @@ func (v recommender) Recommend(ctx context.Context, idOrHandle string, r catalog
 	if err != nil {
 		return nil, err
 	}
-	return c.products(ctx, list, nil)
+	return c.listing(ctx, list, nil)
 }
