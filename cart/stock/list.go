@@ -16,6 +16,9 @@ const (
 	// firstBudget is how many records a listing reads from an index at first. If there
 	// are more, a scan of the catalog usually fills the page sooner.
 	firstBudget = 1000
+
+	// scanCost is about how many records of an index cost as much as scanning one product.
+	scanCost = 8
 )
 
 func (v products) ListProducts(ctx context.Context, q catalog.Query) (*catalog.Page, error) {
@@ -26,7 +29,7 @@ func (v products) ListProducts(ctx context.Context, q catalog.Query) (*catalog.P
 	q.Offset, q.Limit = min(max(0, q.Offset), most), min(max(0, q.Limit), most)
 	// The index and the scan take turns with a growing budget, so a listing costs a
 	// small multiple of the cheaper one.
-	for budget := firstBudget + q.Offset; ; budget = min(8*min(budget, most/8), most) {
+	for budget := firstBudget + q.Offset; ; budget = 8 * min(budget, most/8) {
 		if page, err := v.listWithin(ctx, q, budget); page != nil || err != nil {
 			return page, err
 		}
@@ -34,7 +37,7 @@ func (v products) ListProducts(ctx context.Context, q catalog.Query) (*catalog.P
 }
 
 // listWithin lists by availability. It returns nil if both the index and the scan
-// need more records than the budget.
+// cost more than the budget.
 func (v products) listWithin(ctx context.Context, q catalog.Query, budget int) (*catalog.Page, error) {
 	leftOut, included := revived, depleted // by a source that lists what is in stock
 	if q.Availability == catalog.OutOfStock {
@@ -45,7 +48,7 @@ func (v products) listWithin(ctx context.Context, q catalog.Query, budget int) (
 		return nil, err
 	}
 	if unsure == nil {
-		return v.filter(ctx, q, nil, nil, budget)
+		return v.filter(ctx, q, nil, nil, q.Offset+budget/scanCost)
 	}
 	var doubted map[string]bool
 	if q.Offset >= deepOffset {
