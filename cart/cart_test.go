@@ -117,7 +117,7 @@ func TestEdits(t *testing.T) {
 		var got []string
 		result, err := carts.Edit(t.Context(), "c", c.edit)
 		if refusal, ok := errors.AsType[*cart.Refusal](err); ok && slices.Equal(p.entries, []cart.Entry{engraved, hats}) {
-			got = []string{refusal.Code}
+			got = []string{string(refusal.Code)}
 		} else if err == nil {
 			for _, l := range result.Lines {
 				got = append(got, fmt.Sprint(l.LineID, ":", l.Quantity))

@@ -16,16 +16,16 @@ type Refusal struct {
 
 // The codes of a [Refusal].
 const (
-	CodeUnknownVariant  = "unknown_variant"
-	CodeUnknownLine     = "unknown_line"
-	CodeInvalidQuantity = "invalid_quantity"
-	CodeTooManyLines    = "too_many_lines"
-	CodeTooLong         = "too_long"       // the attributes, the note, the codes or the buyer
-	CodeInvalidPlan     = "invalid_plan"   // a selling plan is unknown, or is required and missing
-	CodeDeclined        = "declined"       // by the platform that holds the cart, under rules of its own
-	CodeNotEmpty        = "cart_not_empty" // from [Session.Start]
-	CodeStale           = "cart_changed"   // from [Session.Replace]
-	CodeWrongCart       = "wrong_cart"     // from [Session.Replace]
+	CodeUnknownVariant  catalog.Code = "unknown_variant"
+	CodeUnknownLine     catalog.Code = "unknown_line"
+	CodeInvalidQuantity catalog.Code = "invalid_quantity"
+	CodeTooManyLines    catalog.Code = "too_many_lines"
+	CodeTooLong         catalog.Code = "too_long"       // the attributes, the note, the codes or the buyer
+	CodeInvalidPlan     catalog.Code = "invalid_plan"   // a selling plan is unknown, or is required and missing
+	CodeDeclined        catalog.Code = "declined"       // by the platform that holds the cart, under rules of its own
+	CodeNotEmpty        catalog.Code = "cart_not_empty" // from [Session.Start]
+	CodeStale           catalog.Code = "cart_changed"   // from [Session.Replace]
+	CodeWrongCart       catalog.Code = "wrong_cart"     // from [Session.Replace]
 )
 
 func refuse(code catalog.Code, format string, args ...any) *Refusal {

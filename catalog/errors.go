@@ -7,7 +7,7 @@ import (
 
 // A Code is the kind of an [Error], in snake_case. Programs act on the code, and
 // people read the message. A package that has more to say declares further codes.
-type Code = string
+type Code string
 
 // The codes that several packages share.
 const (

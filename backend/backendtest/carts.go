@@ -42,7 +42,7 @@ func lines(c *cart.Cart) []string {
 	return list
 }
 
-func refused(t *testing.T, code string, err error) *cart.Cart {
+func refused(t *testing.T, code catalog.Code, err error) *cart.Cart {
 	t.Helper()
 	r, ok := errors.AsType[*cart.Refusal](err)
 	if !ok || r.Code != code {
@@ -98,7 +98,7 @@ func checkRefusal(t *testing.T, s *storetools.Store) {
 	carts := s.CartService()
 	c := testutil.Must(carts.Edit(t.Context(), "", cart.Add(entry(t, s, "wool-hat", 0, 2))))(t)
 	mug := entry(t, s, "cafe-mug", 0, 1)
-	for code, edit := range map[string]cart.Edit{
+	for code, edit := range map[catalog.Code]cart.Edit{
 		cart.CodeUnknownVariant:  cart.Replace(mug, cart.Entry{VariantID: "gid://shopify/ProductVariant/999", Quantity: 1}),
 		cart.CodeInvalidQuantity: cart.Add(mug, entry(t, s, "wool-hat", 0, 9999)),
 		cart.CodeUnknownLine:     cart.Remove(c.Lines[0].Entry, cart.Entry{LineID: "gid://shopify/CartLine/none"}),

@@ -88,6 +88,8 @@ func TestWrites(t *testing.T) {
 		{"attributes and plans stay", []line{gift, {VariantID: hat, Quantity: 1, SellingPlan: monthly}, {VariantID: mug, Quantity: 1}}, nil,
 			cart.Replace(units(4, greenS), units(1, hat)), "4×11+gift 1×21+7", 2, ""},
 		{"plain units do not join a line with attributes", []line{gift}, nil, cart.Add(units(1, greenS)), "3×11+gift 1×11", 1, ""},
+		{"plain units do not join a plan listed after them", []line{{VariantID: hat, Quantity: 1, SellingPlan: monthly}}, nil,
+			cart.Replace(units(2, hat), units(1, catalog.PlanVariantID(hat, monthly))), "1×21+7 2×21", 1, ""},
 		{"raising one line does not cut another", []line{gift, {VariantID: greenS, Quantity: 1}}, nil,
 			cart.Set(units(5, greenS)), "3×11+gift 2×11", 2, "not_enough_stock"},
 		{"a new line gets the units of those it replaces", []line{gift, {VariantID: greenS, Quantity: 2, Attributes: meantFor("monogram")}}, nil,
@@ -124,11 +126,11 @@ func TestWrites(t *testing.T) {
 			got, err := store.CartService().Edit(t.Context(), id, c.edit)
 			var told string
 			if refusal, ok := errors.AsType[*cart.Refusal](err); ok {
-				told = refusal.Code
+				told = string(refusal.Code)
 				testutil.Equal(t, "the refusal's cart", testutil.Must(store.Carts.Cart(t.Context(), id))(t).Entries(), refusal.Cart.Entries())
 				testutil.Equal(t, "message", "The store declined the change: This item has a minimum of 3.", refusal.Message)
 			} else if e, ok := errors.AsType[*catalog.Error](err); ok {
-				told = e.Code
+				told = string(e.Code)
 			} else {
 				told = strings.Join(codes(testutil.Must(got, err)(t)), " ")
 				testutil.Equal(t, "the cart returned", testutil.Must(store.Carts.Cart(t.Context(), id))(t).Entries(), got.Entries())

@@ -39,7 +39,7 @@ func TestADeclinedChangeLeavesTheDetails(t *testing.T) {
 		shop.Set(fakeshopify.Rules{Minimums: map[string]int{greenM: 3}})
 		id := testutil.Must(store.CartService().Edit(t.Context(), "", cart.Add(units(1, hat)).WithNote("Old")))(t).ID
 		_, err := store.CartService().Edit(t.Context(), id, edit)
-		testutil.Equal(t, name, []any{catalog.Code(cart.CodeDeclined), fakeshopify.Checkout{Note: "Old"}, "1×21"}, []any{catalog.CodeOf(err), shop.Checkout(id), held(shop, id)})
+		testutil.Equal(t, name, []any{cart.CodeDeclined, fakeshopify.Checkout{Note: "Old"}, "1×21"}, []any{catalog.CodeOf(err), shop.Checkout(id), held(shop, id)})
 	}
 }
 

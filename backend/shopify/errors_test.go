@@ -21,8 +21,9 @@ import (
 
 func TestLastingFailuresSayWhatToDo(t *testing.T) {
 	for _, c := range []struct {
-		fault      fakeshopify.Fault
-		code, says string
+		fault fakeshopify.Fault
+		code  catalog.Code
+		says  string
 	}{
 		{fakeshopify.Status(400, "Required parameter missing or invalid"), "bad_request", "parameter missing"},
 		{fakeshopify.Status(402, "Unavailable Shop"), "shop_inactive", "bill"},
@@ -57,9 +58,10 @@ func TestMistypedDomain(t *testing.T) {
 
 func TestAccess(t *testing.T) {
 	for _, c := range []struct {
-		opts       shopify.Options
-		rules      fakeshopify.Rules
-		code, says string
+		opts  shopify.Options
+		rules fakeshopify.Rules
+		code  catalog.Code
+		says  string
 	}{
 		{shopify.Options{PublicToken: "old"}, fakeshopify.Rules{}, "unauthorized", "Options.PublicToken"},
 		{shopify.Options{PrivateToken: fakeshopify.PublicToken}, fakeshopify.Rules{}, "unauthorized", "Options.PrivateToken"},

@@ -120,7 +120,7 @@ func TestOnlyARealChangeEndsAChallenge(t *testing.T) {
 		s.c = s.must(update(some("hat", 3)))
 		s.is(s.pay(s.Context(), paytest.Challenge))(waiting)
 		s.is(update(some("hat", 3)))(waiting) // as an agent sends it, with no line id
-		s.is(update(some("nothing", 1)))("refusal " + cart.CodeUnknownVariant)
+		s.is(update(some("nothing", 1)))("refusal " + string(cart.CodeUnknownVariant))
 		s.is(update())("error missing")
 		s.is(s.read())(waiting)
 		s.is(update(some("hat", 1)))("ready_for_complete" + sum) // although the challenge held every hat
