@@ -76,7 +76,6 @@ func (d *Desk) update(ctx context.Context, id string, fn func(*change) error) er
 // indexed, and queues the events.
 func (ch *change) save(indexed []string) error {
 	reindex(ch.tx, indexed, ch.indexKeys())
-	ch.tx.Put(record.Record{Key: index{shop: ch.Shop}.key(&ch.Conversation), Value: labels(ch.State, ch.Tags)})
 	for _, e := range ch.events {
 		data := EventData{ShopID: ch.Shop, ConversationID: ch.ID, Conversation: &ch.Conversation, Message: e.message}
 		if e.typ == webhook.CustomerCreated {
@@ -90,7 +89,7 @@ func (ch *change) save(indexed []string) error {
 }
 
 // reindex replaces the index records under one set of keys with those under another.
-// Such a record's key says it all.
+// Only their keys matter, but a record must have a value.
 func reindex(tx record.Tx, from, to []string) {
 	for _, key := range from {
 		if !slices.Contains(to, key) {

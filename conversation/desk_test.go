@@ -171,6 +171,32 @@ func TestLongLists(t *testing.T) {
 	}
 }
 
+func TestAFilteredListStopsAndGoesOn(t *testing.T) {
+	db := &countingDB{DB: memory.NewRecords()}
+	desk := conversation.NewDesk(db, "acme")
+	for i := range 12_000 {
+		c := conversation.Conversation{ID: fmt.Sprintf("c%05d", i), Created: time.Unix(int64(i+1), 0)}
+		if i%11_000 == 7 {
+			c.Tags = []string{"vip"}
+		}
+		testutil.Must(desk.Start(t.Context(), c))(t)
+	}
+	var pages []string
+	for q := (conversation.Query{Tags: []string{"vip"}}); len(pages) == 0 || q.After != ""; {
+		db.listed = 0
+		page := testutil.Must(desk.List(t.Context(), q))(t)
+		if db.listed > 5500 {
+			t.Errorf("a page read %d conversations", db.listed)
+		}
+		var ids string
+		for _, c := range page.Conversations {
+			ids += c.ID
+		}
+		pages, q.After = append(pages, ids), page.After
+	}
+	testutil.Equal(t, "pages", []string{"c11007", "", "c00007"}, pages)
+}
+
 func TestListFollowsTagsAndStates(t *testing.T) {
 	ctx, desk := t.Context(), conversation.NewDesk(memory.NewRecords(), "acme")
 	for _, id := range []string{"a", "b", "c"} {

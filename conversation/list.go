@@ -1,14 +1,11 @@
 package conversation
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/storetools/storetools/cart/record"
@@ -22,7 +19,7 @@ type Query struct {
 	Limit    int  // zero means 20
 
 	// State and Tags keep the conversations that are in that state and have all those
-	// tags. They take a scan of the shop's index, which ends when the page is full.
+	// tags.
 	State State
 	Tags  []string
 
@@ -30,8 +27,8 @@ type Query struct {
 	// precedes, wherever that conversation now stands in the order.
 	After, Before string
 
-	// Search is a whole id, which finds that conversation alone, or else a part
-	// of ids, which takes a scan of the shop's index.
+	// Search finds the conversation with exactly this id. If there is none, it finds
+	// those whose ids contain it.
 	Search string
 }
 
@@ -93,6 +90,10 @@ func (s *stored) indexKeys() []string {
 }
 
 // List returns a page of the shop's conversations.
+//
+// To bound its work, it stops after passing over about 5,000 conversations that lack
+// the State or Tags, or 50,000 whose ids lack the Search. The page can then be short
+// or empty, so the list is complete only when the page's cursor is empty.
 func (d *Desk) List(ctx context.Context, q Query) (*Page, error) {
 	q.Sort, q.Limit = cmp.Or(q.Sort, RecentlyUpdated), cmp.Or(q.Limit, 20)
 	switch {
@@ -124,16 +125,13 @@ func (d *Desk) List(ctx context.Context, q Query) (*Page, error) {
 		}
 	}
 
-	found, err := d.scan(ctx, r, &q)
+	found, next, err := d.scan(ctx, r, &q)
 	if err != nil {
 		return nil, err
 	}
-	page, more := &Page{Conversations: found[:min(len(found), q.Limit)]}, len(found) > q.Limit
-	if n := len(page.Conversations); n > 0 && r.After != "" {
-		page.Before = page.Conversations[0].ID
-	}
-	if n := len(page.Conversations); n > 0 && more {
-		page.After = page.Conversations[n-1].ID
+	page := &Page{Conversations: found, After: next}
+	if len(found) > 0 && r.After != "" {
+		page.Before = found[0].ID
 	}
 	if backward {
 		slices.Reverse(page.Conversations)
@@ -146,51 +144,50 @@ func (q *Query) rejects(c Conversation) bool {
 	return q.State != "" && c.State != q.State || slices.ContainsFunc(q.Tags, func(tag string) bool { return !slices.Contains(c.Tags, tag) })
 }
 
-// labels returns a conversation's state and tags, each quoted. It is the value of the
-// conversation's record in the main index, so that a scan can pass over it without
-// reading it. Any other index record is just "1".
-func labels(state State, tags []string) []byte {
-	return fmt.Appendf(nil, "%q %q", state, tags)
-}
+// A scan stops when it has passed over this many conversations that do not match.
+// Reading one takes much longer than looking at its id in the index.
+const (
+	maxUnread = 50_000
+	maxRead   = 5_000
+)
 
-// ruledOut reports whether an index record shows that its conversation lacks a label.
-func ruledOut(value []byte, wanted [][]byte) bool {
-	return value[0] == '"' && slices.ContainsFunc(wanted, func(label []byte) bool { return !bytes.Contains(value, label) })
-}
-
-// scan returns the conversations in a range of an index that q selects. It stops
-// once it has more than the query's limit.
-func (d *Desk) scan(ctx context.Context, r record.Range, q *Query) ([]Conversation, error) {
-	var wanted [][]byte
-	for _, label := range append([]string{string(q.State)}, q.Tags...) {
-		if label != "" {
-			wanted = append(wanted, strconv.AppendQuote(nil, label))
-		}
-	}
-	found := []Conversation{}
+// scan returns up to q.Limit conversations that q selects from a range of an index,
+// and the id after which there may be more.
+func (d *Desk) scan(ctx context.Context, r record.Range, q *Query) (found []Conversation, next string, err error) {
+	found = []Conversation{}
+	var unread, read int
 	for r.Limit = min(q.Limit, batch) + 1; ; r.Limit = batch {
 		entries, err := d.db.List(ctx, r)
 		if err != nil {
-			return nil, err
+			return nil, "", err
 		}
 		var ids []string
 		for _, e := range entries {
-			if id := path.Base(e.Key); strings.Contains(id, q.Search) && !ruledOut(e.Value, wanted) {
+			if id := path.Base(e.Key); strings.Contains(id, q.Search) {
 				ids = append(ids, id)
 			}
 			r.After = e.Key
 		}
+		unread += len(entries) - len(ids)
 		loaded, err := loadConversations(ctx, d.db, d.shopID, ids...)
 		if err != nil {
-			return nil, err
+			return nil, "", err
 		}
 		for i := range loaded {
-			if c := loaded[i].Conversation; !q.rejects(c) {
+			switch c := loaded[i].Conversation; {
+			case q.rejects(c):
+				read++
+			case len(found) == q.Limit:
+				return found, found[q.Limit-1].ID, nil
+			default:
 				found = append(found, c)
 			}
 		}
-		if len(found) > q.Limit || len(entries) < r.Limit {
-			return found, nil
+		switch {
+		case len(entries) < r.Limit:
+			return found, "", nil
+		case unread >= maxUnread, read >= maxRead:
+			return found, path.Base(r.After), nil
 		}
 	}
 }

@@ -157,10 +157,23 @@ func TestListConversations(t *testing.T) {
 		testutil.Equal(t, args, want, line.ReplaceAllString(call[string](b, "list_conversations", args), "$1 "))
 	}
 	testutil.Equal(t, "lines by default", 20, strings.Count(call[string](b, "list_conversations", nil), "\n"))
-	testutil.Equal(t, "there is no maximum", 25, strings.Count(call[string](b, "list_conversations", `{"limit":1000000000}`), "\n"))
+	testutil.Equal(t, "any limit is accepted", 25, strings.Count(call[string](b, "list_conversations", `{"limit":1000000000}`), "\n"))
 	testutil.Contains(t, b.failure("list_conversations", `{"sort":"name_asc"}`), "createdAt_asc")
 	testutil.Contains(t, b.failure("list_conversations", `{"after":"c01","before":"c02"}`), "not both")
 	testutil.Equal(t, "an unknown cursor", "Conversation x not found", b.failure("list_conversations", `{"after":"x"}`))
+}
+
+func TestALongSearchGoesOnFromItsCursor(t *testing.T) {
+	b := memoryBot(t)
+	for i := range 51_000 {
+		b.start(conversation.Conversation{ID: fmt.Sprintf("c%05d", i), Test: true, Created: day(1)})
+	}
+	testutil.Contains(t, call[string](b, "list_conversations", `{"search":"c00007"}`), "- c00007 |")
+	first := call[string](b, "list_conversations", `{"search":"c0000"}`)
+	testutil.Contains(t, first, "No match yet")
+	_, cursor, _ := strings.Cut(first, "after=")
+	testutil.Equal(t, "lines", 10, strings.Count(call[string](b, "list_conversations", object{"search": "c0000", "after": cursor}), "- c0000"))
+	testutil.Equal(t, "the longest page", 5000, strings.Count(call[string](b, "list_conversations", `{"limit":51000}`), "\n"))
 }
 
 func TestRegisterWebhook(t *testing.T) {

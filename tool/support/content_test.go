@@ -166,6 +166,7 @@ func TestDiscounts(t *testing.T) {
 	} {
 		testutil.Equal(t, args, want, b.discounts(args))
 	}
+	testutil.Contains(t, b.failure("discount_lookup", object{"productTitles": []string{strings.Repeat("hat ", 1001)}}), "pass productIds")
 	b.wantJSON("discount_lookup", `{"codes":["HATS5","HELLO10"]}`, `{"discounts":[
 		{"title":"Welcome","codes":["HELLO10"],"automatic":false,"benefits":{"percentOff":10},"requirements":{"minQuantity":2},"endsAt":"2999-01-01T00:00:00Z"},
 		{"title":"Hats","codes":["HATS5"],"automatic":false,"benefits":{"amountOff":"5.00"},"requirements":{"collections":["hats"]},"currency":"USD"}]}`)

@@ -19,21 +19,26 @@ import (
 const conversationsDescription = "List the store's test conversations as text, one a line, with the cursors for the pages around them."
 
 type conversationsArgs struct {
-	Limit  int    `json:"limit,omitempty" jsonschema:"type=number,default=20,minimum=1" jsonschema_description:"How many to list. There is no maximum, so ask for no more than you can read."`
+	Limit  int    `json:"limit,omitempty" jsonschema:"type=number,default=20,minimum=1" jsonschema_description:"How many to list. Ask for no more than you can read. A page has at most 5000."`
 	After  string `json:"after,omitempty" jsonschema_description:"Get the page after the conversation with this id."`
 	Before string `json:"before,omitempty" jsonschema_description:"Get the page before the conversation with this id."`
 	Sort   string `json:"sort,omitempty" jsonschema:"default=updatedAt_desc" jsonschema_description:"updatedAt or createdAt, followed by _asc or _desc."`
 	Search string `json:"search,omitempty" jsonschema_description:"A conversation's id, or a part of it."`
 }
 
+const maxListed = 5000 // as in the tag of Limit
+
 func listConversations(ctx context.Context, s *storetools.Store, a conversationsArgs) (tool.Text, error) {
 	page, err := s.Conversations().List(ctx, conversation.Query{
-		TestOnly: true, Sort: conversation.Sort(a.Sort), Limit: a.Limit, After: a.After, Before: a.Before, Search: strings.TrimSpace(a.Search),
+		TestOnly: true, Sort: conversation.Sort(a.Sort), Limit: min(a.Limit, maxListed), After: a.After, Before: a.Before, Search: strings.TrimSpace(a.Search),
 	})
-	if err != nil || len(page.Conversations) == 0 {
+	if err != nil || len(page.Conversations) == 0 && page.Before+page.After == "" {
 		return "No test conversations found.", err
 	}
 	var b strings.Builder
+	if len(page.Conversations) == 0 {
+		b.WriteString("No match yet, but there are more conversations to search. Repeat the call with the cursor below.\n")
+	}
 	for _, c := range page.Conversations {
 		// A customer's line breaks must not start lines of the list.
 		last := strings.Join(strings.Fields(c.LastMessage), " ")
@@ -48,7 +53,8 @@ func listConversations(ctx context.Context, s *storetools.Store, a conversations
 //
 // Its query parameters are limit (at most 1,000), after, before, sort, search, state
 // and tag, as in [conversation.Query], and test=true for test conversations only. A
-// repeated tag asks for all of them.
+// repeated tag asks for all of them. A filtered page can be short or empty and still
+// have a cursor; see [conversation.Desk.List].
 func (g *Gate) Conversations() http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")

@@ -112,8 +112,14 @@ type discountScope struct {
 	collections []string // handles
 }
 
+// maxTitles bounds the work of a call, since each word of a title is searched for.
+const maxTitles = 4000 // bytes
+
 func (a *discountArgs) scope(ctx context.Context, s *storetools.Store) (sc discountScope, err error) {
 	ids, titles, names := nonBlank(a.ProductIDs), nonBlank(a.ProductTitles), nonBlank(a.CollectionTitles)
+	if len(words(titles...)) > maxTitles {
+		return sc, tool.Errorf("productTitles must be at most %d bytes long in all. Pass fewer, or pass productIds.", maxTitles)
+	}
 	sc.asked = len(ids)+len(titles)+len(names) > 0
 	if sc.products, _, err = findProducts(ctx, s, ids); err != nil {
 		return sc, err

@@ -107,6 +107,8 @@ func BenchmarkTools(b *testing.B) {
 				{"nearMiss", "product_lookup", `{"attributes":"productName:linen jacket, size:XXL"}`},
 				{"afterSale", "customer_support", `{"issueType":"returnRefund","customerData":{"orderNumber":"1001","email":"mia@example.com"}}`},
 				{"read", "get_conversation", `{"convoId":"8"}`},
+				{"listAll", "list_conversations", `{"limit":1000000}`},
+				{"listRareID", "list_conversations", `{"search":"x"}`},
 				{"list", "list_conversations", `{"after":"500"}`},
 			} {
 				b.Run(c.name, func(b *testing.B) {
