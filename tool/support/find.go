@@ -34,6 +34,10 @@ func (l *lookup) run(ctx context.Context, offset, limit int) (*catalog.Found, er
 	if l.dropFarMisses(found); len(found.Matches) == 0 && offset == 0 && l.request.Text == "" && slices.ContainsFunc(l.request.Wanted, isSizeOrColor) {
 		return l.soldOut(ctx)
 	}
+	kind := search.Words(s.Kind)
+	if s.SKU+s.Barcode == "" && !slices.ContainsFunc(found.Matches, func(m catalog.Match) bool { return isCalled(m.Product, kind) }) {
+		l.note("None of these is called %.100q. They were found by those words, and may be another kind of product.", s.Kind)
+	}
 	return found, nil
 }
 
@@ -50,7 +54,12 @@ func (l *lookup) soldOut(ctx context.Context) (*catalog.Found, error) {
 
 func isFull(m catalog.Match) bool { return len(m.Lacks) == 0 }
 
-// dropFarMisses leaves the near misses that a bot can make use of.
+// isCalled reports whether the last of some words is in a product's title, type or tags.
+func isCalled(p *catalog.Product, phrase []string) bool {
+	return len(phrase) == 0 || slices.Contains(search.Words(words(p.Title, p.Type, words(p.Tags...))), phrase[len(phrase)-1])
+}
+
+// dropFarMisses removes the near misses that would be of no use to the customer.
 func (l *lookup) dropFarMisses(found *catalog.Found) {
 	r, name := &l.request, search.Words(l.search.Name)
 	isNamed := func(m catalog.Match) bool { return hasAll(search.Words(m.Product.Title), name) }
@@ -66,7 +75,7 @@ func (l *lookup) dropFarMisses(found *catalog.Found) {
 		case r.Text+r.Collection+r.SKU+r.Barcode == "" && !wanted.Match(m.Product):
 			return true // with only attributes to go by, any product at all would be near
 		}
-		// A customer who wants what is in stock hears of a sold-out variant only as the reason why there is none.
+		// With in_stock, a sold-out variant is kept only if it was named or nothing else matches.
 		return availabilities[l.search.Availability] == catalog.InStock && !m.Variant.Available() && anyFull && !anyNamed
 	})
 }
@@ -107,7 +116,7 @@ func (l *lookup) related(ctx context.Context) (*catalog.Found, error) {
 	if s.Relation == "complementary" {
 		relation = catalog.Complementary
 	}
-	r.Text, r.SKU, r.Barcode = s.Features, "", "" // the rest named the base
+	r.Text, r.SKU, r.Barcode = s.Features, "", "" // the name and codes only identify the base product
 	if s.Kind != "" && len(s.Handles) > 0 {
 		r.Attributes = append(slices.Clip(r.Attributes), catalog.Attribute{Name: "kind", Values: []string{s.Kind}})
 	}

@@ -60,7 +60,7 @@ func lookUpProducts(ctx context.Context, s *storetools.Store, a lookupArgs) (any
 	}
 	ctx = toolset.WithHints(ctx, catalog.Buyer{Currency: at.Search.Currency})
 	limit := min(a.Limit, maxProducts)
-	if !known { // the first page was seen, but only reading it again tells where it ended
+	if !known { // find out where the first page ended
 		if _, at.Offset, err = productPage(ctx, s, pages, at, limit, notes); err != nil {
 			return nil, err
 		}
@@ -74,8 +74,8 @@ func lookUpProducts(ctx context.Context, s *storetools.Store, a lookupArgs) (any
 	return result, pages.save(ctx, at)
 }
 
-// unused returns a note on the arguments that cannot be applied, or an error if best
-// sellers would then pass for what the customer wants.
+// unused returns notes on the arguments that cannot be applied. It fails if an unknown
+// argument holds the whole search, since the result would be unrelated best sellers.
 func (a *lookupArgs) unused(s *productSearch) (notes []string, err error) {
 	if len(a.Unknown) > 0 {
 		note := fmt.Sprintf("There are no arguments %.60q. Put what the customer wants in attributes, such as productType:jacket, color:green.", toolset.First(a.Unknown, 10))

@@ -65,6 +65,8 @@ func TestProductLookup(t *testing.T) {
 			{"a name", `{"primarySearchCriteria":["productName"],"attributes":"productName:wool hat","productLimit":1}`, "wool-hat"},
 			{"a name with no key", `{"attributes":"12\" pan"}`, "iron-pan"},
 			{"an unknown name", `{"attributes":"productName:submarine"}`, ""},
+			{"a kind, and a word that it lacks", `{"attributes":"productName:jacket with bluetooth"}`, "trail-jacket~"},
+			{"a word more than the title", `{"attributes":"productName:Trail Jacket Pro"}`, "trail-jacket~"},
 			{"a type", `{"primarySearchCriteria":["productType"],"attributes":"productType:hat"}`, "wool-hat sun-hat"},
 			{"a feature", `{"attributes":"features:waterproof"}`, "trail-jacket"},
 			{"a brand", `{"primarySearchCriteria":["attributes"],"attributes":"brand:kiln"}`, "cafe-mug"},
@@ -127,6 +129,7 @@ func TestProductLookup(t *testing.T) {
 			testutil.Contains(t, b.failure("product_lookup", args), want)
 		}
 		for args, want := range map[string]string{
+			`{"attributes":"productType:shell"}`:                "another kind of product",
 			`{"priceCurrency":"EUR"}`:                           "These prices are in USD",
 			`{"waterproof":true,"maxPrice":50}`:                 "waterproof",
 			`{"productHandles":["wool-hat","nope"]}`:            "nope",
@@ -178,6 +181,21 @@ func TestVariantStock(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestSharedStockIsCountedOnce(t *testing.T) {
+	data, scarf := largeData(0, 0), &catalog.Product{Title: "Scarf"}
+	for _, color := range []string{"Red", "Green", "Blue"} {
+		scarf.Variants = append(scarf.Variants, catalog.Variant{
+			Choices: []catalog.Choice{{Name: "Color", Value: color}}, Price: catalog.Money{Amount: 100, Currency: "USD"},
+			Stock: new(5), SharedStock: color != "Green",
+		})
+	}
+	data.Products = append(data.Products, scarf)
+	b := newBot(t, openMemory(t, data))
+	for attributes, want := range map[string]int{"scarf": 10, "color:red, blue": 5, "color:blue": 5, "color:green, blue": 10} {
+		testutil.Equal(t, attributes, &want, call[lookupResult](b, "product_lookup", object{"attributes": attributes}).Products[0].Inventory)
+	}
 }
 
 func TestAttributesAsPeopleSayThem(t *testing.T) {

@@ -137,7 +137,7 @@ func byName(options []catalog.Option) map[string][]string {
 func (p *product) describe(variants []*catalog.Variant) {
 	low, high := variants[0].Price, variants[0].Price
 	p.Available, p.Inventory = false, new(0)
-	counted := false // the stock that variants share
+	counted := false // whether the variants' shared stock has been added
 	for _, v := range variants {
 		low.Amount, high.Amount = min(low.Amount, v.Price.Amount), max(high.Amount, v.Price.Amount)
 		p.Available = p.Available || v.Available()

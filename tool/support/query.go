@@ -14,7 +14,7 @@ import (
 	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
-// A lookup is a search as a request of one store's catalog.
+// A lookup runs a productSearch against one store's catalog.
 type lookup struct {
 	store   *storetools.Store
 	search  *productSearch
@@ -46,8 +46,8 @@ func newLookup(ctx context.Context, store *storetools.Store, s *productSearch) (
 	if err != nil {
 		return nil, err
 	}
-	// A code or a handle says all, and a name that is a little off must not mark its
-	// product as a miss. The search takes its last words for the kind of product.
+	// A code or a handle identifies the product, so a name beside it is ignored. The
+	// kind comes last, because the search reads its last words as the kind of product.
 	if s.SKU+s.Barcode == "" && len(s.Handles) == 0 {
 		r.Text = words(s.Features, s.Name, kind)
 	} else {
