@@ -2,6 +2,7 @@ package support
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/storetools/storetools"
@@ -14,7 +15,10 @@ import (
 const orderDescription = "Get an order's status, tracking and items. It takes the order number with the customer's e-mail address or phone number, " +
 	"or else a tracking number, which alone shows less. Pass only what the customer gave you: wrong guesses lock the lookup for a while."
 
-const byTrackingNumber = "track_by_tracking_number"
+const (
+	byTrackingNumber = "track_by_tracking_number"
+	needsContact     = "Email or phone number is required for order verification"
+)
 
 type orderArgs struct {
 	SearchMethod string `json:"searchMethod,omitempty" jsonschema:"enum=track_by_order_number,enum=track_by_tracking_number" jsonschema_description:"By default by order number, unless there is only a tracking number."`
@@ -33,18 +37,19 @@ func (a *orderArgs) claim() (order.Claim, error) {
 		Email:          strings.TrimSpace(a.OrderInfo.Email),
 		Phone:          strings.TrimSpace(a.OrderInfo.Phone),
 	}
-	if a.SearchMethod == byTrackingNumber || a.SearchMethod == "" && c.TrackingNumber != "" && c.Number == "" {
+	if a.SearchMethod == byTrackingNumber || a.SearchMethod == "" && c.TrackingNumber != "" && (c.Number == "" || c.Email+c.Phone == "") {
 		if c.TrackingNumber == "" {
 			return c, tool.Errorf("Tracking number is required for tracking lookup")
 		}
 		return c, nil
 	}
+	c.TrackingNumber = ""
 	var missing []string
 	if c.Number == "" {
 		missing = append(missing, "Order number is required for order lookup")
 	}
 	if c.Email+c.Phone == "" {
-		missing = append(missing, "Email or phone number is required for order verification")
+		missing = append(missing, needsContact)
 	}
 	if missing != nil {
 		return c, tool.Errorf("%s", strings.Join(missing, ". "))
@@ -104,7 +109,9 @@ func checkOrder(ctx context.Context, s *storetools.Store, a orderArgs) (any, err
 		return nil, err
 	}
 	o, verified, err := track(ctx, s, claim)
-	if err != nil {
+	if errors.Is(err, order.ErrMismatch) && a.SearchMethod == "" {
+		return nil, tool.Errorf(needsContact) // only the order number is left to go by
+	} else if err != nil {
 		return nil, err
 	}
 
@@ -127,7 +134,7 @@ func checkOrder(ctx context.Context, s *storetools.Store, a orderArgs) (any, err
 	return toolset.Fit(len(items), func(k int) any {
 		r.Order.Items, r.Note = items[:k], leftOut(ctx, len(items)-k, "The order's page lists every item.")
 		if !verified {
-			r.Note = strings.TrimSpace(r.Note + " The full address and the prices need the order's e-mail address or phone number.")
+			r.Note = words(r.Note, "The full address and the prices need the order's e-mail address or phone number.")
 		}
 		return r
 	})

@@ -49,6 +49,7 @@ func TestOrderStatus(t *testing.T) {
 	}
 	for _, args := range []string{
 		`{"orderInfo":{"trackingNumber":"1Z999"}}`,
+		`{"orderInfo":{"orderNumber":"1001","trackingNumber":"1Z999"}}`,
 		`{"searchMethod":"track_by_tracking_number","orderInfo":{"orderNumber":"1001","trackingNumber":"1Z999","email":"other@example.com"}}`,
 	} {
 		b.wantJSON("check_order_status", args, `{`+faqs+`,"order":{`+status+`,
@@ -85,12 +86,12 @@ func TestOrderAsTyped(t *testing.T) {
 	}
 	const another = `"orderInfo":{"orderNumber":"EN-1042","trackingNumber":"1Z999"`
 	for args, want := range map[string]string{
-		`{` + another + `}}`:                                           "Email or phone number is required for order verification",
-		`{` + another + `,"email":"mia@example.com"}}`:                 order.ErrMismatch.Error(),
+		`{` + another + `}}`: "Email or phone number is required for order verification",
 		`{"searchMethod":"track_by_tracking_number",` + another + `}}`: order.ErrMismatch.Error(),
 	} {
 		testutil.Equal(t, args, want, b.failure("check_order_status", args))
 	}
+	testutil.Contains(t, call[string](b, "check_order_status", `{`+another+`,"email":"mia@example.com"}}`), `"orderNumber":"EN-1042"`)
 }
 
 func TestOrderGuesses(t *testing.T) {
