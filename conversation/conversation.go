@@ -43,10 +43,11 @@ type Customer struct {
 // stored is a conversation's record.
 type stored struct {
 	Conversation
-	Shop     string `json:"shop"`
-	Messages int    `json:"messages"`         // numbers given out so far
-	Notes    int    `json:"notes"`            // likewise
-	Scoped   bool   `json:"scoped,omitempty"` // another shop had the id first; see sharedID
+	Shop     string  `json:"shop"`
+	Messages int     `json:"messages"`         // the number of the last one
+	Notes    int     `json:"notes"`            // the number of the last one
+	Scoped   bool    `json:"scoped,omitempty"` // another shop had the id first; see sharedID
+	Starter  starter `json:"starter,omitzero"`
 }
 
 func sharedConversation(id string) sharedID { return sharedID{"conversation", id} }
@@ -103,6 +104,10 @@ func (d *Desk) Conversation(ctx context.Context, id string) (*Conversation, erro
 //
 // A zero State is [Open], and a zero Created is now. LastMessage and Updated
 // follow from the messages.
+//
+// Pass a context from storetools.WithVisitor, so that a visitor cannot get more
+// guesses at orders and codes by starting more conversations; see [Desk.WithCustomer].
+// The visitor's id, or a guest's address, is kept until the conversation is removed.
 func (d *Desk) Start(ctx context.Context, c Conversation, messages ...Message) (*Conversation, error) {
 	var err error
 	if c.ID, err = chooseID(c.ID); err != nil {
@@ -124,7 +129,7 @@ func (d *Desk) Start(ctx context.Context, c Conversation, messages ...Message) (
 		if err != nil {
 			return err
 		}
-		s = stored{Conversation: c, Shop: d.shopID, Scoped: !first}
+		s = stored{Conversation: c, Shop: d.shopID, Scoped: !first, Starter: starterOf(ctx)}
 		ch.stored, ch.now = &s, now()
 		return ch.start(ctx, messages)
 	})

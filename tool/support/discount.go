@@ -56,7 +56,11 @@ type discountResult struct {
 
 func lookUpDiscounts(ctx context.Context, s *storetools.Store, a discountArgs) (any, error) {
 	codes := nonBlank(a.Codes)
-	all, unchecked, err := checkout.LookUpCodes(ctx, s.Discounts, s.Records, s.Shop.ID, codes)
+	customer, err := s.Conversations().WithCustomer(ctx, currentConversation(ctx))
+	if err != nil {
+		return nil, err
+	}
+	all, unchecked, err := checkout.LookUpCodes(customer, s.Discounts, s.Records, s.Shop.ID, codes)
 	if err != nil {
 		return nil, err
 	}

@@ -60,6 +60,9 @@ func (a *orderArgs) claim() (order.Claim, error) {
 func orderNumber(typed string) string { return strings.Trim(typed, "# \t\r\n") }
 
 func track(ctx context.Context, s *storetools.Store, c order.Claim) (o *order.Order, verified bool, err error) {
+	if ctx, err = s.Conversations().WithCustomer(ctx, currentConversation(ctx)); err != nil {
+		return nil, false, err
+	}
 	tracker := order.Tracker{Orders: s.OrderFinder(), Records: s.Records, ShopID: s.Shop.ID}
 	return tracker.Track(ctx, c)
 }

@@ -7,10 +7,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/backend/backendtest"
 	"github.com/storetools/storetools/backend/shopify"
 	"github.com/storetools/storetools/cart/order"
 	"github.com/storetools/storetools/catalog"
+	"github.com/storetools/storetools/conversation"
 	"github.com/storetools/storetools/internal/fakeshopify"
 	"github.com/storetools/storetools/internal/testutil"
 )
@@ -92,6 +94,33 @@ func TestOrderAsTyped(t *testing.T) {
 		testutil.Equal(t, args, want, b.failure("check_order_status", args))
 	}
 	testutil.Contains(t, call[string](b, "check_order_status", `{`+another+`,"email":"mia@example.com"}}`), `"orderNumber":"EN-1042"`)
+}
+
+func TestNewChatsGiveNoNewGuesses(t *testing.T) {
+	b := memoryBot(t)
+	b.importOrder()
+	chat := func(shopper, addr string) *bot {
+		// The guesser gives the victim's address as their own.
+		c := conversation.Conversation{Customer: conversation.Customer{Email: "mia@example.com"}}
+		return b.in(testutil.Must(b.store.Conversations().Start(storetools.WithVisitor(t.Context(), shopper, addr), c))(t).ID)
+	}
+	const right, wrong = `{"orderInfo":{"orderNumber":"1001","email":"mia@example.com"}}`, `{"orderInfo":{"orderNumber":"7","email":"mia@example.com"}}`
+	for _, shopper := range []string{"", "eve"} {
+		for i := range 50 {
+			guesser := chat(shopper, fmt.Sprintf("[2001:db8::%x]:443", i))
+			testutil.Contains(t, guesser.failure("check_order_status", wrong), "No order matches")
+			call[string](guesser, "discount_lookup", `{"codes":["A","B","C","D"]}`)
+		}
+		guesser := chat(shopper, "[2001:db8::ffff]:443")
+		testutil.Equal(t, "in a new chat", order.ErrThrottled.Error(), guesser.failure("check_order_status", right))
+		testutil.Contains(t, call[string](guesser, "customer_support", afterSale(conversation.ReturnRefund, "1001", "mia@example.com", true)), `"orderChecked":false`)
+		testutil.Contains(t, guesser.failure("discount_lookup", `{"codes":["A"]}`), "Too many")
+		testutil.Equal(t, "the bot sees the address", false, strings.Contains(call[string](guesser.withExtras(), "get_conversation", nil), "db8"))
+	}
+	for _, other := range []*bot{chat("", "192.0.2.1:443"), chat("mia", "[2001:db8::1]:443"), b.in("unknown"), b} {
+		testutil.Contains(t, call[string](other, "check_order_status", right), "1 Elm St")
+		testutil.Equal(t, "a code", "No discounts found.", call[string](other, "discount_lookup", `{"codes":["A"]}`))
+	}
 }
 
 func TestOrderGuesses(t *testing.T) {
