@@ -27,10 +27,10 @@ func chooseID(id string) (string, error) {
 	return string(b), nil
 }
 
-// A sharedID is the id of a conversation or a member, which each shop in a database
-// may use for one of its own. The first shop to use it has the record under firstKey,
-// and the others are counted. So two reads tell an id that only other shops have
-// from one that none has.
+// A sharedID is the id of a conversation or a member. Several shops in a database can
+// use the same one. The first to do so keeps its record under firstKey, and a counter
+// under othersKey says how many others there are. Reading both keys tells an id that
+// only other shops have from one that no shop has.
 type sharedID struct{ kind, id string }
 
 func (s sharedID) firstKey() string  { return record.Key(s.kind, s.id) }

@@ -31,8 +31,8 @@ var (
 	errMemberElsewhere = catalog.Errorf(CodeOtherShop, "Member does not belong to this shop")
 )
 
-// A team is one record, so that an update can see all of it. Beside it, the first
-// record of each member's sharedID names the shop.
+// A team is one record, so that an update can see all of it. The first shop to use a
+// member's id also stores its own id under that sharedID's firstKey.
 func (d *Desk) teamKey() string       { return record.Key("team", d.shopID) }
 func sharedMember(id string) sharedID { return sharedID{"member", id} }
 
