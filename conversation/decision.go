@@ -14,7 +14,7 @@ import (
 	"github.com/storetools/storetools/catalog"
 )
 
-// A Decision is what the team says to a [Request]. The zero value refunds all that
+// A Decision is what the team says to a [FiledRequest]. The zero value refunds all that
 // is left of the order, and puts its units back on sale.
 type Decision struct {
 	Reason string `json:"reason,omitempty"` // kept on the request, and on its refund
@@ -44,10 +44,10 @@ func (d *Decision) sameRefund(other *Decision) bool {
 // an error with [CodeDecided].
 //
 // If the refund is refused, as when the order has been shipped since or the gateway
-// declines, the error has package checkout's code and the request is [Pending]
-// again. After [checkout.CodeRefundPending] or an outage it stays [Refunding], and
+// declines, the error has package checkout's code and the request is [RequestPending]
+// again. After [checkout.CodeRefundPending] or an outage it stays [RequestRefunding], and
 // a repeat or [RequestService.Settle] finishes it.
-func (s *RequestService) Accept(ctx context.Context, id string, d Decision) (*Request, error) {
+func (s *RequestService) Accept(ctx context.Context, id string, d Decision) (*FiledRequest, error) {
 	f, err := s.load(ctx, s.Records, id)
 	if err != nil {
 		return nil, err
@@ -56,41 +56,41 @@ func (s *RequestService) Accept(ctx context.Context, id string, d Decision) (*Re
 	if (len(d.Lines) > 0 || d.Shipping || d.NoRestock) && (!refunds || f.Issue != ReturnRefund) {
 		return nil, invalid("Lines, Shipping and NoRestock are only for the refund of a return.")
 	}
-	if refunds && f.State == Pending {
+	if refunds && f.State == RequestPending {
 		if err := s.checkOrder(ctx, f); err != nil {
 			return nil, err
 		}
 	}
 	f, err = s.update(ctx, id, func(f *filed) error {
 		switch {
-		case f.State == Declined, f.State != Pending && !f.Decision.sameRefund(&d):
+		case f.State == RequestDeclined, f.State != RequestPending && !f.Decision.sameRefund(&d):
 			return f.decidedError()
-		case f.State == Pending && refunds:
-			f.decide(Refunding, d)
-		case f.State == Pending:
-			f.decide(Accepted, d)
+		case f.State == RequestPending && refunds:
+			f.decide(RequestRefunding, d)
+		case f.State == RequestPending:
+			f.decide(RequestAccepted, d)
 		}
-		if f.State == Refunding {
+		if f.State == RequestRefunding {
 			f.Attempts++
 		}
 		return nil
 	})
-	if err == nil && f.State == Refunding {
+	if err == nil && f.State == RequestRefunding {
 		f, err = s.finish(ctx, f)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return &f.Request, nil
+	return &f.FiledRequest, nil
 }
 
 // Decline declines a request, and returns it. A repeat changes nothing. A request
 // that was accepted is an error with [CodeDecided].
-func (s *RequestService) Decline(ctx context.Context, id, reason string) (*Request, error) {
+func (s *RequestService) Decline(ctx context.Context, id, reason string) (*FiledRequest, error) {
 	f, err := s.update(ctx, id, func(f *filed) error {
-		if f.State == Pending {
-			f.decide(Declined, Decision{Reason: reason})
-		} else if f.State != Declined {
+		if f.State == RequestPending {
+			f.decide(RequestDeclined, Decision{Reason: reason})
+		} else if f.State != RequestDeclined {
 			return f.decidedError()
 		}
 		return nil
@@ -98,21 +98,21 @@ func (s *RequestService) Decline(ctx context.Context, id, reason string) (*Reque
 	if err != nil {
 		return nil, err
 	}
-	return &f.Request, nil
+	return &f.FiledRequest, nil
 }
 
-// Settle goes on with every request that a crash or an outage has left [Refunding].
+// Settle goes on with every request that a crash or an outage has left [RequestRefunding].
 // Store.Run calls it. It returns the errors of those that it could not refund.
 func (s *RequestService) Settle(ctx context.Context) error {
 	var errs []error
-	for q := (RequestQuery{State: Refunding}); ; {
+	for q := (RequestQuery{State: RequestRefunding}); ; {
 		page, err := s.List(ctx, q)
 		if len(page) == 0 {
 			return errors.Join(append(errs, err)...)
 		}
 		for _, r := range page {
 			f, err := s.load(ctx, s.Records, r.ID)
-			if err == nil && f.State == Refunding {
+			if err == nil && f.State == RequestRefunding {
 				_, err = s.finish(ctx, f)
 			}
 			if err != nil {
@@ -126,8 +126,9 @@ func (s *RequestService) Settle(ctx context.Context) error {
 var errNotPaidHere = catalog.Errorf(checkout.CodeNotRefundable,
 	"The order was not paid through this store's checkout. Refund it where it was paid, and accept the request with NoRefund.")
 
-// checkOrder covers what checkout cannot see. Where a platform or an app answers
-// lookups, checkout's order of a number may be another buyer's, or out of date.
+// checkOrder makes sure that checkout would refund the right order. When a platform or
+// the app answers lookups, checkout's own order with that number may be another
+// buyer's, or may not show that it has been shipped.
 func (s *RequestService) checkOrder(ctx context.Context, f *filed) error {
 	if s.Checkout == nil {
 		return errNotPaidHere
@@ -156,7 +157,7 @@ var refusals = []catalog.Code{
 	catalog.CodeInvalid, catalog.CodeNotFound,
 }
 
-// finish makes the refund of a request that is Refunding, and records how it went.
+// finish makes the refund of a request that is refunding, and records how it went.
 func (s *RequestService) finish(ctx context.Context, f *filed) (*filed, error) {
 	var failure error
 	switch d := f.Decision; {
@@ -175,9 +176,9 @@ func (s *RequestService) finish(ctx context.Context, f *filed) (*filed, error) {
 	latest, err := s.update(ctx, f.ID, func(latest *filed) error {
 		switch {
 		case failure == nil: // the money has gone back, whatever was recorded meanwhile
-			latest.State, latest.Decision, latest.Decided = Accepted, f.Decision, f.Decided
-		case latest.State == Refunding && latest.Attempts == f.Attempts: // or a later attempt may yet succeed
-			latest.State, latest.Decision, latest.Decided = Pending, Decision{}, time.Time{}
+			latest.State, latest.Decision, latest.Decided = RequestAccepted, f.Decision, f.Decided
+		case latest.State == RequestRefunding && latest.Attempts == f.Attempts: // no later attempt is under way
+			latest.State, latest.Decision, latest.Decided = RequestPending, Decision{}, time.Time{}
 		}
 		return nil
 	})
@@ -187,13 +188,15 @@ func (s *RequestService) finish(ctx context.Context, f *filed) (*filed, error) {
 	return latest, failure
 }
 
-func (r *Request) decide(state RequestState, d Decision) {
+func (r *FiledRequest) decide(state RequestState, d Decision) {
 	r.State, r.Decision, r.Decided = state, d, now()
 }
 
-func (r *Request) undecided() bool { return r.State == Pending || r.State == Refunding }
+func (r *FiledRequest) undecided() bool {
+	return r.State == RequestPending || r.State == RequestRefunding
+}
 
-func (r *Request) decidedError() error {
+func (r *FiledRequest) decidedError() error {
 	return catalog.Errorf(CodeDecided, "The request was already decided otherwise, and is %s.", r.State)
 }
 
@@ -202,12 +205,12 @@ func (s *RequestService) update(ctx context.Context, id string, fn func(*filed) 
 		if f, err = s.load(ctx, tx, id); err != nil {
 			return err
 		}
-		indexed, wasUndecided := s.indexKeys(&f.Request), f.undecided()
+		indexed, wasUndecided := s.indexKeys(&f.FiledRequest), f.undecided()
 		if err := fn(f); err != nil {
 			return err
 		}
 		if wasUndecided && !f.undecided() {
-			tx.Delete(s.undecidedKey(&f.Request))
+			tx.Delete(s.undecidedKey(&f.FiledRequest))
 		}
 		return s.save(tx, f, indexed)
 	})

@@ -237,9 +237,9 @@ func TestBusinessHours(t *testing.T) {
 		{"a week on", []conversation.Hours{{Days: []time.Weekday{time.Friday}, From: "09:00", To: "10:00"}}, "2026-01-30T11:00:00-05:00", "2026-02-06T09:00:00-05:00"},
 		{"the whole of a 25-hour day", []conversation.Hours{{Days: []time.Weekday{time.Sunday}, From: "00:00", To: "24:00"}}, "2026-11-01T23:30:00-05:00", ""},
 	} {
-		s := conversation.Settings{TimeZone: "America/New_York", Hours: tt.hours}
-		open, opens, err := s.OpenAt(testutil.Must(time.Parse(time.RFC3339, tt.now))(t))
-		testutil.Check(t, err)
-		testutil.Equal(t, tt.reason, fmt.Sprint(tt.opens == "", cmp.Or(tt.opens, "0001-01-01T00:00:00Z")), fmt.Sprint(open, opens.Format(time.RFC3339)))
+		desk := conversation.NewDesk(memory.NewRecords(), "acme")
+		testutil.Check(t, desk.UpdateSettings(t.Context(), func(s *conversation.Settings) { s.TimeZone, s.Hours = "America/New_York", tt.hours }))
+		r := testutil.Must(desk.Respond(t.Context(), conversation.Request{Time: testutil.Must(time.Parse(time.RFC3339, tt.now))(t)}))(t)
+		testutil.Equal(t, tt.reason, fmt.Sprint(tt.opens == "", cmp.Or(tt.opens, "0001-01-01T00:00:00Z")), fmt.Sprint(r.Open, r.Opens.Format(time.RFC3339)))
 	}
 }

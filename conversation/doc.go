@@ -14,6 +14,6 @@
 // through the tools of tool/support. Each change queues its [Event] in the same
 // transaction, and Store.Run delivers it to the subscriptions of package webhook.
 //
-// A cancellation or a return that a bot has filed is a [Request]. The team accepts
+// A cancellation or a return that a bot has filed is a [FiledRequest]. The team accepts
 // or declines it through a [RequestService].
 package conversation

@@ -92,3 +92,21 @@ func ExampleDesk_List() {
 	// 2 from 1001
 	// 1 from 1003
 }
+
+func ExampleDesk_Respond() {
+	ctx := context.Background()
+	desk := conversation.NewDesk(memory.NewRecords(), "acme")
+
+	err := desk.UpdateSettings(ctx, func(s *conversation.Settings) {
+		s.AfterSale[conversation.ReturnRefund] = conversation.Flow{Method: conversation.ByEmail, Contact: "returns@acme.example"}
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	reply, err := desk.Respond(ctx, conversation.Request{Issue: conversation.ReturnRefund, Answer: conversation.Yes})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(reply.Text)
+	// Output: Please write to returns@acme.example and our team will take it from there.
+}

@@ -24,7 +24,7 @@ const (
 	ByForm    Method = "form"      // the customer gives the flow's fields in the chat
 	ByEmail   Method = "email"     // the customer writes to the flow's contact
 	ByLink    Method = "link"      // the customer goes to the page at the flow's contact
-	ByRequest Method = "request"   // the bot verifies the order and files a [Request]; not for a handover
+	ByRequest Method = "request"   // the bot verifies the order and files a [FiledRequest]; not for a handover
 )
 
 // A Field is a detail that the team needs.
@@ -32,6 +32,7 @@ type Field struct {
 	Name     string `json:"name"`
 	Label    string `json:"label"` // what to call it in a sentence, such as "order number"
 	Required bool   `json:"required,omitempty"`
+	Value    string `json:"value,omitempty"` // in a [Reply], what the customer has given
 }
 
 func (f *Flow) check() error {

@@ -7,15 +7,15 @@ import (
 
 // Hours are a daily span in which the team works, by the shop's clock.
 type Hours struct {
-	Days []time.Weekday `json:"days,omitempty"` // on which it starts; none means all
+	Days []time.Weekday `json:"days,omitempty"` // the days on which it starts; none means every day
 	From string         `json:"from"`           // such as "09:00"
-	To   string         `json:"to"`             // on the next day, unless it is later than From
+	To   string         `json:"to"`             // such as "17:30"; if not later than From, it is on the next day
 }
 
-// OpenAt reports whether the team works at t and, if not, when it next does. The
+// openAt reports whether the team works at t and, if not, when it next does. The
 // hours are read in TimeZone or, if that is empty, in the location of t. It fails only
 // for settings that [Desk.UpdateSettings] refuses.
-func (s *Settings) OpenAt(t time.Time) (open bool, next time.Time, err error) {
+func (s *Settings) openAt(t time.Time) (open bool, next time.Time, err error) {
 	zone := t.Location()
 	if s.TimeZone != "" {
 		if zone, err = time.LoadLocation(s.TimeZone); err != nil {

@@ -17,9 +17,9 @@ import (
 	"github.com/storetools/storetools/catalog"
 )
 
-// A Request is what a customer has asked for after a sale, filed for the team to
+// A FiledRequest is what a customer has asked for after a sale, filed for the team to
 // accept or decline. It is also the data of [event.RequestFiled].
-type Request struct {
+type FiledRequest struct {
 	ID             string       `json:"id"`
 	Issue          Issue        `json:"issue"`
 	State          RequestState `json:"state"`
@@ -32,15 +32,15 @@ type Request struct {
 	Decided        time.Time    `json:"decidedAt,omitzero"`
 }
 
-// RequestState is how far a [Request] has come.
+// RequestState is how far a [FiledRequest] has come.
 type RequestState string
 
 // The states of a request.
 const (
-	Pending   RequestState = "pending"
-	Refunding RequestState = "refunding" // it was accepted, and its refund is not finished
-	Accepted  RequestState = "accepted"
-	Declined  RequestState = "declined"
+	RequestPending   RequestState = "pending"
+	RequestRefunding RequestState = "refunding" // it was accepted, and its refund is not finished
+	RequestAccepted  RequestState = "accepted"
+	RequestDeclined  RequestState = "declined"
 )
 
 // A RequestService files a shop's after-sale requests and carries out the team's
@@ -55,15 +55,15 @@ type RequestService struct {
 
 // filed is a request's record.
 type filed struct {
-	Request
+	FiledRequest
 	OrderID  string `json:"orderId,omitempty"`
-	Attempts int    `json:"attempts,omitempty"` // at the refund
+	Attempts int    `json:"attempts,omitempty"` // how often Accept has tried the refund
 }
 
 func (s *RequestService) key(id string) string { return record.Key("request", s.ShopID, id) }
 
-// undecidedKey is that of the record which names an order's one open request of a kind.
-func (s *RequestService) undecidedKey(r *Request) string {
+// undecidedKey holds the id of an order's undecided request for an issue, if it has one.
+func (s *RequestService) undecidedKey(r *FiledRequest) string {
 	return record.Key("request-open", s.ShopID, r.OrderNumber, string(r.Issue))
 }
 
@@ -71,7 +71,7 @@ func (s *RequestService) indexPrefix(state RequestState, conversationID string) 
 	return record.Prefix("request-index", s.ShopID, "state:"+string(state), "in:"+conversationID)
 }
 
-func (s *RequestService) indexKeys(r *Request) (keys []string) {
+func (s *RequestService) indexKeys(r *FiledRequest) (keys []string) {
 	for _, state := range []RequestState{"", r.State} {
 		for _, conversationID := range slices.Compact([]string{"", r.ConversationID}) {
 			keys = append(keys, s.indexPrefix(state, conversationID)+r.position())
@@ -80,7 +80,7 @@ func (s *RequestService) indexKeys(r *Request) (keys []string) {
 	return keys
 }
 
-func (r *Request) position() string { return record.Key(record.Time(r.Created), r.ID) }
+func (r *FiledRequest) position() string { return record.Key(record.Time(r.Created), r.ID) }
 
 func (s *RequestService) load(ctx context.Context, g record.Getter, id string) (*filed, error) {
 	f, found, err := record.Load[filed](ctx, g, s.key(id))
@@ -99,15 +99,15 @@ func (s *RequestService) load(ctx context.Context, g record.Getter, id string) (
 // and no event, in two cases:
 //
 //   - It has the same order, issue, conversation and details, whatever its state.
-//   - It has the same order and issue, and is [Pending] or [Refunding].
+//   - It has the same order and issue, and is [RequestPending] or [RequestRefunding].
 //
 // Otherwise, an issue that the order's state rules out gets the error of [Issue.Check].
-func (s *RequestService) File(ctx context.Context, o *order.Order, r Request) (_ *Request, created bool, err error) {
+func (s *RequestService) File(ctx context.Context, o *order.Order, r FiledRequest) (_ *FiledRequest, created bool, err error) {
 	if o == nil || o.Number == "" || o.ID == "" && o.Buyer == (order.Contact{}) {
 		return nil, false, invalid("A request needs an order that is known to be the customer's.")
 	}
-	r = Request{
-		Issue: r.Issue, State: Pending, ConversationID: r.ConversationID, OrderNumber: o.Number,
+	r = FiledRequest{
+		Issue: r.Issue, State: RequestPending, ConversationID: r.ConversationID, OrderNumber: o.Number,
 		Email: o.Buyer.Email, Details: strings.TrimSpace(r.Details), Created: now(),
 	}
 	if r.Details != "" {
@@ -131,7 +131,7 @@ func (s *RequestService) File(ctx context.Context, o *order.Order, r Request) (_
 		if err := r.Issue.Check(o); err != nil {
 			return err
 		}
-		f, created = &filed{Request: r, OrderID: o.ID}, true
+		f, created = &filed{FiledRequest: r, OrderID: o.ID}, true
 		return cmp.Or(s.save(tx, f, nil), s.Events.Add(tx, event.RequestFiled, r.OrderNumber, r))
 	})
 	if err != nil {
@@ -140,11 +140,11 @@ func (s *RequestService) File(ctx context.Context, o *order.Order, r Request) (_
 	if created {
 		s.Events.Remind(ctx)
 	}
-	return &f.Request, created, nil
+	return &f.FiledRequest, created, nil
 }
 
 // earlier returns the request that r repeats, or nil.
-func (s *RequestService) earlier(ctx context.Context, tx record.Tx, r *Request) (*filed, error) {
+func (s *RequestService) earlier(ctx context.Context, tx record.Tx, r *FiledRequest) (*filed, error) {
 	if same, found, err := record.Load[filed](ctx, tx, s.key(r.ID)); found || err != nil {
 		return &same, err
 	}
@@ -157,9 +157,9 @@ func (s *RequestService) earlier(ctx context.Context, tx record.Tx, r *Request) 
 
 // save writes a request, and moves its index records from the keys in indexed.
 func (s *RequestService) save(tx record.Tx, f *filed, indexed []string) error {
-	reindex(tx, indexed, s.indexKeys(&f.Request))
+	reindex(tx, indexed, s.indexKeys(&f.FiledRequest))
 	if indexed == nil {
-		if err := record.Save(tx, s.undecidedKey(&f.Request), f.ID, 0); err != nil {
+		if err := record.Save(tx, s.undecidedKey(&f.FiledRequest), f.ID, 0); err != nil {
 			return err
 		}
 	}
@@ -167,12 +167,12 @@ func (s *RequestService) save(tx record.Tx, f *filed, indexed []string) error {
 }
 
 // Request returns the request with this id, or [catalog.ErrNotFound].
-func (s *RequestService) Request(ctx context.Context, id string) (*Request, error) {
+func (s *RequestService) Request(ctx context.Context, id string) (*FiledRequest, error) {
 	f, err := s.load(ctx, s.Records, id)
 	if err != nil {
 		return nil, err
 	}
-	return &f.Request, nil
+	return &f.FiledRequest, nil
 }
 
 // A RequestQuery selects a page of requests. The zero value selects the first 100.
@@ -184,9 +184,9 @@ type RequestQuery struct {
 }
 
 // List returns the requests that q selects, the oldest first.
-func (s *RequestService) List(ctx context.Context, q RequestQuery) ([]Request, error) {
+func (s *RequestService) List(ctx context.Context, q RequestQuery) ([]FiledRequest, error) {
 	switch {
-	case !slices.Contains([]RequestState{"", Pending, Refunding, Accepted, Declined}, q.State):
+	case !slices.Contains([]RequestState{"", RequestPending, RequestRefunding, RequestAccepted, RequestDeclined}, q.State):
 		return nil, invalid("A request is pending, refunding, accepted or declined, not %.40q.", q.State)
 	case q.Limit < 0:
 		return nil, errLimit
@@ -207,5 +207,5 @@ func (s *RequestService) List(ctx context.Context, q RequestQuery) ([]Request, e
 	for i, e := range entries {
 		keys[i] = s.key(path.Base(e.Key))
 	}
-	return loadPresent[Request](ctx, s.Records, keys)
+	return loadPresent[FiledRequest](ctx, s.Records, keys)
 }

@@ -49,7 +49,7 @@ func newSale(t *testing.T) *sale {
 }
 
 func (s *sale) file(issue conversation.Issue, details string) string {
-	r, _, err := s.RequestService().File(s.t.Context(), s.order, conversation.Request{Issue: issue, Details: details})
+	r, _, err := s.RequestService().File(s.t.Context(), s.order, conversation.FiledRequest{Issue: issue, Details: details})
 	testutil.Check(s.t, err)
 	return r.ID
 }
@@ -73,17 +73,17 @@ const untouched, canceled = "pending confirmed [] 3", "accepted canceled [$53.00
 func TestARequestIsFiledOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s, ctx := newSale(t), t.Context()
-		heard := make(chan conversation.Request, 20)
+		heard := make(chan conversation.FiledRequest, 20)
 		s.OnEvent = func(_ context.Context, e event.Event) error {
-			var r conversation.Request
+			var r conversation.FiledRequest
 			err := e.Decode(&r)
 			heard <- r
 			return err
 		}
 		requests := s.RequestService()
 		testutil.Must(s.Conversations().Start(ctx, conversation.Conversation{ID: "c"}))(t)
-		asked := conversation.Request{Issue: conversation.CancelOrder, ConversationID: "c", Details: " Too slow "}
-		file := func(r conversation.Request) string {
+		asked := conversation.FiledRequest{Issue: conversation.CancelOrder, ConversationID: "c", Details: " Too slow "}
+		file := func(r conversation.FiledRequest) string {
 			filed, created, err := requests.File(ctx, s.order, r)
 			testutil.Check(t, err)
 			return fmt.Sprint(created, " ", filed.State, " ", filed.Details)
@@ -93,10 +93,10 @@ func TestARequestIsFiledOnce(t *testing.T) {
 			wg.Go(func() { file(asked) })
 		}
 		wg.Wait()
-		testutil.Equal(t, "in other words", "false pending Too slow", file(conversation.Request{Issue: conversation.CancelOrder, Details: "Cancel!"}))
+		testutil.Equal(t, "in other words", "false pending Too slow", file(conversation.FiledRequest{Issue: conversation.CancelOrder, Details: "Cancel!"}))
 		all := testutil.Must(requests.List(ctx, conversation.RequestQuery{}))(t)
-		testutil.Equal(t, "stored", []conversation.Request{{
-			ID: all[0].ID, Issue: conversation.CancelOrder, State: conversation.Pending, ConversationID: "c",
+		testutil.Equal(t, "stored", []conversation.FiledRequest{{
+			ID: all[0].ID, Issue: conversation.CancelOrder, State: conversation.RequestPending, ConversationID: "c",
 			OrderNumber: "1001", Email: "ada@example.com", Details: "Too slow", Created: time.Now(),
 		}}, all)
 
@@ -112,8 +112,8 @@ func TestARequestIsFiledOnce(t *testing.T) {
 		testutil.Equal(t, "a new request", "true pending Please think again", file(asked))
 		s.file(conversation.EditOrder, "")
 		for q, want := range map[conversation.RequestQuery]int{
-			{}: 3, {Limit: 2}: 2, {After: all[0].ID}: 2, {State: conversation.Pending}: 2, {State: conversation.Accepted}: 0,
-			{ConversationID: "c"}: 2, {ConversationID: "c", State: conversation.Declined}: 1,
+			{}: 3, {Limit: 2}: 2, {After: all[0].ID}: 2, {State: conversation.RequestPending}: 2, {State: conversation.RequestAccepted}: 0,
+			{ConversationID: "c"}: 2, {ConversationID: "c", State: conversation.RequestDeclined}: 1,
 		} {
 			testutil.Equal(t, fmt.Sprint(q), want, len(testutil.Must(requests.List(ctx, q))(t)))
 		}
@@ -130,14 +130,14 @@ func TestRequestsThatAreNotFiled(t *testing.T) {
 	testutil.Check(t, err)
 	for _, tt := range []struct {
 		order   *order.Order
-		request conversation.Request
+		request conversation.FiledRequest
 		want    catalog.Code
 	}{
-		{nil, conversation.Request{Issue: conversation.ReturnRefund}, catalog.CodeInvalid},
-		{byParcel, conversation.Request{Issue: conversation.ReturnRefund}, catalog.CodeInvalid},
-		{s.order, conversation.Request{Issue: "refund"}, catalog.CodeInvalid},
-		{s.order, conversation.Request{Issue: conversation.ReturnRefund, ConversationID: "nope"}, catalog.CodeNotFound},
-		{s.order, conversation.Request{Issue: conversation.CancelOrder}, conversation.CodeNotAllowed},
+		{nil, conversation.FiledRequest{Issue: conversation.ReturnRefund}, catalog.CodeInvalid},
+		{byParcel, conversation.FiledRequest{Issue: conversation.ReturnRefund}, catalog.CodeInvalid},
+		{s.order, conversation.FiledRequest{Issue: "refund"}, catalog.CodeInvalid},
+		{s.order, conversation.FiledRequest{Issue: conversation.ReturnRefund, ConversationID: "nope"}, catalog.CodeNotFound},
+		{s.order, conversation.FiledRequest{Issue: conversation.CancelOrder}, conversation.CodeNotAllowed},
 	} {
 		_, _, err := s.RequestService().File(t.Context(), tt.order, tt.request)
 		testutil.Equal(t, fmt.Sprint(tt.request), tt.want, catalog.CodeOf(err))

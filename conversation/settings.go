@@ -102,7 +102,7 @@ func (d *Desk) Settings(ctx context.Context) (*Settings, error) {
 }
 
 // UpdateSettings runs fn on the shop's settings, perhaps more than once, and
-// stores the result if it is valid. It holds from the next request on. The maps
+// stores the result if it is valid. It takes effect with the next request. The maps
 // AfterSale and Plans are never nil when fn is called.
 func (d *Desk) UpdateSettings(ctx context.Context, fn func(*Settings)) error {
 	return d.db.Update(ctx, func(tx record.Tx) error {
@@ -140,7 +140,7 @@ func (s *Settings) check() error {
 			return err
 		}
 	}
-	if _, _, err := s.OpenAt(now()); err != nil {
+	if _, _, err := s.openAt(now()); err != nil {
 		return err
 	}
 	if s.Handover.Method == ByRequest {

@@ -38,7 +38,7 @@ const (
 	OrderRefunded Type = "order.refunded" // in whole or in part
 
 	// RequestFiled is a customer's request after a sale, such as for a return. Its
-	// data is a conversation.Request.
+	// data is a conversation.FiledRequest.
 	RequestFiled Type = "request.filed"
 )
 

@@ -66,7 +66,8 @@ func run(ctx context.Context, store *storetools.Store, in io.Reader, out io.Writ
 	})
 
 	gate := support.NewGate(keys, support.Stores(store))
-	tools, err := tool.NewRegistry(append(support.Tools(gate, &support.Options{AllowLoopback: true}), support.ExtraTools(gate)...)...)
+	set := support.Tools(gate, &support.Options{AllowLoopback: true, FileRequests: true})
+	tools, err := tool.NewRegistry(append(set, support.ExtraTools(gate)...)...)
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,7 @@ func tellTeam(_ context.Context, e event.Event) error {
 	if e.Type != event.RequestFiled {
 		return nil
 	}
-	var r conversation.Request
+	var r conversation.FiledRequest
 	if err := e.Decode(&r); err != nil {
 		return err
 	}
@@ -27,7 +27,7 @@ func tellTeam(_ context.Context, e event.Event) error {
 // customer in their conversation.
 func review(ctx context.Context, store *storetools.Store, accept bool) error {
 	requests := store.RequestService()
-	pending, err := requests.List(ctx, conversation.RequestQuery{State: conversation.Pending})
+	pending, err := requests.List(ctx, conversation.RequestQuery{State: conversation.RequestPending})
 	if err != nil {
 		return err
 	}
@@ -48,7 +48,7 @@ func review(ctx context.Context, store *storetools.Store, accept bool) error {
 	return nil
 }
 
-func cancelAndRefund(ctx context.Context, store *storetools.Store, r conversation.Request) (string, error) {
+func cancelAndRefund(ctx context.Context, store *storetools.Store, r conversation.FiledRequest) (string, error) {
 	if _, err := store.RequestService().Accept(ctx, r.ID, conversation.Decision{Reason: "The customer asked."}); err != nil {
 		return "", err
 	}

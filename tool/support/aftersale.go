@@ -16,7 +16,9 @@ import (
 const afterSaleDescription = "Start a return, refund, cancellation or change of an order, or report a problem with one. " +
 	"The first call gives a question for the customer. Call again with their answer to get the outcome. " +
 	"With the order number and its e-mail address, the result says what the order's state allows. " +
-	"It changes no order, but some stores have it file the request for their team. It sends nothing: pass each reply on with send_message."
+	"It sends nothing and changes no order. Pass each reply on with send_message."
+
+const filingDescription = " If the status is filed, it has passed the request to the team."
 
 type afterSaleArgs struct {
 	IssueType    conversation.Issue `json:"issueType" jsonschema:"enum=returnRefund,enum=cancelOrder,enum=issueOrder,enum=editOrder" jsonschema_description:"What the customer wants. issueOrder is for a damaged, wrong or missing order."`
@@ -52,55 +54,37 @@ type requestView struct {
 	State       conversation.RequestState `json:"state"`
 }
 
-func showRequest(r *conversation.Request) requestView {
+func showRequest(r *conversation.FiledRequest) requestView {
 	return requestView{r.ID, r.Issue, r.OrderNumber, r.State}
 }
 
-var (
-	issues     = []conversation.Issue{conversation.ReturnRefund, conversation.CancelOrder, conversation.OrderProblem, conversation.EditOrder}
-	issueNames = map[conversation.Issue]string{
-		conversation.ReturnRefund: "your return or refund",
-		conversation.CancelOrder:  "your cancellation request",
-		conversation.OrderProblem: "the problem with your order",
-		conversation.EditOrder:    "the change to your order",
-	}
-	orderFields = []conversation.Field{
-		{Name: "orderNumber", Label: "order number", Required: true},
-		{Name: "email", Label: "e-mail address", Required: true},
-		{Name: "issueDetails", Label: "details of the request"},
-	}
-)
+var issues = []conversation.Issue{conversation.ReturnRefund, conversation.CancelOrder, conversation.OrderProblem, conversation.EditOrder}
 
-func runAfterSale(ctx context.Context, s *storetools.Store, a afterSaleArgs) (*afterSaleResult, error) {
-	at, err := statusOf(a.IsConfirmed, a.IsDeclined, a.IsSubstantiveQuery)
-	if err != nil {
-		return nil, err
+func (opts Options) runAfterSale(ctx context.Context, s *storetools.Store, a afterSaleArgs) (*afterSaleResult, error) {
+	given, r := a.CustomerData, &afterSaleResult{IssueType: a.IssueType}
+	req := conversation.Request{
+		Issue: a.IssueType, CanFile: opts.FileRequests && s.Can(storetools.OrderLookup),
+		Details: map[string]string{"orderNumber": given.OrderNumber, "issueDetails": given.IssueDetails, "email": given.Email},
 	}
 	settings, err := s.Conversations().Settings(ctx)
 	if err != nil {
 		return nil, err
 	}
-	flow, given := settings.AfterSale[a.IssueType], a.CustomerData
-	flow.Prompt = cmp.Or(flow.Prompt, "Would you like our team to help with "+issueNames[a.IssueType]+"?")
-	if len(flow.Fields) == 0 {
-		flow.Fields = orderFields
+	if settings.AfterSale[a.IssueType].Method == conversation.ByRequest && !req.CanFile {
+		s.Log().WarnContext(ctx, "support: a flow goes by chat, since filing needs Options.FileRequests and a store that can look orders up", "issue", a.IssueType)
 	}
-	if flow.Method == conversation.ByRequest && !s.Can(storetools.OrderLookup) {
-		flow.Method, flow.Confirmed = conversation.ByChat, "" // no order could ever be verified
-	}
-	r := &afterSaleResult{IssueType: a.IssueType}
-	r.step, err = newStep(ctx, s, settings, &flow, at, map[string]string{"orderNumber": given.OrderNumber, "issueDetails": given.IssueDetails, "email": given.Email})
-	if err != nil || at == declined || at == noRequest {
+	r.step, err = respond(ctx, s, req, a.IsConfirmed, a.IsDeclined, a.IsSubstantiveQuery)
+	if err != nil || a.IsDeclined || r.Status == noRequest {
 		return r, err
 	}
 
-	files := flow.Method == conversation.ByRequest
+	files := r.TransferMethod == conversation.ByRequest
 	o, why := (*order.Order)(nil), noLookups
 	if files || s.Can(storetools.OrderLookup) && settings.On(conversation.OrderTracking) {
 		o, why = verifyOrder(ctx, s, order.Claim{Number: orderNumber(given.OrderNumber), Email: strings.TrimSpace(given.Email)})
 	}
 	if r.OrderChecked = new(o != nil); o == nil {
-		r.unverified(ctx, why, at == confirmed && files)
+		r.unverified(ctx, why, a.IsConfirmed && files)
 		return r, nil
 	}
 	r.Order = &orderState{OrderNumber: o.Number, Status: o.Status}
@@ -109,7 +93,7 @@ func runAfterSale(ctx context.Context, s *storetools.Store, a afterSaleArgs) (*a
 			r.Order.Allows = append(r.Order.Allows, issue)
 		}
 	}
-	if at == confirmed && files {
+	if a.IsConfirmed && files {
 		err = r.file(ctx, s, o, given.IssueDetails)
 	} else {
 		err = a.IssueType.Check(o)
@@ -121,7 +105,7 @@ func runAfterSale(ctx context.Context, s *storetools.Store, a afterSaleArgs) (*a
 	return r, err
 }
 
-// An obstacle is why an order was not checked. None says whether the order exists.
+// An obstacle is why an order was not checked. It never reveals whether the order exists.
 type obstacle struct {
 	note  string // for the bot
 	reply string // for the customer, if they gave details
@@ -134,8 +118,8 @@ var (
 	noAnswer  = obstacle{"the lookup is not available now. Try again in 15 minutes.", "I could not check your order just now."}
 )
 
-// verifyOrder returns the order that a claim proves to be the customer's, or else why
-// there is none. An outage is such a reason, since it must not keep them from the team.
+// verifyOrder returns the customer's order, or else why it could not be checked. An
+// outage is logged and not returned, so that the customer can still reach the team.
 func verifyOrder(ctx context.Context, s *storetools.Store, c order.Claim) (*order.Order, obstacle) {
 	if c.Number == "" || c.Email == "" {
 		return nil, noDetails
@@ -161,22 +145,22 @@ func (r *afterSaleResult) unverified(ctx context.Context, why obstacle, filing b
 		r.Status = orderNotChecked
 		r.Reply = cmp.Or(why.reply, "Please send your order number and the e-mail address that you ordered with.") + " Your request has not been filed yet."
 		r.Next = words(tool.Mention(ctx, sendReply), "Nothing was filed. Call this again with isConfirmed once you have the right orderNumber and email.")
-	case why.reply != "" && r.Status != needsConfirmation:
-		if r.Reply = why.reply + " " + r.Reply; r.Status == confirmed {
+	case why.reply != "" && r.Status != conversation.NeedsConfirmation:
+		if r.Reply = why.reply + " " + r.Reply; r.Status == conversation.Confirmed {
 			r.Status = orderNotChecked
 		}
 	}
 }
 
 var requestReplies = map[conversation.RequestState]string{
-	conversation.Pending:   "Our team already has this request, and will review it.",
-	conversation.Refunding: "Our team has accepted this request, and the refund is under way.",
-	conversation.Accepted:  "Our team has already accepted this request.",
-	conversation.Declined:  "Our team has already reviewed this request, and could not accept it.",
+	conversation.RequestPending:   "Our team already has this request, and will review it.",
+	conversation.RequestRefunding: "Our team has accepted this request, and the refund is under way.",
+	conversation.RequestAccepted:  "Our team has already accepted this request.",
+	conversation.RequestDeclined:  "Our team has already reviewed this request, and could not accept it.",
 }
 
 func (r *afterSaleResult) file(ctx context.Context, s *storetools.Store, o *order.Order, details string) error {
-	request, created, err := s.RequestService().File(ctx, o, conversation.Request{Issue: r.IssueType, ConversationID: currentConversation(ctx), Details: details})
+	request, created, err := s.RequestService().File(ctx, o, conversation.FiledRequest{Issue: r.IssueType, ConversationID: currentConversation(ctx), Details: details})
 	if err != nil {
 		return err
 	}
@@ -184,7 +168,7 @@ func (r *afterSaleResult) file(ctx context.Context, s *storetools.Store, o *orde
 	if !created {
 		r.Status, r.Reply = alreadyFiled, requestReplies[request.State]
 	}
-	if request.State == conversation.Pending {
+	if request.State == conversation.RequestPending {
 		r.Next = words(r.Next, "The team has the request and has not decided yet, so promise no outcome.")
 	}
 	if request.Details != strings.TrimSpace(details) {

@@ -20,8 +20,8 @@ func ExtraTools(source storetools.Source) []*tool.Tool {
 	stores := toolset.From(source)
 	desk := stores.Needs(hasDesk)
 	return withDefaults(source,
-		tool.New("get_conversation", readDescription, bind(stores, readConversation), desk, tool.Title("Read a conversation")),
-		tool.New("close_conversation", closeDescription, bind(stores, closeConversation), desk, tool.Title("Close a conversation"), tool.Not(tool.ReadOnly)),
+		tool.New("get_conversation", readDescription, toolset.Bind(stores, readConversation), desk, tool.Title("Read a conversation")),
+		tool.New("close_conversation", closeDescription, toolset.Bind(stores, closeConversation), desk, tool.Title("Close a conversation"), tool.Not(tool.ReadOnly)),
 	)
 }
 

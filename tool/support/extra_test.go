@@ -11,8 +11,9 @@ import (
 	"github.com/storetools/storetools/tool/tooltest"
 )
 
+// withExtras returns the bot with all that is off by default.
 func (b bot) withExtras() *bot {
-	b.tools = tooltest.Registry(b.t, append(support.Tools(b.store, nil), support.ExtraTools(b.store)...)...)
+	b.tools = tooltest.Registry(b.t, append(support.Tools(b.store, &support.Options{FileRequests: true}), support.ExtraTools(b.store)...)...)
 	return &b
 }
 

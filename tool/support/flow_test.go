@@ -2,6 +2,8 @@ package support_test
 
 import (
 	"fmt"
+	"log/slog"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -10,6 +12,9 @@ import (
 	"github.com/storetools/storetools/cart/order"
 	"github.com/storetools/storetools/conversation"
 	"github.com/storetools/storetools/internal/testutil"
+	"github.com/storetools/storetools/tool"
+	"github.com/storetools/storetools/tool/support"
+	"github.com/storetools/storetools/tool/tooltest"
 )
 
 type step struct{ Status, Reply string }
@@ -45,6 +50,14 @@ func TestAfterSale(t *testing.T) {
 
 	call[step](b, "human_agent_transfer", `{"triggerType":"customer_request","isConfirmed":true}`)
 	testutil.Equal(t, "the flows change and send nothing", before, testutil.Must(b.store.Conversations().Conversation(t.Context(), id))(t))
+}
+
+func TestNextLeavesOutDroppedTools(t *testing.T) {
+	b := memoryBot(t)
+	b.tools = tooltest.Registry(t, tool.Adapt(support.Tools(b.store, nil), tool.Changes{Except: []string{"send_message", "add_note"}})...)
+	b.wantJSON("customer_support", `{"issueType":"editOrder","isDeclined":true}`, `{"issueType":"editOrder","status":"declined"}`, "reply")
+	got := call[object](b, "human_agent_transfer", `{"triggerType":"customer_request","isConfirmed":true}`)
+	testutil.Equal[any](t, "next", "The team has not been told yet. Pass the conversation on with assign_member.", got["next"])
 }
 
 func afterSale(issue conversation.Issue, number, email string, confirm bool) object {
@@ -99,11 +112,23 @@ func TestFilingARequest(t *testing.T) {
 	b := memoryBot(t)
 	b.importOrder()
 	b = b.in(b.start(conversation.Conversation{ID: "7"}))
+	b.hire(ada)
 	b.configure(func(s *conversation.Settings) {
 		s.AfterSale[conversation.ReturnRefund] = conversation.Flow{Method: conversation.ByRequest}
 		s.AfterSale[conversation.CancelOrder] = conversation.Flow{Method: conversation.ByRequest}
 	})
-	var filed []conversation.Request
+	var logged strings.Builder
+	b.store.Logger = slog.New(slog.NewTextHandler(&logged, nil))
+	readOnly := func(opts *support.Options) bool {
+		return slices.Contains(names(tool.Adapt(support.Tools(b.store, opts), tool.Changes{ReadOnly: true})), "customer_support")
+	}
+	filing := &support.Options{FileRequests: true}
+	testutil.Equal(t, "read-only by default, and when filing", [2]bool{true, false}, [2]bool{readOnly(nil), readOnly(filing)})
+	testutil.Contains(t, call[step](b, "customer_support", afterSale(conversation.ReturnRefund, "1001", "mia@example.com", true)).Reply, "join this chat")
+	testutil.Contains(t, logged.String(), "Options.FileRequests")
+
+	b.tools = tooltest.Registry(t, support.Tools(b.store, filing)...)
+	var filed []conversation.FiledRequest
 	for _, tt := range []struct {
 		args   object
 		status string

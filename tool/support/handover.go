@@ -1,14 +1,14 @@
 package support
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/storetools/storetools"
+	"github.com/storetools/storetools/conversation"
 )
 
 const handoverDescription = "Hand the conversation over to a person. The first call, with isConfirmed false, gives a question for the customer. " +
-	"Call again with their answer to learn whether someone is there now. It sends nothing: pass each reply on with send_message."
+	"Call again with their answer to learn whether someone is there now. It sends nothing. Pass each reply on with send_message."
 
 type handoverArgs struct {
 	TriggerType        string `json:"triggerType" jsonschema:"enum=customer_request,enum=ai_cannot_answer,enum=repeated_question,enum=negative_sentiment,enum=intent_rule" jsonschema_description:"Why a person was first needed. Keep it the same on the second call."`
@@ -27,16 +27,6 @@ type handoverResult struct {
 }
 
 func runHandover(ctx context.Context, s *storetools.Store, a handoverArgs) (*handoverResult, error) {
-	at, err := statusOf(a.IsConfirmed, a.IsDeclined, a.IsSubstantiveQuery)
-	if err != nil {
-		return nil, err
-	}
-	settings, err := s.Conversations().Settings(ctx)
-	if err != nil {
-		return nil, err
-	}
-	flow := settings.Handover
-	flow.Prompt = cmp.Or(flow.Prompt, "Would you like me to put you in touch with someone on our team?")
-	next, err := newStep(ctx, s, settings, &flow, at, nil)
+	next, err := respond(ctx, s, conversation.Request{}, a.IsConfirmed, a.IsDeclined, a.IsSubstantiveQuery)
 	return &handoverResult{a.TriggerType, a.CustomerRequest, a.MatchedIntentRule, next}, err
 }

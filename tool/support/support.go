@@ -20,23 +20,26 @@
 package support
 
 import (
-	"cmp"
 	"context"
 	"strings"
 
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/conversation"
 	"github.com/storetools/storetools/conversation/webhook"
-	"github.com/storetools/storetools/internal/visitor"
 	"github.com/storetools/storetools/tool"
 	"github.com/storetools/storetools/tool/internal/toolset"
 )
 
 // Options configures [Tools]. A nil pointer and the zero value give the defaults.
 type Options struct {
-	// AllowLoopback lets a bot register a webhook on this machine. It is for
-	// tests and development, together with that of Store.Webhooks.
+	// AllowLoopback lets a bot register a webhook on this machine, for tests and
+	// development. Deliveries to it also need AllowLoopback in Store.Webhooks.
 	AllowLoopback bool
+
+	// FileRequests lets customer_support file a request for each flow with the method
+	// [conversation.ByRequest]. The tool is then no longer marked read-only. Without
+	// it, such a flow goes by chat, and a warning is logged.
+	FileRequests bool
 }
 
 // Tools returns the set. A tool is listed only for a store that has what it
@@ -45,9 +48,8 @@ type Options struct {
 // The source is a [Gate] unless the app authenticates bots itself. These tools
 // act for the store, so they refuse an HTTP request from a guest.
 func Tools(source storetools.Source, opts *Options) []*tool.Tool {
-	var hooks hookTool
-	if opts != nil {
-		hooks.AllowLoopback = opts.AllowLoopback
+	if opts == nil {
+		opts = &Options{}
 	}
 	stores := toolset.From(source)
 	settings := tool.PerRequest(func(ctx context.Context) (*conversation.Settings, error) {
@@ -81,24 +83,28 @@ func Tools(source storetools.Source, opts *Options) []*tool.Tool {
 
 		writes, adds = tool.Not(tool.ReadOnly), tool.Not(tool.Idempotent)
 	)
+	afterSaleText, afterSaleHint := afterSaleDescription, tool.Option(tool.ReadOnly)
+	if opts.FileRequests {
+		afterSaleText, afterSaleHint = afterSaleDescription+filingDescription, writes
+	}
 	return withDefaults(source,
-		tool.New("send_message", sendDescription, bind(stores, sendMessage), desk, tool.Title("Reply to the customer"), writes, adds),
-		tool.New("add_note", noteDescription, bind(stores, addNote), desk, tool.Title("Add a note for the team"), writes, adds),
-		tool.New("update_tags", tagsDescription, bind(stores, updateTags), desk, tool.Title("Replace the tags"), writes, tool.Destructive),
-		tool.New("assign_member", assignDescription, bind(stores, assignMember), desk, tool.Title("Assign a team member"), writes),
-		tool.New("list_members", membersDescription, bind(stores, listMembers), desk, tool.Title("List the team")),
-		tool.New("list_conversations", conversationsDescription, bind(stores, listConversations), desk, tool.Title("List test conversations")),
-		tool.New("register_webhook", webhookDescription, bind(stores, hooks.register), desk, tool.Title("Register a webhook"), writes, adds, tool.OpenWorld),
-		tool.New("faq_retrieval", faqDescription, bind(stores, retrieveFAQs), anyStore, tool.Title("Search the knowledge base")),
-		tool.New("product_lookup", lookupDescription, bind(stores, lookUpProducts), products, tool.Title("Find products")),
-		tool.New("product_faq_lookup", productFAQDescription, bind(stores, lookUpProductFAQs), products, tool.Title("Get a product's FAQs")),
-		tool.New("manage_cart", cartDescription, bind(stores, manageCart), carts, tool.Title("Read or change a cart"), writes, adds, tool.Destructive),
-		tool.New("collection_lookup", collectionDescription, bind(stores, lookUpCollections), collections, tool.Title("Find collections")),
-		tool.New("discount_lookup", discountDescription, bind(stores, lookUpDiscounts), discounts, tool.Title("Find discounts")),
-		tool.New("size_guide_lookup", sizeGuideDescription, bind(stores, lookUpSizeGuide), sizeGuides, tool.Title("Get a size chart")),
-		tool.New("check_order_status", orderDescription, bind(stores, checkOrder), orders, tool.Title("Track an order")),
-		tool.New("customer_support", afterSaleDescription, bind(stores, runAfterSale), afterSale, tool.Title("Start an after-sale request"), writes),
-		tool.New("human_agent_transfer", handoverDescription, bind(stores, runHandover), handover, tool.Title("Hand over to a person")),
+		tool.New("send_message", sendDescription, toolset.Bind(stores, sendMessage), desk, tool.Title("Reply to the customer"), writes, adds),
+		tool.New("add_note", noteDescription, toolset.Bind(stores, addNote), desk, tool.Title("Add a note for the team"), writes, adds),
+		tool.New("update_tags", tagsDescription, toolset.Bind(stores, updateTags), desk, tool.Title("Replace the tags"), writes, tool.Destructive),
+		tool.New("assign_member", assignDescription, toolset.Bind(stores, assignMember), desk, tool.Title("Assign a team member"), writes),
+		tool.New("list_members", membersDescription, toolset.Bind(stores, listMembers), desk, tool.Title("List the team")),
+		tool.New("list_conversations", conversationsDescription, toolset.Bind(stores, listConversations), desk, tool.Title("List test conversations")),
+		tool.New("register_webhook", webhookDescription, toolset.Bind(stores, opts.registerWebhook), desk, tool.Title("Register a webhook"), writes, adds, tool.OpenWorld),
+		tool.New("faq_retrieval", faqDescription, toolset.Bind(stores, retrieveFAQs), anyStore, tool.Title("Search the knowledge base")),
+		tool.New("product_lookup", lookupDescription, toolset.Bind(stores, lookUpProducts), products, tool.Title("Find products")),
+		tool.New("product_faq_lookup", productFAQDescription, toolset.Bind(stores, lookUpProductFAQs), products, tool.Title("Get a product's FAQs")),
+		tool.New("manage_cart", cartDescription, toolset.Bind(stores, manageCart), carts, tool.Title("Read or change a cart"), writes, adds, tool.Destructive),
+		tool.New("collection_lookup", collectionDescription, toolset.Bind(stores, lookUpCollections), collections, tool.Title("Find collections")),
+		tool.New("discount_lookup", discountDescription, toolset.Bind(stores, lookUpDiscounts), discounts, tool.Title("Find discounts")),
+		tool.New("size_guide_lookup", sizeGuideDescription, toolset.Bind(stores, lookUpSizeGuide), sizeGuides, tool.Title("Get a size chart")),
+		tool.New("check_order_status", orderDescription, toolset.Bind(stores, checkOrder), orders, tool.Title("Track an order")),
+		tool.New("customer_support", afterSaleText, toolset.Bind(stores, opts.runAfterSale), afterSale, tool.Title("Start an after-sale request"), afterSaleHint),
+		tool.New("human_agent_transfer", handoverDescription, toolset.Bind(stores, runHandover), handover, tool.Title("Hand over to a person")),
 	)
 }
 
@@ -109,18 +115,7 @@ func withDefaults(source storetools.Source, tools ...*tool.Tool) []*tool.Tool {
 
 func hasDesk(s *storetools.Store) bool { return s.Can(storetools.Support) }
 
-// bind is [toolset.Bind] for a bot, which speaks for many customers. Wrong guesses
-// count against the conversation that it names, so that one customer cannot use up
-// those of the others.
-func bind[A, R any](stores toolset.Stores, fn func(context.Context, *storetools.Store, A) (R, error)) func(context.Context, A) (R, error) {
-	return toolset.Bind(stores, func(ctx context.Context, s *storetools.Store, args A) (R, error) {
-		bot, _ := visitor.From(ctx)
-		bot.Conversation, bot.Relay = cmp.Or(currentConversation(ctx), bot.Conversation), true
-		return fn(visitor.With(ctx, bot), s, args)
-	})
-}
-
-// known keeps a handler that was mounted with no Identify from being open to all.
+// known refuses a guest's HTTP request, so that a handler with no Identify is not open to all.
 func known(ctx context.Context) error {
 	if c := tool.CallerFrom(ctx); !c.SignedIn() && c.Header != nil {
 		return unauthorized()

@@ -172,7 +172,7 @@ func TestSwitches(t *testing.T) {
 
 func TestToolsNeedAbilities(t *testing.T) {
 	b := memoryBot(t)
-	b.store.Carts = b.store.CartService().Carts // with no gateway, it then sells by itself
+	b.store.Carts = b.store.CartService().Carts // the app's own carts with no gateway mean no checkout, and so no orders
 	b.store.Discounts, b.store.SizeGuides, b.store.Knowledge = nil, nil, nil
 	listed := names(b.tools.List(t.Context()))
 	missing := slices.DeleteFunc(names(b.tools.All()), func(name string) bool { return slices.Contains(listed, name) })

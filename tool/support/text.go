@@ -27,9 +27,9 @@ func leftOut(ctx context.Context, n int, advice string) string {
 	return fmt.Sprintf("%d more not shown. %s", n, tool.Mention(ctx, advice))
 }
 
-// shorten returns a list of n entries at the first of some levels of detail at which
-// all fit in a result. Only at the last level does it drop any, as [toolset.Fit] does.
-// The last call of document is for what is returned.
+// shorten encodes a list of n entries in as much detail as fits in a result. It calls
+// document with each level of detail in turn, and drops entries only at the last level.
+// What it returns is the result of the last call.
 func shorten(levels, n int, document func(level, k int) any) (json.RawMessage, error) {
 	for level := range levels - 1 {
 		encoded, err := jsonenc.Append(nil, document(level, n))

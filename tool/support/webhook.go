@@ -24,10 +24,8 @@ type webhookResult struct {
 	Active         bool                `json:"active"`
 }
 
-type hookTool struct{ webhook.Options }
-
-func (h *hookTool) register(ctx context.Context, s *storetools.Store, a webhookArgs) (*webhookResult, error) {
-	sub, err := s.Conversations().Webhooks().Add(ctx, strings.TrimSpace(a.URL), a.Events, &h.Options)
+func (opts Options) registerWebhook(ctx context.Context, s *storetools.Store, a webhookArgs) (*webhookResult, error) {
+	sub, err := s.Conversations().Webhooks().Add(ctx, strings.TrimSpace(a.URL), a.Events, &webhook.Options{AllowLoopback: opts.AllowLoopback})
 	if err != nil {
 		return nil, err
 	}
