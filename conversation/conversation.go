@@ -61,28 +61,24 @@ func (s *stored) key() string {
 	return sharedConversation(s.ID).firstKey()
 }
 
-// loadConversations returns those of ids that a shop has, in order.
-func loadConversations(ctx context.Context, g record.Getter, shopID string, ids ...string) ([]stored, error) {
+// loadAll returns the shop's conversations among ids, in order.
+func (d *Desk) loadAll(ctx context.Context, g record.Getter, ids ...string) ([]stored, error) {
 	keys := make([]string, 0, 2*len(ids))
 	for _, id := range ids {
-		keys = append(keys, sharedConversation(id).firstKey(), scopedKey(shopID, id))
+		keys = append(keys, sharedConversation(id).firstKey(), scopedKey(d.shopID, id))
 	}
 	found, err := loadPresent[stored](ctx, g, keys)
-	return slices.DeleteFunc(found, func(s stored) bool { return s.Shop != shopID }), err
+	return slices.DeleteFunc(found, func(s stored) bool { return s.Shop != d.shopID }), err
 }
 
-func loadConversation(ctx context.Context, g record.Getter, shopID, id string) (*stored, error) {
-	switch found, err := loadConversations(ctx, g, shopID, id); {
+func (d *Desk) load(ctx context.Context, g record.Getter, id string) (*stored, error) {
+	switch found, err := d.loadAll(ctx, g, id); {
 	case err != nil:
 		return nil, err
 	case len(found) > 0:
 		return &found[0], nil
 	}
 	return nil, sharedConversation(id).miss(ctx, g, catalog.NotFoundf("Conversation %.200s not found", id), ErrOtherShop)
-}
-
-func (d *Desk) load(ctx context.Context, g record.Getter, id string) (*stored, error) {
-	return loadConversation(ctx, g, d.shopID, id)
 }
 
 // Conversation returns the conversation with this id. Here and in every method that
@@ -122,7 +118,7 @@ func (d *Desk) Start(ctx context.Context, c Conversation, messages ...Message) (
 	}
 	var s stored
 	err = d.transact(ctx, func(ch *change) error {
-		if found, err := loadConversations(ctx, ch.tx, d.shopID, c.ID); len(found) > 0 || err != nil {
+		if found, err := d.loadAll(ctx, ch.tx, c.ID); len(found) > 0 || err != nil {
 			return cmp.Or(err, ErrExists)
 		}
 		first, err := sharedConversation(c.ID).claim(ctx, ch.tx)

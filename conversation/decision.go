@@ -19,7 +19,7 @@ import (
 type Decision struct {
 	Reason string `json:"reason,omitempty"` // kept on the request, and on its refund
 
-	// These narrow the refund of a return, as in [checkout.RefundRequest].
+	// These say what to refund of a return, as in [checkout.RefundRequest].
 	Lines     []order.RefundLine `json:"lines,omitempty"`
 	Shipping  bool               `json:"shipping,omitempty"`
 	NoRestock bool               `json:"noRestock,omitempty"`

@@ -169,7 +169,7 @@ func (d *Desk) scan(ctx context.Context, r record.Range, q *Query) (found []Conv
 			r.After = e.Key
 		}
 		unread += len(entries) - len(ids)
-		loaded, err := loadConversations(ctx, d.db, d.shopID, ids...)
+		loaded, err := d.loadAll(ctx, d.db, ids...)
 		if err != nil {
 			return nil, "", err
 		}

@@ -121,7 +121,7 @@ func (s *RequestService) File(ctx context.Context, o *order.Order, r FiledReques
 	err = s.Records.Update(ctx, func(tx record.Tx) (err error) {
 		created = false
 		if r.ConversationID != "" {
-			if _, err := loadConversation(ctx, tx, s.ShopID, r.ConversationID); err != nil {
+			if _, err := NewDesk(s.Records, s.ShopID).load(ctx, tx, r.ConversationID); err != nil {
 				return err
 			}
 		}

@@ -36,7 +36,7 @@ func (d *Desk) WithCustomer(ctx context.Context, id string) (context.Context, er
 	if id == "" {
 		return visitor.With(ctx, v), nil
 	}
-	found, err := loadConversations(ctx, d.db, d.shopID, id)
+	found, err := d.loadAll(ctx, d.db, id)
 	if len(found) > 0 && found[0].Starter != (starter{}) {
 		v = visitor.Visitor{ID: found[0].Starter.ID, Addr: found[0].Starter.Addr, Conversation: id}
 	}

@@ -136,8 +136,8 @@ func verifyOrder(ctx context.Context, s *storetools.Store, c order.Claim) (*orde
 	return nil, noAnswer
 }
 
-// unverified says that the order was not checked. A flow that was about to file a
-// request stops there, and any other goes on to the team.
+// unverified says that the order was not checked. If a request was about to be filed,
+// it asks for the details again. Otherwise the customer is still passed to the team.
 func (r *afterSaleResult) unverified(ctx context.Context, why obstacle, filing bool) {
 	r.Note = "The order was not checked: " + why.note + " Promise nothing about it."
 	switch {

@@ -19,7 +19,8 @@ const (
 	alreadyFiled    conversation.Status = "already_filed"
 )
 
-// A step is what both flows return: a reply for the customer, and how the team is reached.
+// A step is what customer_support and human_agent_transfer both return: a reply for
+// the customer, and how the team is reached.
 type step struct {
 	Status conversation.Status `json:"status"`
 	Reply  string              `json:"reply"`

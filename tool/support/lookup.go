@@ -128,7 +128,7 @@ func productPage(ctx context.Context, s *storetools.Store, pages pager, at posit
 	return result, shown, err
 }
 
-// showListings also adds to notes what the products need explained.
+// showListings returns the products, and notes with any that explain them appended.
 func showListings(shop *catalog.Shop, listings []listing, d detail, notes []string) ([]product, []string) {
 	if d == details[0] {
 		d.description = max(d.description, 1500/len(listings))

@@ -134,6 +134,7 @@ func byName(options []catalog.Option) map[string][]string {
 	return values
 }
 
+// describe sets the prices and stock from these variants alone.
 func (p *product) describe(variants []*catalog.Variant) {
 	low, high := variants[0].Price, variants[0].Price
 	p.Available, p.Inventory = false, new(0)

@@ -38,8 +38,8 @@ func newLookup(ctx context.Context, store *storetools.Store, s *productSearch) (
 		}
 	}
 	if r.Availability == catalog.InStock && slices.ContainsFunc(r.Wanted, isSizeOrColor) {
-		// A size or color counts only in stock anyway. As a filter, this would hide the
-		// sold-out variant that the customer is asking about.
+		// A size or color must be in stock to match anyway. As a filter, in_stock would
+		// also hide the sold-out variant that the customer is asking about.
 		r.Availability = catalog.AnyAvailability
 	}
 	kind, err := l.findCollection(ctx)
