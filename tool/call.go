@@ -137,7 +137,7 @@ func (r *Registry) settled(h Handler) Handler {
 		case x == nil:
 		case x.question != nil && err != nil:
 			e := &Error{Message: errAsking.Error(), Err: errAsking}
-			return &Result{Text: e.Message, IsError: true, Err: e, Question: x.question}, nil
+			return &Result{Text: e.Message, IsError: true, Err: e, Question: x.question}, nil //nolint:nilerr // the error only stopped the tool
 		case x.err != nil:
 			err, x = x.err, nil
 		case x.question != nil:

@@ -138,7 +138,7 @@ func (a *api) decode(r reply, token string, out any) *failure {
 		}
 	}
 	if body.Errors = grave; len(slight) > 0 && !onlyLacks(body.Data, slight) {
-		body.Errors = append(grave, slight...)
+		body.Errors = append(body.Errors, slight...)
 	}
 	var first problem
 	if len(body.Errors) > 0 {

@@ -108,7 +108,8 @@ func interleave(t *testing.T, random *rand.Rand, tools *tool.Registry, shop stri
 		}
 		lines := ucptest.Lines(21, 1+random.IntN(2))
 		buyer := fmt.Sprintf(`,"buyer":{"email":"%s@example.com","first_name":%[1]q},"context":{"postal_code":%[1]q}`, c.name)
-		delivery := strings.Replace(ucptest.Details[strings.Index(ucptest.Details, `,"fulfillment"`):], "Main", c.name, 1)
+		_, fulfillment, _ := strings.Cut(ucptest.Details, `,"fulfillment"`)
+		delivery := `,"fulfillment"` + strings.Replace(fulfillment, "Main", c.name, 1)
 		details := pick("", buyer, delivery, buyer+delivery, buyer+delivery, buyer+delivery) + pick("", "", `,"discounts":{"codes":["STAFF40"]}`)
 		call := [][2]string{
 			{"create_cart", fmt.Sprintf(`"cart":{%s%s}`, lines, pick("", buyer))},
@@ -127,9 +128,10 @@ func interleave(t *testing.T, random *rand.Rand, tools *tool.Registry, shop stri
 		}
 		meta := fmt.Sprintf(`"idempotency-key":%q`, key)
 		args := fmt.Sprintf(`{"shop":%q,%s,"meta":{%s}}`, shop, call[1], meta)
-		if shop == theOneStore {
+		switch shop {
+		case theOneStore:
 			args = fmt.Sprintf(`{%s,"meta":{%s}}`, call[1], meta)
-		} else if shop == "" {
+		case "":
 			if kind, reads := strings.CutPrefix(call[0], "get_"); reads && random.IntN(5) == 0 {
 				call[0] = "cancel_" + kind
 			}

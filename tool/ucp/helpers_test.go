@@ -110,7 +110,7 @@ func (s *shop) callWithKey(key, operation, format string, args ...any) ucptest.D
 }
 
 // ready returns the id of a checkout that is ready to complete.
-func (s *shop) ready(variant, quantity int) string {
+func (s *shop) ready(variant int) string {
 	s.t.Helper()
-	return s.call("create_checkout", `"checkout":{%s,%s}`, ucptest.Lines(variant, quantity), ucptest.Details).Want("status", "ready_for_complete").At("id")
+	return s.call("create_checkout", `"checkout":{%s,%s}`, ucptest.Lines(variant, 1), ucptest.Details).Want("status", "ready_for_complete").At("id")
 }

@@ -73,7 +73,7 @@ func TestCheckoutStepByStep(t *testing.T) {
 
 func TestCompletionOutcomes(t *testing.T) {
 	s := open(t)
-	id := s.ready(51, 1)
+	id := s.ready(51)
 	complete := func(payment string) ucptest.Doc {
 		t.Helper()
 		return s.call("complete_checkout", `"id":%q,"checkout":%s`, id, payment)
@@ -99,7 +99,7 @@ func TestOpenObjectsTakeOtherMembers(t *testing.T) {
 
 func TestCancelCheckout(t *testing.T) {
 	s := open(t)
-	id := s.ready(21, 1)
+	id := s.ready(21)
 	s.call("cancel_checkout", `"id":%q`, id).Want("status", "canceled", "continue_url", "")
 	s.call("complete_checkout", `"id":%q,"checkout":%s`, id, ucptest.Pay(paytest.Approve)).Want("status", "canceled", "messages.*.code", "checkout_closed")
 }

@@ -36,7 +36,7 @@ func TestAStatedUnitIsCompared(t *testing.T) {
 
 func TestARejectedUpdateChangesNothing(t *testing.T) {
 	s := open(t)
-	id := s.ready(21, 1)
+	id := s.ready(21)
 	before := s.call("get_checkout", `"id":%q`, id)
 	for _, update := range []string{
 		ucptest.Lines(21, 2) + `,"fulfillment":{"methods":[{"selected_destination_id":"elsewhere"}]}`,
@@ -52,7 +52,7 @@ func TestARejectedUpdateChangesNothing(t *testing.T) {
 
 func TestARepeatedKeyGetsTheDecline(t *testing.T) {
 	s, key := open(t), uuid.NewString()
-	id := s.ready(21, 1)
+	id := s.ready(21)
 	const pay = `"id":%q,"checkout":%s`
 	first := s.callWithKey(key, "complete_checkout", pay, id, ucptest.Pay(paytest.Decline))
 	status, _ := s.raw("complete_checkout", s.meta(key)+","+fmt.Sprintf(pay, id, ucptest.Pay(paytest.Approve)))
@@ -113,7 +113,7 @@ func TestJunkProfilesCountAgainstTheirCaller(t *testing.T) {
 
 func TestWhatAKeyStoresIsBounded(t *testing.T) {
 	s, key := open(t), uuid.NewString()
-	id := s.ready(21, 1)
+	id := s.ready(21)
 	text := strings.Repeat("<", 250)
 	var destinations []string
 	for i := range 20 {

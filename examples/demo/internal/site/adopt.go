@@ -25,7 +25,7 @@ func (s *site) adoptCart(v *visit, shopper, next string) (string, error) {
 	}
 	if begun != nil && (begun.Challenge != nil || begun.Status == checkout.InProgress) {
 		v.tell("A payment for your cart is under way, so its items were not added to your account's cart.")
-		return s.Store.Shop.ResumeURL(begun.ID), nil
+		return s.Store.Shop.ResumeURL(begun.ID), nil //nolint:nilerr // a Challenge is an error only to a gateway
 	}
 
 	err = s.session(shopper).Adopt(ctx, v.shopper)
