@@ -6,10 +6,13 @@ import (
 )
 
 // Check reports every combination of fields that cannot work, such as Payments
-// with nowhere to keep a checkout. It reads nothing but the fields. [Store.Run]
-// calls it, and so does tool.NewRegistry for the tool sets of a store.
+// with nowhere to keep a checkout. [Store.Run] calls it, and so does
+// tool.NewRegistry for the tool sets of a store.
+//
+// It also reports a default Shop.ID that would miss the shop's records, as can happen
+// if Records was assigned without [Store.Keep]. Only then does it read the database.
 func (s *Store) Check() error {
-	errs := []error{s.keepErr}
+	errs := []error{s.checkID()}
 	refuse := func(wrong bool, why string) {
 		if wrong {
 			errs = append(errs, fmt.Errorf("storetools: %s", why))

@@ -16,9 +16,8 @@ import (
 )
 
 // A Store holds what a backend and an app supply, and nothing derived from it.
-// Set its fields in any order before it serves. The library changes none, but
-// for a default Shop.ID; see [Store.Keep]. Its methods return views over the fields
-// as they are.
+// Set its fields in any order before it serves. Its methods return views over the
+// fields as they are. Only [Store.Keep] changes any.
 //
 // A nil field is an ability that the store lacks, and the tools that need that
 // ability are not listed. [Ability] says which fields make which.
@@ -98,18 +97,26 @@ type Store struct {
 	// Logger receives the failures that no caller hears of. Nil means [slog.Default].
 	Logger *slog.Logger
 
-	keepErr error
+	id idState
 }
 
 // Keep makes db the home of everything in the store that changes: it sets
 // Records. Nothing is copied from the database that was there before.
 //
-// If the shop has a default id with a port or a path, and db has records under its
-// host name alone that no other shop has taken, Keep sets Shop.ID to that name so
-// that the shop keeps them. [Store.Check] reports a failure to find that out.
+// Keep also reads db if Shop.ID is the default of a URL with a port or a path, since
+// databases of format 1 have such a shop's records under its host name alone:
+//
+//   - If db has records under the host name, and none under Shop.ID, the first shop
+//     to find them takes them for good, and Keep sets its Shop.ID to the host name.
+//     So read Shop.ID, as for an API key, after Keep.
+//   - A shop does not take them if it sells none of the products that they count,
+//     or if a shop with the host name as its id has been kept in db.
+//   - If a shop leaves such records behind, [Store.Check] logs a warning.
+//
+// Any other Shop.ID is left alone.
 func (s *Store) Keep(db record.DB) {
 	s.Records = db
-	s.keepErr = s.keepID()
+	s.keepID()
 }
 
 // Log returns the store's logger, which is never nil.

@@ -27,8 +27,11 @@ func (s *Store) recommender() catalog.Recommender {
 
 // isProducts reports whether a backend cannot disagree with Products.
 func (s *Store) isProducts(backend any) bool {
-	return s.Products == nil || reflect.ValueOf(backend).Comparable() && backend == any(s.Products)
+	return s.Products == nil || same(backend, s.Products)
 }
+
+// same is == for values that may not be comparable.
+func same(a, b any) bool { return reflect.ValueOf(a).Comparable() && a == b }
 
 type otherSearcher struct {
 	inner    catalog.Searcher
