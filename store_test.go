@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -27,6 +28,7 @@ import (
 	"github.com/storetools/storetools/cart/event"
 	"github.com/storetools/storetools/cart/order"
 	"github.com/storetools/storetools/cart/paytest"
+	"github.com/storetools/storetools/cart/record"
 	"github.com/storetools/storetools/cart/stock"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/conversation"
@@ -178,6 +180,42 @@ func TestEventsArriveAtLeastOnce(t *testing.T) {
 			testutil.Equal(t, name+": jackets left", 3, *jackets(t, s).Stock)
 		})
 	}
+}
+
+// cutOff is an order system whose process loses its records just as an order is placed.
+type cutOff struct {
+	order.System
+	record.DB
+	away *atomic.Bool
+	once *sync.Once
+}
+
+func (c cutOff) PlaceOrder(ctx context.Context, key string, o *order.Order) (*order.Order, error) {
+	defer c.once.Do(func() { c.away.Store(true) })
+	return c.System.PlaceOrder(ctx, key, o)
+}
+
+func (c cutOff) Update(ctx context.Context, fn func(record.Tx) error) error {
+	if c.away.Load() {
+		return errors.New("the records are away")
+	}
+	return c.DB.Update(ctx, fn)
+}
+
+func TestAnEventOutlivesAFailureAfterTheAppsWrite(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newStore(t)
+		ownSystems(s)
+		c := cutOff{s.OrderSystem, s.Records, new(atomic.Bool), new(sync.Once)}
+		s.OrderSystem, s.Records, s.Logger = c, c, slog.New(slog.DiscardHandler)
+		var heard atomic.Int64
+		s.OnEvent = func(context.Context, event.Event) error { heard.Add(1); return nil }
+		testutil.Equal(t, "the status", checkout.InProgress, buy(t, s, paytest.Approve).Status)
+		c.away.Store(false)
+		runFor(t, s, 2*time.Minute)
+		orders := testutil.Must(c.History(t.Context(), order.Query{Shopper: "ada"}))(t)
+		testutil.Equal(t, "orders and events", []int{1, 1}, []int{len(orders), int(heard.Load())})
+	})
 }
 
 func TestRunDeliversWebhooks(t *testing.T) {
