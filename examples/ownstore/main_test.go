@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"database/sql"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -21,17 +20,19 @@ import (
 	"github.com/storetools/storetools/cart/checkout"
 	"github.com/storetools/storetools/cart/order"
 	"github.com/storetools/storetools/cart/paytest"
+	"github.com/storetools/storetools/examples/internal/devserver"
+	"github.com/storetools/storetools/examples/internal/sqlite"
 	"github.com/storetools/storetools/internal/testutil"
 )
 
-func openDB(t *testing.T, file string) *sql.DB {
-	db := testutil.Must(sql.Open("sqlite", file+"?_txlock=immediate&_pragma=busy_timeout(10000)"))(t)
+func openDB(t *testing.T, file string) sqlite.DB {
+	db := testutil.Must(sqlite.Open(t.Context(), file, schema))(t)
 	t.Cleanup(func() { db.Close() })
 	return db
 }
 
 func newStore(t *testing.T) *storetools.Store {
-	return testutil.Must(openStore(t.Context(), shop{openDB(t, filepath.Join(t.TempDir(), "shop.db"))}, "https://own.example"))(t)
+	return testutil.Must(openStore(t.Context(), openDB(t, filepath.Join(t.TempDir(), "shop.db")), "https://own.example"))(t)
 }
 
 func TestInventory(t *testing.T) {
@@ -90,12 +91,16 @@ func (a *agent) call(name, format string, args ...any) string {
 
 func (a *agent) shop() string { return strings.Split(a.URL, "/")[2] }
 
+func units(variant, quantity int) string {
+	return fmt.Sprintf(`"line_items":[{"item":{"id":"%d"},"quantity":%d}]`, variant, quantity)
+}
+
 // checkout starts one that is ready to pay for, and returns its id.
-func (a *agent) checkout(variant, quantity int) string {
+func (a *agent) checkout(contents string) string {
 	var c struct{ ID, Status string }
-	text := a.call("create_checkout", `{"shop":%q,"checkout":{"line_items":[{"item":{"id":"%d"},"quantity":%d}],"buyer":{"email":"ada@example.com"},
+	text := a.call("create_checkout", `{"shop":%q,"checkout":{%s,"buyer":{"email":"ada@example.com"},
 		"fulfillment":{"methods":[{"type":"shipping","groups":[{"selected_option_id":"standard"}],"destinations":[
-		{"street_address":"1 Elm St","address_locality":"Salem","address_region":"OR","postal_code":"97301","address_country":"US"}]}]}}}`, a.shop(), variant, quantity)
+		{"street_address":"1 Elm St","address_locality":"Salem","address_region":"OR","postal_code":"97301","address_country":"US"}]}]}}}`, a.shop(), contents)
 	if err := json.Unmarshal([]byte(text), &c); err != nil || c.Status != "ready_for_complete" {
 		a.Fatalf("got the checkout %s", text)
 	}
@@ -117,12 +122,14 @@ func eventually(t *testing.T, what string, done func() bool) {
 }
 
 // serve runs the program, and returns its agents and another connection to its tables.
-func serve(t *testing.T) (buyer, bot *agent, other *sql.DB) {
-	file, config := filepath.Join(t.TempDir(), "shop.db"), filepath.Join(t.TempDir(), "mcp.json")
+func serve(t *testing.T) (buyer, bot, page *agent, other sqlite.DB) {
+	*file = filepath.Join(t.TempDir(), "shop.db")
+	config := filepath.Join(t.TempDir(), "mcp.json")
+	server := testutil.Must(devserver.Listen("127.0.0.1:0", config))(t)
 	ctx, stop := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	running.Go(func() {
-		if err := run(ctx, "127.0.0.1:0", file, config); err != nil {
+		if err := run(ctx, server); err != nil {
 			t.Error(err)
 		}
 	})
@@ -132,16 +139,21 @@ func serve(t *testing.T) (buyer, bot *agent, other *sql.DB) {
 		data, err := os.ReadFile(config)
 		return t.Failed() || err == nil && json.Unmarshal(data, &clients) == nil
 	})
-	for _, a := range clients.MCPServers {
+	if len(clients.MCPServers) != 2 {
+		t.Fatalf("got the servers %v", clients.MCPServers)
+	}
+	buyer, bot = clients.MCPServers["store"], clients.MCPServers["support"]
+	page = &agent{URL: server.URL + "/mcp/storefront", Headers: buyer.Headers}
+	for _, a := range []*agent{buyer, bot, page} {
 		transport := &mcp.StreamableClientTransport{Endpoint: a.URL, HTTPClient: &http.Client{Transport: a}}
 		a.T, a.session = t, testutil.Must(mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(ctx, transport, nil))(t)
 		t.Cleanup(func() { a.session.Close() })
 	}
-	return clients.MCPServers["store"], clients.MCPServers["support"], openDB(t, file)
+	return buyer, bot, page, openDB(t, *file)
 }
 
 func TestOverMCPWhileAnotherProgramWrites(t *testing.T) {
-	buyer, bot, other := serve(t)
+	buyer, bot, _, other := serve(t)
 	write := func(statement string) { testutil.Must(other.Exec(statement))(t) }
 	value := func(query string) (v string) {
 		testutil.Check(t, other.QueryRow(query).Scan(&v))
@@ -154,7 +166,7 @@ func TestOverMCPWhileAnotherProgramWrites(t *testing.T) {
 	write(`UPDATE variants SET stock = 2, price_cents = 9900 WHERE id = 20`)
 	testutil.Contains(t, buyer.call("create_cart", `{"shop":%q,"cart":{"line_items":[{"item":{"id":"20"},"quantity":5}]}}`, buyer.shop()), `"quantity":2`, `"amount":19800`)
 
-	id := buyer.checkout(20, 2)
+	id := buyer.checkout(units(20, 2))
 	testutil.Contains(t, buyer.pay(id, paytest.Decline), "payment_failed")
 	testutil.Equal(t, "units on sale after a decline", "2", value(`SELECT units FROM on_sale WHERE id = 20`))
 	testutil.Contains(t, buyer.pay(id, paytest.Approve), `"status":"completed"`, `"id":"50002"`)
@@ -165,10 +177,14 @@ func TestOverMCPWhileAnotherProgramWrites(t *testing.T) {
 	testutil.Contains(t, buyer.call("search_orders", `{"query":"50002"}`), `"status":"shipped"`)
 	testutil.Contains(t, bot.call("check_order_status", `{"orderInfo":{"orderNumber":"#50002","email":"ada@example.com"}}`), `"status":"shipped"`)
 
+	inEuros := buyer.checkout(units(10, 1) + `,"context":{"currency":"EUR"}`)
+	testutil.Contains(t, buyer.pay(inEuros, paytest.Approve), `"status":"completed"`)
+	testutil.Equal(t, "the order in euros", "2610 EUR", value(`SELECT total_cents || ' ' || currency FROM orders WHERE number = 50003`))
+
 	// Six checkouts race for the two units that the other program has left.
 	var ids []string
 	for range 6 {
-		ids = append(ids, buyer.checkout(21, 1))
+		ids = append(ids, buyer.checkout(units(21, 1)))
 	}
 	write(`UPDATE variants SET stock = 2 WHERE id = 21`)
 	var racing sync.WaitGroup
@@ -182,4 +198,28 @@ func TestOverMCPWhileAnotherProgramWrites(t *testing.T) {
 	eventually(t, "the new product in a search", func() bool {
 		return strings.Contains(buyer.call("search_catalog", `{"catalog":{"query":"lanterns"}}`), "Brass Lantern")
 	})
+}
+
+func TestTheShopsOwnCartTool(t *testing.T) {
+	_, _, page, _ := serve(t)
+	page.call("get_cart", `{}`)
+	testutil.Contains(t, page.call("add_engraved", `{"variant_id":"30","text":"For Ada"}`), "For Ada")
+	updated := page.call("update_cart", `{"cart":{"line_items":[{"item":{"id":"30"},"quantity":2}]}}`)
+	testutil.Contains(t, updated, "For Ada", `"quantity":2`)
+}
+
+func TestAnOrderKeepsWhatItsCartHad(t *testing.T) {
+	buyer, _, _, db := serve(t)
+	var c struct{ ID string }
+	testutil.Check(t, json.Unmarshal([]byte(buyer.call("create_cart", `{"shop":%q,"cart":{"discounts":{"codes":["WELCOME10"]},
+		"line_items":[{"item":{"id":"30"},"quantity":2,"attributes":{"Engraving":"For Ada"}}]}}`, buyer.shop())), &c))
+	id := buyer.checkout(fmt.Sprintf(`"cart_id":%q,"line_items":[]`, c.ID))
+	testutil.Contains(t, buyer.pay(id, paytest.Approve), `"id":"50002"`)
+	testutil.Contains(t, buyer.call("search_orders", `{"query":"50002"}`), "For Ada")
+	var got string
+	eventually(t, "the event", func() bool {
+		return db.QueryRow(`SELECT concat_ws(' ', type, cart_id, codes, total_cents, value)
+			FROM events JOIN orders ON number = order_number JOIN line_attributes USING (order_number)`).Scan(&got) == nil
+	})
+	testutil.Equal(t, "the shop's rows", "order.placed "+c.ID+" WELCOME10 3110 For Ada", got)
 }

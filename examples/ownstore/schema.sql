@@ -24,6 +24,7 @@ CREATE TABLE IF NOT EXISTS orders (
 	status          TEXT NOT NULL DEFAULT 'confirmed', -- or shipped, delivered, canceled, refunded
 	total_cents     INTEGER NOT NULL,
 	subtotal_cents  INTEGER NOT NULL DEFAULT 0,
+	discount_cents  INTEGER NOT NULL DEFAULT 0,
 	shipping_cents  INTEGER NOT NULL DEFAULT 0,
 	currency        TEXT NOT NULL DEFAULT 'USD',
 	placed_at       DATETIME NOT NULL DEFAULT (strftime('%Y-%m-%d %H:%M:%f')),
@@ -40,13 +41,14 @@ CREATE TABLE IF NOT EXISTS orders (
 	country         TEXT NOT NULL DEFAULT '',
 	delivery        TEXT NOT NULL DEFAULT '',
 	note            TEXT NOT NULL DEFAULT '',
+	codes           TEXT NOT NULL DEFAULT '',
 	cart_id         TEXT NOT NULL DEFAULT '',
 	payment_id      TEXT NOT NULL DEFAULT '',
-	tracking_number TEXT,
+	parcel          TEXT, -- its tracking number
 	checkout_key    TEXT UNIQUE -- makes placing an order safe to repeat
 );
 CREATE INDEX IF NOT EXISTS orders_by_customer ON orders (customer);
-CREATE INDEX IF NOT EXISTS orders_by_parcel ON orders (tracking_number);
+CREATE INDEX IF NOT EXISTS orders_by_parcel ON orders (parcel);
 
 CREATE TABLE IF NOT EXISTS order_lines (
 	order_number INTEGER NOT NULL REFERENCES orders,
@@ -58,6 +60,15 @@ CREATE TABLE IF NOT EXISTS order_lines (
 	PRIMARY KEY (order_number, position)
 );
 
+-- What a buyer asked for on a line, such as an engraving.
+CREATE TABLE IF NOT EXISTS line_attributes (
+	order_number INTEGER NOT NULL REFERENCES orders,
+	position     INTEGER NOT NULL,
+	name         TEXT NOT NULL,
+	value        TEXT NOT NULL,
+	PRIMARY KEY (order_number, position, name)
+);
+
 CREATE TABLE IF NOT EXISTS refunds (
 	id           TEXT PRIMARY KEY,
 	order_number INTEGER NOT NULL REFERENCES orders,
@@ -65,19 +76,29 @@ CREATE TABLE IF NOT EXISTS refunds (
 );
 CREATE INDEX IF NOT EXISTS refunds_by_order ON refunds (order_number);
 
+-- What has happened to orders, for the shop's other programs to act on.
+CREATE TABLE IF NOT EXISTS events (id TEXT PRIMARY KEY, type TEXT NOT NULL, order_number INTEGER REFERENCES orders);
+
 -- What checkout adds to the shop: how far each id has come, and the units that it holds.
-CREATE TABLE IF NOT EXISTS movements (id TEXT PRIMARY KEY, state TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS movements (id TEXT PRIMARY KEY, state TEXT NOT NULL); -- held, released or done
 CREATE TABLE IF NOT EXISTS holds (id TEXT NOT NULL, variant_id INTEGER NOT NULL, quantity INTEGER NOT NULL);
+CREATE INDEX IF NOT EXISTS holds_by_variant ON holds (variant_id);
 
 CREATE VIEW IF NOT EXISTS on_sale AS
 	SELECT *, max(0, stock - (SELECT coalesce(sum(quantity), 0) FROM holds WHERE variant_id = variants.id)) AS units
 	FROM variants;
 
+-- Each variant with its product, once for each currency.
+CREATE VIEW IF NOT EXISTS offers AS
+	SELECT product_id, title, type, description, material, v.id AS variant_id, size,
+		CAST(round(price_cents * per_dollar) AS INTEGER) AS price, code AS currency, units
+	FROM products p JOIN on_sale v ON product_id = p.id, currencies;
+
 -- Sample rows, for a database that has no variants yet.
 
 INSERT OR IGNORE INTO currencies VALUES ('USD', 1), ('EUR', 0.9);
 
-INSERT OR IGNORE INTO orders (number, status, total_cents, subtotal_cents, shipping_cents, placed_at, customer, email, delivery, tracking_number)
+INSERT OR IGNORE INTO orders (number, status, total_cents, subtotal_cents, shipping_cents, placed_at, customer, email, delivery, parcel)
 	SELECT 50001, 'delivered', 1950, 1450, 500, '2026-03-02 10:00:00', 'ada', 'ada@example.com', 'Standard', '1Z999AA10123456784'
 	WHERE NOT EXISTS (SELECT 1 FROM variants);
 
