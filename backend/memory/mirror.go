@@ -14,6 +14,7 @@ import (
 
 	"github.com/storetools/storetools"
 	"github.com/storetools/storetools/catalog"
+	"github.com/storetools/storetools/internal/wait"
 )
 
 // A Source is where products are kept and changed: a table, a file or a feed.
@@ -43,6 +44,7 @@ type Source struct {
 
 const (
 	defaultEvery = 2 * time.Second
+	idleEvery    = time.Minute
 	loadTimeout  = 5 * time.Minute
 	patience     = 3 * time.Second // of a request that waits for a load
 )
@@ -51,9 +53,13 @@ const (
 // copy up to date. It takes all else from data, whose Currency is USD if empty.
 //
 // Mirror loads the products once for each currency, and fails if that does. After that,
-// requests start the loads, so an idle store does no work. A request that finds the copy
-// long out of date waits up to three seconds for a new one. If a load fails, the error
-// is logged and the last good copy stays.
+// requests start the loads. A request that finds the copy long out of date waits up to
+// three seconds for a new one. If a load fails, the error is logged and the last good
+// copy stays.
+//
+// If the source has no Reload and the store counts its own stock, [storetools.Store.Run]
+// also starts a load when one is due, once a minute. So a quantity that goes from 5 to 0
+// and back while nobody shops is still a new count.
 //
 // A product with no variants is not for sale. A faulty product, as [New] defines it,
 // fails the whole load, unless the source has Reload. Then it is logged and left out.
@@ -74,6 +80,16 @@ func Mirror(ctx context.Context, data Data, source Source) (*storetools.Store, e
 	}
 	store := m.copies[0].store(m)
 	m.log = store.Log
+	if source.Reload == nil && source.Every >= 0 {
+		store.Background = append(store.Background, func(ctx context.Context) error {
+			for wait.For(ctx, idleEvery) == nil {
+				if store.Stock() != nil {
+					m.fresh(ctx)
+				}
+			}
+			return nil
+		})
+	}
 	for _, c := range m.copies {
 		if err := c.load(ctx); err != nil {
 			return nil, err

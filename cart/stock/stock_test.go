@@ -206,6 +206,23 @@ func TestCounts(t *testing.T) {
 				}
 			}
 		},
+		"a followed file in an idle store": func(t *testing.T, db record.DB) {
+			var n atomic.Int64
+			n.Store(5)
+			store := testutil.Must(memory.Mirror(t.Context(), memory.Data{}, memory.Source{Load: func(context.Context, string) ([]*catalog.Product, error) {
+				return []*catalog.Product{hat(int(n.Load()))}, nil
+			}}))(t)
+			store.Keep(db)
+			r := replica{Book: store.Stock(), t: t, store: store}
+			r.sell(5)
+			for _, quantity := range []int64{0, 5} {
+				n.Store(quantity)
+				ctx, cancel := context.WithTimeout(t.Context(), 90*time.Second)
+				testutil.Check(t, store.Run(ctx))
+				cancel()
+			}
+			r.shows("after 0 and 5", 5)
+		},
 		"a change that reaches the replicas one by one": func(t *testing.T, db record.DB) {
 			first, second := start(t, db, 5), start(t, db, 5)
 			for _, n := range []int{8, 3, 8} {
