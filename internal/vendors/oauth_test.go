@@ -76,7 +76,7 @@ func TestSignInAndStepUp(t *testing.T) {
 		signIns := 0
 		browser := func(ctx context.Context, args *auth.AuthorizationArgs) (*auth.AuthorizationResult, error) {
 			signIns++
-			resp := testutil.Must(http.DefaultTransport.RoundTrip(testutil.Must(http.NewRequestWithContext(ctx, http.MethodGet, args.URL, nil))(t)))(t)
+			resp := testutil.Must(http.DefaultTransport.RoundTrip(testutil.Must(http.NewRequestWithContext(ctx, http.MethodGet, args.URL, nil))(t)))(t) //nolint:bodyclose // it is, on the next line
 			defer resp.Body.Close()
 			back := testutil.Must(resp.Location())(t).Query()
 			return &auth.AuthorizationResult{Code: back.Get("code"), State: back.Get("state")}, nil
