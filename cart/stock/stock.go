@@ -108,9 +108,10 @@ func (b *Book) Reserve(ctx context.Context, id string, lines []Line) error {
 // Commit implements [Inventory].
 func (b *Book) Commit(ctx context.Context, id string, lines []Line) error {
 	return b.move(ctx, id, lines, func(m *movement, all []units, s shelves) error {
-		if m.State == committed {
+		switch m.State {
+		case committed:
 			return nil
-		} else if m.State == held {
+		case held:
 			all = m.Held
 			s.hold(all, -1)
 		}
