@@ -8,7 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"golang.org/x/text/encoding/unicode"
 
@@ -49,13 +48,6 @@ func usd(cents int64) catalog.Money { return catalog.Money{Amount: cents, Curren
 func read(t *testing.T, file, currency string) []*catalog.Product {
 	t.Helper()
 	return testutil.Must(catalogfile.Read(strings.NewReader(file), currency))(t)
-}
-
-func equal(t *testing.T, want, got any, opts ...cmp.Option) {
-	t.Helper()
-	if diff := cmp.Diff(want, got, opts...); diff != "" {
-		t.Errorf("(-want +got):\n%s", diff)
-	}
 }
 
 func size(value string) []catalog.Choice { return []catalog.Choice{{Name: "Size", Value: value}} }
@@ -99,7 +91,7 @@ func TestCSV(t *testing.T) {
 		"defaults on image rows":  edit(hatImage, "béret,,,,,,,,,,0,shopify,0,deny,,,true,,/a.jpg,1,,\n"),
 		"a handle left to derive": edit("béret,Béret", ",Béret"),
 	} {
-		t.Run(reason, func(t *testing.T) { equal(t, want, read(t, file, "usd")) })
+		t.Run(reason, func(t *testing.T) { testutil.Equal(t, "products", want, read(t, file, "usd")) })
 	}
 }
 
@@ -113,24 +105,24 @@ func TestJSON(t *testing.T) {
 			{ID: "gid://shopify/ProductVariant/12", Title: "L", Choices: size("L"), Price: usd(2500), ListPrice: usd(3000)},
 		},
 	}}
-	equal(t, want, read(t, storefrontJSON, "USD"))
+	testutil.Equal(t, "products", want, read(t, storefrontJSON, "USD"))
 	want[0].Variants[0].SoldOut, want[0].Variants[0].Stock = false, new(0)
-	equal(t, want, read(t, adminJSON, "USD"))
+	testutil.Equal(t, "products", want, read(t, adminJSON, "USD"))
 }
 
 func TestJSONNumbersHavePoints(t *testing.T) {
-	equal(t, 454, read(t, `[{"title": "Hat", "variants": [{"price": 20, "grams": 453.592}]}]`, "USD")[0].Variants[0].Grams)
+	testutil.Equal(t, "grams", 454, read(t, `[{"title": "Hat", "variants": [{"price": 20, "grams": 453.592}]}]`, "USD")[0].Variants[0].Grams)
 }
 
 func TestStockWithAColumnMissing(t *testing.T) {
-	equal(t, (*int)(nil), read(t, "Title,Price,Inventory tracker\nHat,1,\n", "USD")[0].Variants[0].Stock)
-	equal(t, new(0), read(t, "Title,Price,Inventory quantity\nHat,1,0\n", "USD")[0].Variants[0].Stock)
+	testutil.Equal(t, "stock", (*int)(nil), read(t, "Title,Price,Inventory tracker\nHat,1,\n", "USD")[0].Variants[0].Stock)
+	testutil.Equal(t, "stock", new(0), read(t, "Title,Price,Inventory quantity\nHat,1,0\n", "USD")[0].Variants[0].Stock)
 }
 
 func TestBarcodes(t *testing.T) {
 	for _, list := range []string{"'4006381333931,012345678905", "4006381333931; 012345678905", "4006381333931|012345678905", "4006381333931\n012345678905"} {
 		v := read(t, "Title,Price,Variant Barcodes\nHat,1,\""+list+"\"\n", "USD")[0].Variants[0]
-		equal(t, []any{"4006381333931", "012345678905"}, []any{v.Barcode, v.Fields["other_barcodes"]})
+		testutil.Equal(t, "barcodes", []any{"4006381333931", "012345678905"}, []any{v.Barcode, v.Fields["other_barcodes"]})
 	}
 }
 
@@ -146,12 +138,12 @@ func TestColumnsThatDecideNothingAreIgnored(t *testing.T) {
 }
 
 func TestAListWithIDsAndLinksIsNoFeed(t *testing.T) {
-	equal(t, read(t, "Title,Price,Vendor\nHat,9,Acme\n", "USD"), read(t, "ID,Title,Price,Vendor,Link\n1,Hat,9,Acme,https://s.example\n", "USD"))
+	testutil.Equal(t, "products", read(t, "Title,Price,Vendor\nHat,9,Acme\n", "USD"), read(t, "ID,Title,Price,Vendor,Link\n1,Hat,9,Acme,https://s.example\n", "USD"))
 }
 
 func TestInchMarkNeedsNoQuotes(t *testing.T) {
 	products := read(t, "Title,Price,Description\n12\" pan,5,\"Two\nlines\"\n\"14\"\" pan\",6,\n", "USD")
-	equal(t, []string{`12" pan`, `14" pan`}, []string{products[0].Title, products[1].Title})
+	testutil.Equal(t, "titles", []string{`12" pan`, `14" pan`}, []string{products[0].Title, products[1].Title})
 }
 
 func TestIDsMatchThoseThatMemoryDerives(t *testing.T) {
@@ -164,7 +156,7 @@ func TestIDsMatchThoseThatMemoryDerives(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	equal(t, derived.Variants[0].ID, loaded.Variants[0].ID)
+	testutil.Equal(t, "variant id", derived.Variants[0].ID, loaded.Variants[0].ID)
 }
 
 func TestPrices(t *testing.T) {
@@ -197,7 +189,7 @@ func TestPrices(t *testing.T) {
 			for _, p := range products {
 				got = append(got, p.Variants[0].Price.Amount)
 			}
-			equal(t, c.want, got)
+			testutil.Equal(t, "prices", c.want, got)
 		})
 	}
 }
@@ -336,12 +328,12 @@ func TestRealCatalogs(t *testing.T) {
 				got.Variants, got.Available, got.Cents = got.Variants+1, got.Available+int64(v.Supply(1)), got.Cents+v.Price.Amount
 			}
 		}
-		equal(t, map[string]totals{name: want}, map[string]totals{name: got})
+		testutil.Equal(t, name, want, got)
 		loaded[name] = products
 	}
 
 	// One store in both formats. Its pictures were uploaded again in between.
-	equal(t, loaded["old-apparel.csv"], loaded["products-json-admin-rest.json"],
+	testutil.Equal(t, "products", loaded["old-apparel.csv"], loaded["products-json-admin-rest.json"],
 		cmpopts.SortSlices(func(a, b *catalog.Product) bool { return a.Handle < b.Handle }),
 		cmpopts.SortSlices(func(a, b string) bool { return a < b }),
 		cmpopts.IgnoreFields(catalog.Product{}, "ID", "Created"), cmpopts.IgnoreFields(catalog.Variant{}, "ID"), cmpopts.IgnoreFields(catalog.Image{}, "URL"))

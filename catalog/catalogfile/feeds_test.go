@@ -86,12 +86,12 @@ func TestGoogle(t *testing.T) {
 		"values typed apart": strings.Replace(googleCSV, "9,Suede", "9,SUEDE.", 1),
 		"a price of zero":    googleCSV + "Q,,Ask Us,,,,,,,,,in_stock,0.00 USD,,,\n",
 	} {
-		t.Run(name, func(t *testing.T) { equal(t, want, read(t, file, "USD")) })
+		t.Run(name, func(t *testing.T) { testutil.Equal(t, "products", want, read(t, file, "USD")) })
 	}
 }
 
 func TestWooCommerce(t *testing.T) {
-	equal(t, []*catalog.Product{{
+	testutil.Equal(t, "products", []*catalog.Product{{
 		ID: "2", Handle: "apron", Title: "Apron", Description: "Linen.\nWashable.",
 		Type: "Pots, pans", Category: "Kitchen > Pots, pans", Tags: []string{"Kitchen", "Gifts"},
 		Images:  []catalog.Image{{URL: "https://s.example/a.jpg"}, {URL: "https://s.example/b.jpg"}, {URL: "https://s.example/s.jpg"}},
@@ -104,8 +104,18 @@ func TestWooCommerce(t *testing.T) {
 		ID: "6", Handle: "recipes", Title: "Recipes",
 		Variants: []catalog.Variant{{ID: "6", Price: usd(500), Digital: true, Stock: new(0), Backorder: true, Fields: map[string]any{"availability": "backorder"}}},
 	}}, read(t, wooCSV, "USD"))
-	equal(t, read(t, wooCSV, "USD"), read(t, strings.Replace(wooCSV, "\n2,", "\n2.0,", 1), "USD"))
-	equal(t, read(t, wooCSV, "USD"), read(t, strings.Replace(wooCSV, "'-1", "−1.0", 1), "USD"))
+	testutil.Equal(t, "products", read(t, wooCSV, "USD"), read(t, strings.Replace(wooCSV, "\n2,", "\n2.0,", 1), "USD"))
+	testutil.Equal(t, "products", read(t, wooCSV, "USD"), read(t, strings.Replace(wooCSV, "'-1", "−1.0", 1), "USD"))
+}
+
+func TestFlagsSavedWithDecimals(t *testing.T) {
+	const header = "ID;Name;Regular price;In stock?;Stock;Backorders allowed?;Attribute 1 name;Attribute 1 value(s);Attribute 1 visible;Active\n"
+	want := read(t, header+"1;Cap;9;1;2;0;Fabric;Wool;1;1\n2;Hat;9;0;0;1;Supplier;Acme;0;1\n", "USD")
+	testutil.Equal(t, "the visible attribute", map[string]any{"Fabric": "Wool"}, want[0].Fields)
+	for _, decimals := range []string{".0", ",00"} {
+		rows := strings.ReplaceAll("1;Cap;9;1#;2;0#;Fabric;Wool;1#;1#\n2;Hat;9;0#;0;1#;Supplier;Acme;0#;1#\n", "#", decimals)
+		testutil.Equal(t, "with "+decimals, want, read(t, header+rows, "USD"))
+	}
 }
 
 func TestVariationsShareTheirParentsStock(t *testing.T) {
@@ -117,10 +127,10 @@ func TestVariationsShareTheirParentsStock(t *testing.T) {
 `, "USD")
 	store := testutil.Must(memory.New(memory.Data{Products: products}))(t)
 	twoOfEach := cart.Add(cart.Entry{VariantID: "2", Quantity: 2}, cart.Entry{VariantID: "3", Quantity: 2}, cart.Entry{VariantID: "4", Quantity: 2})
-	equal(t, 5, testutil.Must(store.CartService().Edit(t.Context(), "", twoOfEach))(t).Count())
+	testutil.Equal(t, "units in the cart", 5, testutil.Must(store.CartService().Edit(t.Context(), "", twoOfEach))(t).Count())
 
 	testutil.Check(t, store.Stock().Commit(t.Context(), "sale", []stock.Line{{VariantID: "2", Quantity: 3}}))
-	equal(t, 2, testutil.Must(store.CartService().Edit(t.Context(), "", twoOfEach))(t).Count())
+	testutil.Equal(t, "units in the cart", 2, testutil.Must(store.CartService().Edit(t.Context(), "", twoOfEach))(t).Count())
 }
 
 // offers lists each variant as a shopper would meet it.
@@ -137,7 +147,7 @@ func offers(t *testing.T, products []*catalog.Product) (lines []string) {
 
 func TestHandlesAreUnique(t *testing.T) {
 	file := "id,title,price,link\na.1,Mug,1,\na-1,Mug,1,\ncap,Hat,1,\n7,Cap,1,\nbag,Bag,1,\n"
-	equal(t, []string{"mug-a-1 a.1 [] $1.00 true", "mug-a-1-1 a-1 [] $1.00 true", "hat cap [] $1.00 true", "cap-7 7 [] $1.00 true", "bag bag [] $1.00 true"},
+	testutil.Equal(t, "offers", []string{"mug-a-1 a.1 [] $1.00 true", "mug-a-1-1 a-1 [] $1.00 true", "hat cap [] $1.00 true", "cap-7 7 [] $1.00 true", "bag bag [] $1.00 true"},
 		offers(t, read(t, file, "USD")))
 }
 
@@ -146,8 +156,8 @@ func TestRealFeeds(t *testing.T) {
 		return testutil.Must(catalogfile.Load(refdata.Path(t, "data/"+name), currency))(t)
 	}
 	table, rss := offers(t, load("feeds/google-aed.csv", "AED")), offers(t, load("feeds/rss-aed.xml", "AED"))
-	equal(t, 328, len(table))
-	equal(t, table, rss)
+	testutil.Equal(t, "offers", 328, len(table))
+	testutil.Equal(t, "offers in RSS", table, rss)
 
 	for name, want := range map[string][]string{
 		"cases/google-feed.csv":            {"blue-mug A1 [] $20.00 false", "red-mug A2 [] $12.00 true"},
@@ -173,7 +183,7 @@ func TestFeedsAsShopsWriteThem(t *testing.T) {
 		"B\tPan\tIt is 12\"\t\t9 USD\tin stock\t2 pounds\t\n"+
 		"C\tPhone\t\t\t50 USD\tin stock\t\tmonth:12:35.00 USD\n"+
 		"D\tGone\t\t\t\tout of stock\t\t\n", "USD")
-	equal(t, []string{"big-mug-lid A [] $5.50 true", "pan B [] $9.00 true"}, offers(t, products))
+	testutil.Equal(t, "offers", []string{"big-mug-lid A [] $5.50 true", "pan B [] $9.00 true"}, offers(t, products))
 	mug := products[0]
-	equal(t, []any{`"Big" Mug & Lid`, "https://s.example/?a=1&b=2&copy=3", 1250, 907}, []any{mug.Title, mug.URL, mug.Variants[0].Grams, products[1].Variants[0].Grams})
+	testutil.Equal(t, "title, link and weights", []any{`"Big" Mug & Lid`, "https://s.example/?a=1&b=2&copy=3", 1250, 907}, []any{mug.Title, mug.URL, mug.Variants[0].Grams, products[1].Variants[0].Grams})
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/catalog/catalogfile"
+	"github.com/storetools/storetools/internal/testutil"
 )
 
 func folder(files map[string]string) fstest.MapFS {
@@ -35,7 +36,7 @@ func TestDocuments(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	equal(t, []catalog.Document{
+	testutil.Equal(t, "documents", []catalog.Document{
 		{Kind: catalog.KindPage, Handle: "about-us", Title: "Our story", Text: "We make hats by hand."},
 		{Kind: catalog.KindArticle, Handle: "returns", Title: "The Parka Returns", Text: "# Back in stock\nAt last."},
 		{Kind: catalog.KindPage, Handle: "care-guide", Title: "care guide", Text: "Wash cold\nDry flat"},

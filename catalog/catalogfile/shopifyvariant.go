@@ -108,7 +108,7 @@ func (b *builder) setStock(v *catalog.Variant, r *row) {
 
 func (b *builder) backorder(r *row) bool {
 	text := r.get(fieldBackorder)
-	word := keyword(text)
+	word := flagWord(text)
 	yes, known := flags[word]
 	if !known && text != "" && word != "continue" && word != "deny" {
 		b.reject(r, fieldBackorder, "%.40q is not deny or continue", text)

@@ -62,6 +62,9 @@ type Source struct {
 //
 // Errors name only the host of a URL, since the rest often holds a secret.
 func (s *Source) Load(ctx context.Context) ([]*catalog.Product, error) {
+	if s.Location == "" {
+		return nil, errors.New("catalogfile: the Source has no Location")
+	}
 	s.loading.Lock()
 	defer s.loading.Unlock()
 	due := func() bool {

@@ -44,7 +44,12 @@ func TestSourceFollowsAFile(t *testing.T) {
 		t.Error("the same bytes were parsed again")
 	}
 	write(t, path, strings.Replace(googleCSV, "8.50", "9.50", 1))
-	equal(t, usd(950), testutil.Must(source.Load(t.Context()))(t)[1].Variants[0].Price)
+	testutil.Equal(t, "price", usd(950), testutil.Must(source.Load(t.Context()))(t)[1].Variants[0].Price)
+}
+
+func TestSourceNeedsALocation(t *testing.T) {
+	_, err := (&catalogfile.Source{Currency: "USD"}).Load(t.Context())
+	testutil.Contains(t, fmt.Sprint(err), "no Location")
 }
 
 func TestSalesFollowTheClock(t *testing.T) {
@@ -58,17 +63,17 @@ func TestSalesFollowTheClock(t *testing.T) {
 				zone := time.FixedZone("", 2*60*60)
 				source := &catalogfile.Source{Location: write(t, filepath.Join(t.TempDir(), "feed"), file), Currency: "USD", TimeZone: zone}
 				before := testutil.Must(source.Load(t.Context()))(t)
-				equal(t, time.Date(2000, 1, 3, 0, 0, 0, 0, zone), source.NextChange())
+				testutil.Equal(t, "next change", time.Date(2000, 1, 3, 0, 0, 0, 0, zone), source.NextChange())
 
 				time.Sleep(time.Until(source.NextChange()))
 				during := testutil.Must(source.Load(t.Context()))(t)
-				equal(t, time.Date(2000, 1, 5, 0, 0, 0, 0, zone), source.NextChange())
+				testutil.Equal(t, "next change", time.Date(2000, 1, 5, 0, 0, 0, 0, zone), source.NextChange())
 
 				testutil.Check(t, os.Remove(source.Location)) // a sale ends all the same
 				time.Sleep(time.Until(source.NextChange()))
 				after := testutil.Must(source.Load(t.Context()))(t)
-				equal(t, []int64{2000, 1200, 2000}, []int64{before[0].Variants[0].Price.Amount, during[0].Variants[0].Price.Amount, after[0].Variants[0].Price.Amount})
-				equal(t, time.Time{}, source.NextChange())
+				testutil.Equal(t, "prices", []int64{2000, 1200, 2000}, []int64{before[0].Variants[0].Price.Amount, during[0].Variants[0].Price.Amount, after[0].Variants[0].Price.Amount})
+				testutil.Equal(t, "next change", time.Time{}, source.NextChange())
 				if _, err := source.Load(t.Context()); !errors.Is(err, os.ErrNotExist) {
 					t.Errorf("got %v for a missing file", err)
 				}
@@ -79,7 +84,7 @@ func TestSalesFollowTheClock(t *testing.T) {
 
 func TestExpiredItemsAreSoldOut(t *testing.T) {
 	products := read(t, "id,title,price,link,expiration_date\nA,Hat,2,,2001-01-01\nB,Cap,2,,2999-01-01\n", "USD")
-	equal(t, []bool{false, true}, []bool{products[0].Available(), products[1].Available()})
+	testutil.Equal(t, "availability", []bool{false, true}, []bool{products[0].Available(), products[1].Available()})
 }
 
 func TestSourceFollowsAURL(t *testing.T) {

@@ -106,7 +106,7 @@ func (b *builder) checkUnknown(r *row, v *catalog.Variant) {
 // decides returns what a value seems to decide, if anything, and the field that is
 // meant for that.
 func (b *builder) decides(h hint, text string, price catalog.Money) (what string, instead field) {
-	word := keyword(text)
+	word := flagWord(text)
 	yes, isFlag := flags[word]
 	yes = yes || slices.Contains(inStockWords, word)
 	no := isFlag && !yes || strings.Trim(word, "0") == "" || word == "n"

@@ -26,12 +26,23 @@ var flags = map[string]bool{
 	"false": false, "no": false, "0": false, "falsch": false, "faux": false, "falso": false, "onwaar": false,
 }
 
+var flagWithDecimals = regexp.MustCompile(`^[01][.,]00?$`)
+
+// flagWord returns text as a key of flags. A column of 1 and 0 that has blanks is
+// often saved as 1.0 and 0.0.
+func flagWord(text string) string {
+	if len(text) <= len("1.00") && flagWithDecimals.MatchString(text) {
+		return text[:1]
+	}
+	return keyword(text)
+}
+
 func (b *builder) flag(r *row, f field, ifBlank bool) bool {
 	text := r.get(f)
 	if text == "" {
 		return ifBlank
 	}
-	yes, known := flags[keyword(text)]
+	yes, known := flags[flagWord(text)]
 	if !known || strings.ContainsAny(text, "-−–(") { // -1 and (1) are not 1
 		b.reject(r, f, "%.40q is not true or false", text)
 	}

@@ -206,7 +206,7 @@ func attributes(r *row) []catalog.Choice {
 		}
 	}
 	for _, c := range r.cells {
-		if c.field == fieldAttributeShown && !flags[keyword(c.text)] && r.get(fieldParent) == "" {
+		if c.field == fieldAttributeShown && !flags[flagWord(c.text)] && r.get(fieldParent) == "" {
 			values[c.number] = ""
 		}
 	}

@@ -28,10 +28,11 @@ func Check(t testing.TB, err error) {
 	}
 }
 
-// Equal reports a difference between want and got. Nil and empty are equal.
-func Equal[T any](t testing.TB, what string, want, got T) {
+// Equal reports a difference between want and got. Nil and empty are equal,
+// and opts can make more values so.
+func Equal[T any](t testing.TB, what string, want, got T, opts ...cmp.Option) {
 	t.Helper()
-	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
+	if diff := cmp.Diff(want, got, cmp.Options(opts), cmpopts.EquateEmpty()); diff != "" {
 		t.Errorf("%s (-want +got):\n%s", what, diff)
 	}
 }
