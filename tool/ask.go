@@ -115,21 +115,3 @@ func askerFrom(ctx context.Context) func(context.Context, Question) Answer {
 	ask, _ := ctx.Value(askerKey{}).(func(context.Context, Question) Answer)
 	return ask
 }
-
-// Secret gives a tool the key that signs the state of its questions. Replicas
-// that share the key can finish each other's calls. key runs only when the tool
-// asks, and returns at least 32 random bytes. The shopper set keeps its key in
-// the store's records.
-//
-// A tool with no Secret uses the key of [Registry.SetSecret], or else that of the
-// first tool in its Registry that has one. Failing both, it uses a random key that
-// lasts as long as the process. An answer that reaches another process is then not
-// believed, and the person is asked again. The Registry logs a warning the first
-// time that it sends a question under that key.
-func Secret(key func(context.Context) ([]byte, error)) Option {
-	return optionFunc(func(s *settings) { s.secret = key })
-}
-
-// SetSecret sets the key that signs the questions of the tools that have no
-// [Secret] of their own. Give every replica the same key, of at least 32 random bytes.
-func (r *Registry) SetSecret(key []byte) { r.secret.Store(new(slices.Clone(key))) }

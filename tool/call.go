@@ -7,32 +7,9 @@ import (
 	"fmt"
 	"log/slog"
 	"reflect"
-	"slices"
 
 	"github.com/storetools/storetools/internal/panics"
 )
-
-// A Handler runs one call of a tool, with the outcomes of [Registry.Call].
-type Handler func(ctx context.Context, t *Tool, args json.RawMessage) (*Result, error)
-
-// A Middleware wraps every call of a tool that is on. It sees the arguments
-// as they were sent, which [Arguments] decodes. It may refuse a call by returning an error, which
-// is treated like one from the tool.
-type Middleware func(next Handler) Handler
-
-// Use adds middleware. The first one added is the outermost. Each call of Use
-// builds the chain anew, so a Middleware should make any state that it keeps
-// before it is given next.
-func (r *Registry) Use(middleware ...Middleware) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.middleware = append(r.middleware, middleware...)
-	h := r.settled(invoke)
-	for _, m := range slices.Backward(r.middleware) {
-		h = r.settled(m(h))
-	}
-	r.handler.Store(&h)
-}
 
 // Call runs the named tool. args is a JSON object within the limits that the
 // package overview gives; nothing at all, or null, counts as an empty one.

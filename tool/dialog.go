@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"crypto/hmac"
-	"crypto/rand"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
-	"sync"
 	"time"
 
 	"github.com/storetools/storetools/internal/jsonenc"
@@ -77,30 +75,6 @@ func (r *request) ask(ctx context.Context, q Question, terms []any) (content jso
 	q.State, q.round = t.seal(key), r.dialog.round
 	add(r, func(_ *Tool, x *extras) { x.question = cmp.Or(x.question, &q) })
 	return nil, errAsking
-}
-
-var processSecret = sync.OnceValue(func() []byte { return []byte(rand.Text() + rand.Text()) })
-
-const noSecretWarning = "questions are signed with a key that only this process has, so an answer that reaches " +
-	"another replica or comes after a restart is asked for again; give every replica the same key with Registry.SetSecret"
-
-// secret returns what signs the tool's questions, and whether other processes can have it too.
-func (r *request) secret(ctx context.Context) (secret []byte, shared bool, err error) {
-	registry := r.dialog.registry
-	if r.tool.secret != nil {
-		secret, err = r.tool.secret(ctx)
-		return secret, true, err
-	}
-	if set := registry.secret.Load(); set != nil {
-		return *set, true, nil
-	}
-	if registry.sharedSecret != nil {
-		// The failure of another tool's Secret should cost no more than a repeated question.
-		if secret, err := registry.sharedSecret(ctx); err == nil {
-			return secret, true, nil
-		}
-	}
-	return processSecret(), false, nil
 }
 
 // key derives from secret a key that is good only for this caller, tool and arguments.

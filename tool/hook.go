@@ -63,21 +63,6 @@ func After[A, R any](fn func(ctx context.Context, args A, result *R) error) Opti
 	return optionFunc(func(s *settings) { s.after = append(s.after, edit{reflect.TypeFor[R](), apply}) })
 }
 
-// Arguments is for middleware. It decodes the arguments of a call as t will,
-// and returns them in an A, which is as for [Before]. For arguments that do not
-// fit the schema, the error is the [*Error] with which the call would fail.
-func Arguments[A any](t *Tool, args json.RawMessage) (A, error) {
-	var none A
-	if t.decode == nil {
-		return none, t.err
-	}
-	decoded, _, err := t.decode(args, t.harmless())
-	if err != nil {
-		return none, t.rewordError(err)
-	}
-	return argumentsAs[A](decoded)
-}
-
 func argumentsAs[A any](decoded any) (args A, err error) {
 	if own, ok := decoded.(*A); ok {
 		return *own, nil

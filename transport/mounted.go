@@ -6,10 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"net/http"
-	"runtime/debug"
-	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -49,97 +46,6 @@ func resourcesOf(tools []*tool.Tool) map[string]tool.Resource {
 		}
 	}
 	return resources
-}
-
-// amend removes from each page of a list what is switched off, and declares the
-// views. It changes copies, as the app's middleware may have cached a result.
-func (m *mounted) amend(next mcp.MethodHandler) mcp.MethodHandler {
-	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
-		// go-sdk would send an unknown URI back, at up to six times its size.
-		if read, ok := req.GetParams().(*mcp.ReadResourceParams); ok && read != nil && len(read.URI) > gate.Small && exchangeFrom(ctx) != nil {
-			return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "the URI is longer than the limit of 64 KiB"}
-		}
-		res, err := next(ctx, method, req)
-		if err != nil || method == methodCall || ctx.Value(unfilteredKey{}) != nil {
-			return res, err
-		}
-		switch res := res.(type) {
-		case *mcp.ListToolsResult:
-			if res != nil {
-				return m.filterTools(ctx, req, *res)
-			}
-		case *mcp.ListResourcesResult:
-			if res != nil && len(m.resources) > 0 {
-				return m.filterResources(ctx, req, *res)
-			}
-		case *mcp.InitializeResult:
-			if res != nil {
-				amended := *res
-				amended.Capabilities = m.declare(res.Capabilities)
-				return &amended, nil
-			}
-		case *mcp.DiscoverResult:
-			if res != nil {
-				amended := *res
-				amended.Capabilities = m.declare(res.Capabilities)
-				return &amended, nil
-			}
-		}
-		return res, nil
-	}
-}
-
-func (m *mounted) declare(capabilities *mcp.ServerCapabilities) *mcp.ServerCapabilities {
-	for _, r := range m.resources {
-		if r.MIMEType == tool.ViewType && capabilities != nil && capabilities.Extensions[appsExtension] == nil {
-			with := *capabilities
-			with.Extensions = maps.Clone(with.Extensions)
-			with.AddExtension(appsExtension, map[string]any{"mimeTypes": []string{tool.ViewType}})
-			return &with
-		}
-	}
-	return capabilities
-}
-
-func (m *mounted) filterTools(ctx context.Context, req mcp.Request, page mcp.ListToolsResult) (mcp.Result, error) {
-	listed, err := m.list(ctx, req)
-	if err != nil {
-		return nil, err
-	}
-	on := make(map[*tool.Tool]bool, len(listed))
-	for _, t := range listed {
-		on[t] = true
-	}
-	page.CacheScope = "private"
-	page.Tools = slices.DeleteFunc(slices.Clone(page.Tools), func(t *mcp.Tool) bool {
-		ours := m.byName[t.Name]
-		return ours != nil && !on[ours]
-	})
-	return &page, nil
-}
-
-func (m *mounted) filterResources(ctx context.Context, req mcp.Request, page mcp.ListResourcesResult) (mcp.Result, error) {
-	listed, err := m.list(ctx, req)
-	if err != nil {
-		return nil, err
-	}
-	on := resourcesOf(listed)
-	page.CacheScope = "private"
-	page.Resources = slices.DeleteFunc(slices.Clone(page.Resources), func(r *mcp.Resource) bool {
-		_, ours := m.resources[r.URI]
-		_, isOn := on[r.URI]
-		return ours && !isOn
-	})
-	return &page, nil
-}
-
-func (m *mounted) list(ctx context.Context, req mcp.Request) ([]*tool.Tool, error) {
-	inner, done, refusal := m.enter(ctx, req)
-	if refusal != nil {
-		return nil, m.wireError(ctx, refusal)
-	}
-	defer done()
-	return m.tools.List(inner), nil
 }
 
 func (m *mounted) read(ctx context.Context, req *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
@@ -204,70 +110,6 @@ func (m *mounted) run(ctx context.Context, req *mcp.CallToolRequest) (*tool.Resu
 		return m.tools.Step(inner, req.Params.Name, req.Params.Arguments, answerIn(req.Params))
 	}
 	return m.tools.Call(inner, req.Params.Name, req.Params.Arguments)
-}
-
-// enter returns the context in which the Registry serves req. Unless it
-// refuses, done must be called afterwards.
-func (m *mounted) enter(ctx context.Context, req mcp.Request) (_ context.Context, done func(), refusal *tool.Error) {
-	caller := callerOf(ctx, req)
-	if m.identify != nil {
-		if caller.ID, refusal = m.identified(ctx, req); refusal != nil {
-			return ctx, nil, refusal
-		}
-	}
-	if caller.ID != tool.CallerFrom(ctx).ID { // what the context says is about someone else
-		caller.Anonymous, caller.Scopes = false, nil
-	}
-	if extra := req.GetExtra(); extra != nil && extra.TokenInfo != nil {
-		caller.Scopes = extra.TokenInfo.Scopes
-	}
-	ctx = tool.WithCaller(ctx, caller)
-	ex := exchangeFrom(ctx)
-	if ex == nil {
-		return ctx, func() {}, nil
-	}
-	ctx, cancel := context.WithCancel(ctx)
-	stop := context.AfterFunc(ex.ctx, cancel)
-	// A tool that calls a server of its own with this context starts afresh there.
-	return context.WithValue(ctx, exchangeKey{}, nil), func() { stop(); cancel() }, nil
-}
-
-// identified runs the app's Identify. Unlike net/http, go-sdk lets a panic end the process.
-func (m *mounted) identified(ctx context.Context, req mcp.Request) (id string, refusal *tool.Error) {
-	defer func() {
-		if v := recover(); v != nil {
-			m.tools.Logger().ErrorContext(ctx, "MountOptions.Identify panicked", "panic", v, "stack", string(debug.Stack()))
-			refusal = &tool.Error{Code: jsonrpc.CodeInternalError, Status: http.StatusInternalServerError, Message: "internal error"}
-		}
-	}()
-	id, err := m.identify(ctx, req)
-	if err != nil {
-		return "", gate.Unidentified(err)
-	}
-	return id, nil
-}
-
-func callerOf(ctx context.Context, req mcp.Request) tool.Caller {
-	var caller tool.Caller
-	// In an HTTP session, the context is that of whoever opened it.
-	if req.GetSession().ID() == "" {
-		caller = tool.CallerFrom(ctx)
-	}
-	if extra := req.GetExtra(); extra != nil && exchangeFrom(ctx) == nil {
-		caller.Header = extra.Header
-		if extra.TokenInfo != nil {
-			caller.ID = cmp.Or(extra.TokenInfo.UserID, caller.ID)
-		}
-	}
-	if r, ok := req.(interface{ ClientInfo() *mcp.Implementation }); ok {
-		if info := r.ClientInfo(); info != nil {
-			caller.Client = info.Name
-		}
-	}
-	if call, ok := req.(*mcp.CallToolRequest); ok {
-		caller.Meta = call.Params.Meta
-	}
-	return caller
 }
 
 // wireError turns an error of the Registry into a JSON-RPC error, and notes its

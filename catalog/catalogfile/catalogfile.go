@@ -151,18 +151,3 @@ func looksLikeJSON(text []byte) bool {
 	}
 	return len(text) > 0 && (text[0] == '{' || text[0] == ']')
 }
-
-// A RowError is a fault at one place in a file. The error that [Read] returns
-// joins the first 20.
-type RowError struct {
-	Line    int    // counted from 1, as a text editor does
-	Column  string // a CSV's column, an XML element or a JSON path; empty if no one value is at fault
-	Problem string
-}
-
-func (e *RowError) Error() string {
-	if e.Column == "" {
-		return fmt.Sprintf("line %d: %s", e.Line, e.Problem)
-	}
-	return fmt.Sprintf("line %d, column %q: %s", e.Line, e.Column, e.Problem)
-}

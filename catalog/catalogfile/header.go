@@ -15,6 +15,7 @@ import (
 const (
 	maxHeaderLine = 50
 	maxHeaderSize = 1 << 20
+	maxUnknown    = 10_000 // columns
 )
 
 // A header says what each column of a CSV holds.

@@ -1,101 +1,8 @@
 package catalogfile
 
 import (
-	"errors"
-	"fmt"
 	"slices"
-
-	"github.com/storetools/storetools/catalog"
 )
-
-// A field is something that a file can say, whatever it calls it.
-type field uint8
-
-const (
-	fieldHandle field = iota
-	fieldTitle
-	fieldDescription
-	fieldVendor
-	fieldCategory
-	fieldType
-	fieldTags
-	fieldPublished
-	fieldStatus
-	fieldProductID
-	fieldCreated
-	fieldOptionName // and the next two
-	_
-	_
-	fieldImage
-	fieldImageAlt
-	fieldImagePosition
-
-	// A row with any of these is a variant.
-	fieldOptionValue // and the next two
-	_
-	_
-	fieldVariantID
-	fieldPrice
-	fieldListPrice
-	fieldSKU
-	fieldBarcode
-	fieldBarcodes // a list
-
-	// Spreadsheet users fill these down, over the rows of images too.
-	fieldQuantity
-	fieldTracker
-	fieldBackorder
-	fieldAvailable
-	fieldGrams
-	fieldShipped
-	fieldTaxed
-	fieldVariantImage
-	fieldCurrency
-
-	// Only feeds have these.
-	fieldParent
-	fieldKind
-	fieldVisibility
-	fieldSummary
-	fieldLink
-	fieldMoreImages
-	fieldSalePrice
-	fieldSaleDates
-	fieldSaleStart
-	fieldSaleEnd
-	fieldAvailableFrom
-	fieldExpires
-	fieldColor
-	fieldSize
-	fieldMaterial
-	fieldPattern
-	fieldGender
-	fieldAgeGroup
-	fieldCondition
-	fieldAttributeName
-	fieldAttributeValue
-	fieldAttributeShown
-	fieldSubscription
-
-	fieldUnknown
-	fieldCount
-	maxOptions = 3
-)
-
-// currencyColumns are the names that any format may give the currency.
-var currencyColumns = []string{"Currency", "Currency code", "Price currency", "Währung", "Devise", "Moneda", "Moeda", "Valuta"}
-
-// A format maps one kind of file to products.
-type format struct {
-	columns    [fieldCount][]string // the names of each field, the usual one first
-	required   []field
-	repeatable []field // may be in several columns
-
-	// group sorts rows into products. Then product makes each, or returns nil if
-	// it is not for sale.
-	group   func(t *table, rows []*row) [][]*row
-	product func(b *builder, rows []*row) *catalog.Product
-}
 
 // A table is the rows of a file, whether it was CSV, XML or JSON.
 type table struct {
@@ -140,11 +47,6 @@ func groupBy(rows []*row, key func(*row) string) [][]*row {
 	}
 	return groups
 }
-
-const (
-	maxProblems = 20
-	maxUnknown  = 10_000 // columns
-)
 
 // A row holds a variant, an image, facts of the whole product, or all three.
 type row struct {
@@ -208,43 +110,4 @@ func (r *row) isVariant() bool {
 // row. Shopify puts a product's own fields first, but sorting moves them.
 func rowWith(rows []*row, f field) *row {
 	return rows[max(0, slices.IndexFunc(rows, func(r *row) bool { return r.get(f) != "" }))]
-}
-
-func (t *table) reject(r *row, f field, format string, args ...any) {
-	t.report(&RowError{Line: int(r.cell(f).line), Column: r.path + t.names[f], Problem: fmt.Sprintf(format, args...)})
-}
-
-// rejectOnce is for a fault of the whole file, which every row would repeat.
-func (t *table) rejectOnce(r *row, f field, problem string) {
-	t.reportOnce(problem, &RowError{Line: int(r.cell(f).line), Column: r.path + t.names[f], Problem: problem})
-}
-
-func (t *table) reportOnce(key string, problem *RowError) {
-	if t.said == nil {
-		t.said = map[string]bool{}
-	}
-	if !t.said[key] {
-		t.said[key] = true
-		t.report(problem)
-	}
-}
-
-func (t *table) report(problem *RowError) {
-	if len(t.problems) == maxProblems {
-		t.unlisted++
-	} else {
-		t.problems = append(t.problems, problem)
-	}
-}
-
-func (t *table) err() error {
-	slices.SortStableFunc(t.problems, func(a, b *RowError) int { return a.Line - b.Line })
-	var errs []error
-	for _, problem := range t.problems {
-		errs = append(errs, problem)
-	}
-	if t.unlisted > 0 {
-		errs = append(errs, fmt.Errorf("and %d more faults", t.unlisted))
-	}
-	return errors.Join(errs...)
 }
