@@ -103,8 +103,6 @@ type document struct {
 	language          language
 }
 
-func (d *document) hasType() bool { return d.typeEnd > d.titleEnd }
-
 // findPair returns the position in names of the first last that follows a first, or -1.
 func (d *document) findPair(first, last termID) int32 {
 	for i := 1; i < len(d.names); i++ {

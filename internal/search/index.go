@@ -18,6 +18,8 @@ type Index struct {
 	speller   speller  // the words of titles and keywords
 	endings   endings  // the same words, by how they end
 	docs      []document
+	typed     Set // the documents that have a type
+	known     termFilter
 	codes     codeTable
 	synonyms  thesaurus
 	languages [romance + 1]int // how many documents show each
@@ -136,6 +138,10 @@ func (x *Index) add(id int, p *parsedDoc) {
 	if len(terms) > 0 {
 		doc.names, doc.terms = append([]termID(nil), names...), newTermSet(terms)
 		doc.language = p.language
+		if doc.typeEnd > doc.titleEnd {
+			x.typed = append(x.typed, make(Set, max(0, id/64+1-len(x.typed)))...)
+			x.typed.Add(id)
+		}
 		x.languages[p.language]++
 		x.codes.set(id, p.codes)
 		x.count++
@@ -186,6 +192,9 @@ func (x *Index) remove(id int) {
 	x.languages[x.docs[id].language]--
 	x.codes.set(id, "")
 	x.docs[id] = document{}
+	if x.typed.Has(id) {
+		x.typed[id/64] &^= 1 << (id % 64)
+	}
 	x.count--
 }
 
@@ -201,5 +210,15 @@ func (x *Index) intern(tok token) termID {
 	}
 	text := strings.Clone(tok.text) // or it would keep the whole field alive
 	x.ids[text], x.terms[id] = id, term{text: text, kind: tok.kind}
+	x.known.add(text, x.ids)
 	return id
+}
+
+// lookup returns the id of a term, if the index has it.
+func (x *Index) lookup(text string) (termID, bool) {
+	if !x.known.mayHave(text) {
+		return 0, false
+	}
+	id, ok := x.ids[text]
+	return id, ok
 }

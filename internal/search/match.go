@@ -2,7 +2,6 @@ package search
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"sync"
 )
@@ -37,12 +36,11 @@ type matcher struct {
 	keep     func(id int) bool
 	floor    float32 // if not 0, enough hits are above this score, and no new one could be
 
-	// hits[at[doc]-base] is the hit of doc. Each search raises base past the entries of the last, so that at need not
-	// be cleared.
+	// If seen has doc, hits[at[doc]] is its hit. The set is small enough to stay in the processor's cache.
+	seen Set
 	at   []uint32
-	base uint32
 
-	docs     []document
+	typed    Set    // the documents that have a type
 	required uint32 // the wants of a full match
 	english  bool   // the catalog is not in another language, so a title's noun is known
 	isType   bool   // the query's head is the type of some product
@@ -53,8 +51,14 @@ type matcher struct {
 var matchers = sync.Pool{New: func() any { return new(matcher) }}
 
 func (m *matcher) release() {
-	m.base += uint32(len(m.hits))
-	m.hits, m.keep, m.docs = m.hits[:0], nil, nil
+	if len(m.hits) < len(m.seen)/8 {
+		for i := range m.hits {
+			m.seen[m.hits[i].doc/64] = 0
+		}
+	} else {
+		clear(m.seen)
+	}
+	m.hits, m.keep, m.typed = m.hits[:0], nil, nil
 	matchers.Put(m)
 }
 
@@ -62,11 +66,11 @@ func (m *matcher) release() {
 // or every full match if n is 0.
 func (x *Index) match(wants []want, n int, keep func(id int) bool) *matcher {
 	m := matchers.Get().(*matcher)
-	if len(m.at) < len(x.docs) || m.base > math.MaxUint32-maxDocs {
-		m.at, m.base = make([]uint32, cap(x.docs)), 1
+	if len(m.at) < len(x.docs) {
+		m.at, m.seen = make([]uint32, cap(x.docs)), make(Set, cap(x.docs)/64+1)
 	}
 	m.keep, m.floor, m.notSold, m.isKind, m.isType = keep, 0, false, false, false
-	m.docs, m.required, m.english = x.docs, 0, x.language() <= english
+	m.typed, m.required, m.english = x.typed, 0, x.language() <= english
 
 	// Rare words go first. The best documents are then soon known, and common words only add to their scores.
 	order := make([]*want, 0, maxWants)
@@ -150,22 +154,24 @@ func (m *matcher) add(i uint8, w *want, r reading, list []posting) {
 	if r.loose {
 		bit = 0
 	}
-	hits, at, base, closed := m.hits, m.at, m.base, m.floor > 0
+	hits, at, seen, closed := m.hits, m.at, m.seen, m.floor > 0
 	for _, p := range list {
-		j := at[p.doc()]
-		if j < base && closed {
+		doc := uint32(p.doc())
+		isNew := seen[doc/64]&(1<<(doc%64)) == 0
+		if isNew && closed {
 			continue
 		}
 		gain := weight * worth[p.place()] * (1 - lengthCost*float32(p.length()))
-		if j < base {
-			at[p.doc()] = base + uint32(len(hits))
+		if isNew {
+			seen[doc/64] |= 1 << (doc % 64)
+			at[doc] = uint32(len(hits))
 			hits = append(hits, hit{})
 			h := &hits[len(hits)-1]
-			h.doc, h.score, h.share, h.gain, h.want, h.flags = int32(p.doc()), gain, share, gain, i, flags[p.place()]
+			h.doc, h.score, h.share, h.gain, h.want, h.flags = int32(doc), gain, share, gain, i, flags[p.place()]
 			h.has = bit
 			continue
 		}
-		h := &hits[j-base]
+		h := &hits[at[doc]]
 		h.flags |= flags[p.place()]
 		h.has |= bit
 		if h.want != i {
@@ -208,7 +214,7 @@ func (m *matcher) isOtherKind(h *hit) bool {
 	case h.flags&titlesHead == 0:
 		return true
 	}
-	return (m.isType || m.english) && m.docs[h.doc].hasType()
+	return (m.isType || m.english) && m.typed.Has(int(h.doc))
 }
 
 // isEnough tells a partial match that is the right kind of thing from one that only shares a word: a "leather sofa"

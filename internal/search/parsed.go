@@ -2,8 +2,8 @@ package search
 
 import "slices"
 
-// A Query is a text as one index reads it, for a caller that asks several things about it. It must not be used once
-// the index has changed.
+// A Query is a text as one index reads it, for a caller that asks several things about it. It is not safe for
+// concurrent use, and must not be used once the index has changed.
 type Query struct {
 	x *Index
 	query
@@ -20,12 +20,15 @@ func (x *Index) Parse(text string) *Query {
 func (q *Query) Search(limit int, keep func(id int) bool) []int {
 	q.x.mu.RLock()
 	defer q.x.mu.RUnlock()
-	return q.x.search(q.query, limit, keep)
+	return q.x.search(&q.query, limit, keep)
 }
 
 // Lacks returns the words of the query that a document does not have, folded and otherwise as they were typed.
 // Stop words and filler are never among them. It may be called from the keep function of a search.
 func (q *Query) Lacks(id int) []string { return q.lacks(q.missing(id)) }
+
+// ResultLacks is [Query.Lacks] for the nth result of the latest search, which knows it already.
+func (q *Query) ResultLacks(n int) []string { return q.lacks(q.found[n]) }
 
 // Has reports whether a document lacks no word of the query.
 func (q *Query) Has(id int) bool { return q.missing(id) == 0 }

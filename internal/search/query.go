@@ -36,6 +36,7 @@ type want struct {
 type query struct {
 	text  string // folded
 	wants []want
+	found []uint32 // for each result of the latest search, the wants that it lacks
 }
 
 func (x *Index) parse(text string) query {
@@ -159,7 +160,7 @@ func mayBeName(tokens []token, i int) bool {
 }
 
 // lacks returns the words of the query, as they were typed, that have a want in the set missing.
-func (q query) lacks(missing uint32) []string {
+func (q *query) lacks(missing uint32) []string {
 	var words []string
 	start, end := 0, -1
 	for _, w := range q.wants {

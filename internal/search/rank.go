@@ -3,6 +3,8 @@ package search
 import (
 	"cmp"
 	"math"
+	"math/bits"
+	"math/rand/v2"
 	"slices"
 )
 
@@ -15,10 +17,11 @@ import (
 func (x *Index) Search(query string, limit int, keep func(id int) bool) []int {
 	x.mu.RLock()
 	defer x.mu.RUnlock()
-	return x.search(x.parse(query), limit, keep)
+	q := x.parse(query)
+	return x.search(&q, limit, keep)
 }
 
-func (x *Index) search(q query, limit int, keep func(id int) bool) []int {
+func (x *Index) search(q *query, limit int, keep func(id int) bool) []int {
 	if limit <= 0 || limit > x.count {
 		limit = x.count
 	}
@@ -27,13 +30,18 @@ func (x *Index) search(q query, limit int, keep func(id int) bool) []int {
 	defer m.release()
 
 	top := m.best(n)
-	first := top[:min(len(top), shortlist)]
-	x.addPhrasing(first, q.wants)
-	slices.Sort(first)
+	if len(top) > shortlist {
+		slices.Sort(top)
+	}
+	x.addPhrasing(top[:min(len(top), shortlist)], q.wants)
+	top = least(top, limit)
+	slices.Sort(top[:min(len(top), shortlist)])
 
-	ids := slices.Grow([]int(nil), min(len(top), limit))
-	for _, r := range top[:min(len(top), limit)] {
+	ids := slices.Grow([]int(nil), len(top))
+	q.found = slices.Grow(q.found[:0], len(top))
+	for _, r := range top {
 		ids = append(ids, r.doc())
+		q.found = append(q.found, m.required&^m.hits[m.at[r.doc()]].has)
 	}
 	return ids
 }
@@ -51,7 +59,7 @@ func (x *Index) Matches(query string, keep func(id int) bool) []int {
 		switch {
 		case h.flags&namesHead == 0:
 			return 0
-		case m.isKind && h.flags&isHead == 0 && x.docs[h.doc].hasType():
+		case m.isKind && h.flags&isHead == 0 && x.typed.Has(int(h.doc)):
 			return 1
 		}
 		return 2
@@ -82,13 +90,16 @@ func newRank(score float32, doc int) rank { return rank(^math.Float32bits(score)
 func (r rank) score() float32             { return math.Float32frombits(^uint32((r | partial) >> 32)) }
 func (r rank) doc() int                   { return int(uint32(r)) }
 
-// best returns the n best acceptable hits, in order.
+// best returns the n best acceptable hits, in any order.
 func (m *matcher) best(n int) []rank {
 	top := m.ranks[:0]
 	bar := newRank(m.floor, 0) // the nth best so far, once there are that many
 	for i := range m.hits {
 		h := &m.hits[i]
 		r := newRank(h.score, int(h.doc))
+		if r&^partial > bar {
+			continue
+		}
 		if m.isFull(h) {
 			r &^= partial
 		}
@@ -96,11 +107,40 @@ func (m *matcher) best(n int) []rank {
 			continue
 		}
 		if top = append(top, r); len(top) == 2*n {
-			slices.Sort(top)
-			top, bar = top[:n], top[n-1]
+			top = least(top, n)
+			bar = top[n-1]
 		}
 	}
-	slices.Sort(top)
 	m.ranks = top
-	return top[:min(n, len(top))]
+	return least(top, n)
+}
+
+// least returns the n least of some distinct ranks, which it reorders. If it leaves any out, the greatest of the n is last.
+func least(ranks []rank, n int) []rank {
+	if len(ranks) <= n {
+		return ranks
+	}
+	for low, high := 0, len(ranks)-1; low < high; {
+		at := low + rand.IntN(high-low+1)
+		pivot, end := ranks[at], low
+		ranks[at] = ranks[high]
+		for i := low; i < high; i++ {
+			// Swapping every time spares a branch that cannot be predicted.
+			r := ranks[i]
+			ranks[i], ranks[end] = ranks[end], r
+			_, less := bits.Sub64(uint64(r), uint64(pivot), 0)
+			end += int(less)
+		}
+		ranks[high] = ranks[end]
+		ranks[end] = pivot
+		switch {
+		case end < n-1:
+			low = end + 1
+		case end > n-1:
+			high = end - 1
+		default:
+			return ranks[:n]
+		}
+	}
+	return ranks[:n]
 }

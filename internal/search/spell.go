@@ -14,12 +14,14 @@ type speller map[rune][]spelling
 type spelling struct {
 	text    string
 	letters uint32 // the set of its letters, hashed: a cheap bound on the distance
-	length  int32
+	length  int16
+	start   [2]byte // its second and third bytes, which rule out most completions
 }
 
 func spell(w string) (first rune, s spelling) {
 	first, _ = utf8.DecodeRuneInString(w)
 	s.text = w
+	copy(s.start[:], w[min(1, len(w)):])
 	for _, r := range w {
 		s.letters |= 1 << (r % 32)
 		s.length++
@@ -46,7 +48,7 @@ const (
 )
 
 // tolerance is the greatest cost of edits that leaves a word of n letters recognizable.
-func tolerance(n int32) int {
+func tolerance(n int16) int {
 	switch {
 	case n < 4:
 		return 0
@@ -83,7 +85,7 @@ func (typed spelling) compare(words []spelling, limit int, found func(known stri
 	edits, runes := limit/slipCost, []rune(w)
 	for _, s := range words {
 		lacks := bits.OnesCount32(typed.letters &^ s.letters)
-		if lacks > edits || s.text == w {
+		if lacks > edits || s.letters == typed.letters && s.text == w {
 			continue
 		}
 		cost := limit + 1
@@ -92,7 +94,7 @@ func (typed spelling) compare(words []spelling, limit int, found func(known stri
 		}
 		if cost <= limit {
 			found(s.text, cost)
-		} else if lacks == 0 && strings.HasPrefix(s.text, w) {
+		} else if lacks == 0 && (s.start == typed.start || len(w) < 3) && strings.HasPrefix(s.text, w) {
 			found(s.text, editCost)
 		}
 	}
