@@ -13,7 +13,8 @@ import (
 // They do not depend on its prices or stock.
 type facts struct {
 	title    sentence.Name
-	sizes    []string // the keys of those that the title names
+	head     [1]string // holds title.Heads if it can, so that a search reads less memory
+	sizes    []string  // the keys of those that the title names
 	vendor   []string
 	shelf    *shelf
 	tagKinds []string // the tags that are one plural word, such as "Shirts"
@@ -45,10 +46,37 @@ type value struct {
 	users     int
 }
 
-// shared holds the shelves and values in use. A nil map holds nothing.
+// shared holds the shelves, values and title terms in use. A nil map holds nothing.
 type shared struct {
 	shelves map[[2]string]*shelf
 	values  map[Choice]*value
+	terms   map[string]*titleTerm
+}
+
+// A titleTerm is the one copy of a term that titles have.
+type titleTerm struct {
+	text  string
+	users int
+}
+
+// title takes a product's title apart.
+func (s shared) title(p *Product) sentence.Name {
+	name := sentence.ParseTitle(p.Title)
+	for i := 0; s.terms != nil && i < len(name.Terms); i++ {
+		t := s.terms[name.Terms[i]]
+		if t == nil {
+			t = &titleTerm{text: strings.Clone(name.Terms[i])}
+			s.terms[t.text] = t
+		}
+		t.users++
+		name.Terms[i] = t.text
+	}
+	for i, head := range name.Heads {
+		if at := slices.Index(name.Terms, head); at >= 0 {
+			name.Heads[i] = name.Terms[at]
+		}
+	}
+	return name
 }
 
 func (s shared) shelf(p *Product) *shelf {
@@ -86,6 +114,12 @@ func (s shared) release(p *Product, f *facts) {
 	if f.shelf.users--; f.shelf.users == 0 {
 		delete(s.shelves, [2]string{p.Type, p.Category})
 	}
+	for _, text := range f.title.Terms {
+		t := s.terms[text]
+		if t.users--; t.users == 0 {
+			delete(s.terms, text)
+		}
+	}
 	for _, v := range f.values {
 		if v.users--; v.users == 0 {
 			delete(s.values, v.Choice)
@@ -94,7 +128,8 @@ func (s shared) release(p *Product, f *facts) {
 }
 
 func (s shared) facts(p *Product) *facts {
-	f := &facts{title: sentence.ParseTitle(p.Title), vendor: sentence.Terms(p.Vendor), shelf: s.shelf(p)}
+	f := &facts{title: s.title(p), vendor: sentence.Terms(p.Vendor), shelf: s.shelf(p)}
+	f.title.Heads = append(f.head[:0], f.title.Heads...)
 	f.audience = f.shelf.audience | sentence.AudienceOf(p.Title) | sentence.AudienceOf(p.Tags...)
 	var options strings.Builder
 	for _, o := range p.Options {

@@ -97,13 +97,14 @@ type limits struct {
 
 var noLimits = limits{high: math.MaxInt64}
 
-func (l *limits) priced(v *Variant) bool { return l.low <= v.Price.Amount && v.Price.Amount <= l.high }
+// These read a variant only if they have something to ask of it.
+
+func (l *limits) priced(v *Variant) bool {
+	return l.low == 0 && l.high == math.MaxInt64 || l.low <= v.Price.Amount && v.Price.Amount <= l.high
+}
 
 func (l *limits) reduced(v *Variant) bool {
-	if v.ListPrice.Amount > v.Price.Amount {
-		return !l.fullPrice
-	}
-	return !l.onSale
+	return (!l.onSale || v.ListPrice.Amount > v.Price.Amount) && (!l.fullPrice || v.ListPrice.Amount <= v.Price.Amount)
 }
 
 func (l *limits) stocked(v *Variant) bool {

@@ -20,8 +20,8 @@ type Index struct {
 	free    []int
 	byID    map[string]int
 	text    *search.Index
-	listed  map[key][]int32 // slots, in order
-	orders  sync.Map        // listing → *order; see ordered
+	listed  lists
+	orders  sync.Map // listing → *order; see ordered
 	shared
 
 	// How often one term follows another in titles and vendors, and comes before the
@@ -41,6 +41,34 @@ type extent struct {
 	inStock, soldOut, reduced, normal bool  // some variant is
 }
 
+// lists holds the slots under each key, in order. Each field has a map of its own, since
+// those that every word is looked up in, such as brands, are small.
+type lists map[string]map[string][]int32
+
+func (l lists) add(k key, slot int32) {
+	texts := l[k.field]
+	if texts == nil {
+		texts = map[string][]int32{}
+		l[k.field] = texts
+	}
+	list := texts[k.text]
+	if n := len(list); n == 0 || list[n-1] < slot {
+		texts[k.text] = append(list, slot)
+	} else if at, found := slices.BinarySearch(list, slot); !found {
+		texts[k.text] = slices.Insert(list, at, slot)
+	}
+}
+
+func (l lists) remove(k key, slot int32) {
+	texts := l[k.field]
+	list := texts[k.text]
+	if at, found := slices.BinarySearch(list, slot); found && len(list) == 1 {
+		delete(texts, k.text)
+	} else if found {
+		texts[k.text] = slices.Delete(list, at, at+1)
+	}
+}
+
 // noIndex is for judging a product that is in none.
 var noIndex = NewIndex(nil)
 
@@ -48,8 +76,8 @@ var noIndex = NewIndex(nil)
 func NewIndex(products []*Product, synonyms ...[]string) *Index {
 	x := &Index{
 		slots: make([]slot, len(products)), ranges: make([]extent, len(products)),
-		byID: make(map[string]int, len(products)), listed: map[key][]int32{},
-		shared: shared{map[[2]string]*shelf{}, map[Choice]*value{}},
+		byID: make(map[string]int, len(products)), listed: lists{},
+		shared: shared{map[[2]string]*shelf{}, map[Choice]*value{}, map[string]*titleTerm{}},
 		pairs:  map[uint64]int32{}, typePairs: map[uint64]int32{},
 	}
 	var indexing sync.WaitGroup
@@ -106,14 +134,7 @@ func (x *Index) link(i int, p *Product) {
 	}
 	x.ranges[i] = e
 
-	f.keys(p, func(k key) {
-		list := x.listed[k]
-		if n := len(list); n == 0 || list[n-1] < int32(i) {
-			x.listed[k] = append(list, int32(i))
-		} else if at, found := slices.BinarySearch(list, int32(i)); !found {
-			x.listed[k] = slices.Insert(list, at, int32(i))
-		}
-	})
+	f.keys(p, func(k key) { x.listed.add(k, int32(i)) })
 	x.countPairs(f, 1)
 	x.reorder(i, func(order []int32, at int) []int32 { return slices.Insert(order, at, int32(i)) })
 }
@@ -121,14 +142,7 @@ func (x *Index) link(i int, p *Product) {
 func (x *Index) unlink(i int) {
 	x.reorder(i, func(order []int32, at int) []int32 { return slices.Delete(order, at, at+1) })
 	p, f := x.slots[i].product, x.slots[i].facts
-	f.keys(p, func(k key) {
-		list := x.listed[k]
-		if at, found := slices.BinarySearch(list, int32(i)); found && len(list) == 1 {
-			delete(x.listed, k)
-		} else if found {
-			x.listed[k] = slices.Delete(list, at, at+1)
-		}
-	})
+	f.keys(p, func(k key) { x.listed.remove(k, int32(i)) })
 	x.countPairs(f, -1)
 	x.release(p, f)
 	delete(x.byID, p.ID)
@@ -154,7 +168,7 @@ func (x *Index) countPairs(f *facts, change int32) {
 	}
 }
 
-func (x *Index) count(field, text string) int { return len(x.listed[key{field, text}]) }
+func (x *Index) count(field, text string) int { return len(x.listed[field][text]) }
 
 // factsOf returns the facts of a product, which may be a copy of one in the index with
 // other prices and stock, or not in it at all.

@@ -23,13 +23,14 @@ const (
 )
 
 // judge says what each product lacks, and leaves out those that the request's filter does.
-func (r *reading) judge(products []*Product) []judged {
+func (r *reading) judge(entries []entry) []judged {
 	r.index.mu.RLock()
 	defer r.index.mu.RUnlock()
-	all := make([]judged, 0, len(products))
+	all := make([]judged, 0, len(entries))
 	verdicts := make([]verdict, len(r.tests))
-	for _, p := range products {
-		f := r.index.factsOf(p)
+	firsts := make([]*Variant, len(entries)) // room for one variant of each, which is often all
+	for n, e := range entries {
+		p, f := e.product, e.facts
 		if !r.firm.begin(p, f) {
 			continue
 		}
@@ -37,13 +38,15 @@ func (r *reading) judge(products []*Product) []judged {
 			verdicts[i] = t.on(p, f)
 		}
 		j := judged{Match: Match{Product: p}}
-		for i := range p.Variants {
-			v := &p.Variants[i]
+		for i := range e.variants {
+			v := &e.variants[i]
 			if !r.firm.meets(v) {
 				continue
 			}
 			switch distance := r.distance(v, verdicts, nil); {
-			case j.Variants == nil || distance < j.distance:
+			case j.Variants == nil:
+				j.distance, j.Variants = distance, append(firsts[n:n:n+1], v)
+			case distance < j.distance:
 				j.distance, j.Variants = distance, append(j.Variants[:0], v)
 			case distance == j.distance:
 				j.Variants = append(j.Variants, v)
@@ -68,8 +71,10 @@ func (r *reading) judge(products []*Product) []judged {
 				}
 			}
 		}
-		for _, word := range r.lacks(p.ID) {
-			j.Lacks, j.distance = append(j.Lacks, word), j.distance+lackCost
+		if j.distance += lackCost * len(e.lacks); j.Lacks == nil {
+			j.Lacks = e.lacks
+		} else {
+			j.Lacks = append(j.Lacks, e.lacks...)
 		}
 		all = append(all, j)
 	}

@@ -22,13 +22,28 @@ func (x *Index) List(q Query) *Page {
 		words = x.text.Parse(q.Text)
 	}
 	matches := x.matches(&q, words, offset+limit+1)
+	var byRank []int // the matches as the search for words gave them
+	if q.plan != nil && words != nil && q.Sort == Relevance {
+		byRank, matches = matches, x.titledFirst(matches, q.plan.title)
+	}
 	matches = matches[min(offset, len(matches)):]
 	page := &Page{Index: x, More: len(matches) > limit, Products: make([]*Product, min(limit, len(matches)))}
 	for n := range page.Products {
-		p := x.slots[matches[n]].product
-		if page.Products[n] = p; q.plan != nil && words != nil {
-			q.plan.noteLacks(p.ID, words.Lacks(matches[n]))
+		page.Products[n] = x.slots[matches[n]].product
+	}
+	if q.plan != nil {
+		entries := make([]entry, len(page.Products))
+		for n, p := range page.Products {
+			entries[n] = entry{product: p, facts: x.slots[matches[n]].facts, variants: p.Variants}
 		}
+		for n := 0; byRank != nil && n < len(entries); n++ {
+			if byRank[offset+n] == matches[n] {
+				entries[n].lacks = words.ResultLacks(offset + n)
+			} else {
+				entries[n].lacks = words.Lacks(matches[n])
+			}
+		}
+		q.plan.listed.add(entries)
 	}
 	return page
 }
@@ -95,21 +110,28 @@ func (x *Index) ranked(words *search.Query, p *plan, n int, keep func(int) bool)
 	if p == nil {
 		return words.Search(n, keep)
 	}
-	const shortlist = 32 // among which a product that was asked for by its title goes first
 	if p.title != nil {
 		n = max(n, shortlist)
 	}
 	if others := keep; p.allWords {
 		keep = func(i int) bool { return (others == nil || others(i)) && words.Has(i) }
 	}
-	matches := words.Search(n, keep)
-	if p.title != nil {
-		front := 0
-		for at, i := range matches[:min(len(matches), shortlist)] {
-			if slices.Equal(x.slots[i].facts.title.Terms, p.title) {
-				copy(matches[front+1:], matches[front:at])
-				matches[front], front = i, front+1
-			}
+	return words.Search(n, keep)
+}
+
+// shortlist is among how many matches a product that was asked for by its title goes first.
+const shortlist = 32
+
+// titledFirst returns matches with those in front whose title has just these terms.
+func (x *Index) titledFirst(matches []int, title []string) []int {
+	if title == nil {
+		return matches
+	}
+	matches, front := slices.Clone(matches), 0
+	for at, i := range matches[:min(len(matches), shortlist)] {
+		if slices.Equal(x.slots[i].facts.title.Terms, title) {
+			copy(matches[front+1:], matches[front:at])
+			matches[front], front = i, front+1
 		}
 	}
 	return matches

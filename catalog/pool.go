@@ -38,7 +38,7 @@ func (r *reading) backendQuery() Query {
 // and values are learned from them.
 type pool struct {
 	*reading
-	products []*Product
+	products []entry
 	own      *Index // of products, in their order
 	all      []judged
 	full     int // how many of all
@@ -46,18 +46,17 @@ type pool struct {
 
 // add reads the request again in the light of further products.
 func (p *pool) add(products []*Product) {
-	had := len(p.products)
 	for _, product := range products {
 		if _, seen := p.own.byID[product.ID]; !seen {
 			p.own.Put(product)
-			p.products = append(p.products, product)
 		}
 	}
-	if len(p.products) == had {
+	if len(p.products) == len(p.own.slots) {
 		return
 	}
-	p.reading = p.own.read(p.Request, p.currency)
-	p.all = p.judgeIndexed(p.products)
+	p.reading = p.own.read(p.Request, p.parsed, p.currency)
+	p.products = p.entries()
+	p.all = p.judgeAll(p.products)
 	if p.full = slices.IndexFunc(p.all, func(j judged) bool { return j.distance > 0 }); p.full < 0 {
 		p.full = len(p.all)
 	}
@@ -100,7 +99,7 @@ func (r *reading) searchBackend(ctx context.Context, products Products, q Query,
 		}
 		p.add(page.Products)
 		// A backend that ranks goes on to products that have only some of the words.
-		more = page.More && slices.ContainsFunc(page.Products, func(product *Product) bool { return p.lacks(product.ID) == nil })
+		more = page.More && slices.ContainsFunc(page.Products, func(product *Product) bool { return p.products[p.own.byID[product.ID]].lacks == nil })
 		q.Offset, q.Limit = q.Offset+len(page.Products), laterRun
 	}
 	if more && p.full < want {

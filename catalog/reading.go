@@ -18,30 +18,54 @@ type plan struct {
 	title    []string // terms of the sentence, if some product has just those for a title
 	allWords bool     // only products that have every word of the text
 
-	*lacking
+	listed listed
 }
 
-// lacking brings back from an index the words that each product it listed lacks.
-type lacking struct {
-	mu    sync.Mutex
-	words map[string][]string // by product id
+// An entry is a product with what an index knows of it.
+type entry struct {
+	product  *Product
+	variants []Variant
+	facts    *facts
+	lacks    []string // words of the text
 }
 
-func (l *lacking) noteLacks(id string, words []string) {
+// listed brings back from an index the entries of the products that it listed for a plan.
+type listed struct {
+	mu      sync.Mutex
+	entries []entry
+}
+
+func (l *listed) add(entries []entry) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.words == nil && words != nil {
-		l.words = map[string][]string{}
-	}
-	if words != nil {
-		l.words[id] = words
+	if l.entries == nil {
+		l.entries = entries
+	} else {
+		l.entries = append(l.entries, entries...)
 	}
 }
 
-func (l *lacking) lacks(id string) []string {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.words[id]
+// entries returns those of the products that a backend gave for the plan. The backend
+// may have dropped some that the index listed, and replaced others by corrected copies.
+func (p *plan) entries(products []*Product) []entry {
+	p.listed.mu.Lock()
+	defer p.listed.mu.Unlock()
+	if slices.EqualFunc(p.listed.entries, products, func(e entry, p *Product) bool { return e.product == p }) {
+		return p.listed.entries
+	}
+	lacks := map[string][]string{}
+	for _, e := range p.listed.entries {
+		if e.lacks != nil {
+			lacks[e.product.ID] = e.lacks
+		}
+	}
+	p.index.mu.RLock()
+	defer p.index.mu.RUnlock()
+	entries := make([]entry, len(products))
+	for i, product := range products {
+		entries[i] = entry{product, product.Variants, p.index.factsOf(product), lacks[product.ID]}
+	}
+	return entries
 }
 
 // A reading is a request as it was understood for one store.
@@ -63,7 +87,7 @@ type reading struct {
 
 	priceLabel string
 	undated    bool // the sentence asks for the newest, which the store cannot tell
-	lacking
+	parsed     sentence.Sentence
 }
 
 var sortsOf = map[sentence.Order]Sort{
@@ -71,11 +95,11 @@ var sortsOf = map[sentence.Order]Sort{
 }
 
 // read reads a request with the names and values of the index's products.
-func (x *Index) read(req *Request, currency string) *reading {
+func (x *Index) read(req *Request, parsed sentence.Sentence, currency string) *reading {
 	x.mu.RLock()
 	defer x.mu.RUnlock()
-	r := &reading{Request: req, index: x, currency: currency, firm: x.matcher(&req.Filter), limits: noLimits}
-	r.Reading = sentence.Read(req.Text, vocabulary{x}, currency, Places(currency))
+	r := &reading{Request: req, parsed: parsed, index: x, currency: currency, firm: x.matcher(&req.Filter), limits: noLimits}
+	r.Reading = parsed.Read(vocabulary{x}, currency, Places(currency))
 	if r.Order == sentence.Newest && len(x.byID) > 0 && x.count(isDated, "") == 0 {
 		r.Order, r.undated = sentence.Unsorted, true
 	}
@@ -98,7 +122,7 @@ func (x *Index) read(req *Request, currency string) *reading {
 		}
 	}
 	for _, term := range r.Terms {
-		if x.count(asDenied, term) > 0 && r.kind != nil && !slices.Contains(kinds, term) && !hasAny(r.AllTerms, denials) {
+		if r.kind != nil && x.count(asDenied, term) > 0 && !slices.Contains(kinds, term) && !hasAny(r.AllTerms, denials) {
 			r.tests = append(r.tests, deniedTest(term))
 		}
 	}
@@ -186,9 +210,11 @@ func (r *reading) describe(found *Found) {
 			}
 		}
 	}
-	for _, t := range slices.Concat(r.tests, r.firm.tests) {
-		if t.attribute != asDenied && (t != r.kind || r.typedKind) {
-			add(t.label)
+	for _, tests := range [][]*test{r.tests, r.firm.tests} {
+		for _, t := range tests {
+			if t.attribute != asDenied && (t != r.kind || r.typedKind) {
+				add(t.label)
+			}
 		}
 	}
 	add(r.priceLabel)

@@ -76,13 +76,14 @@ func Search(ctx context.Context, products Products, req Request) (*Found, error)
 
 	// The first call is the one that a backend with no index needs. It is made with
 	// what can be read without knowing the store.
-	first := noIndex.read(&req, "")
+	parsed := sentence.Parse(req.Text)
+	first := noIndex.read(&req, parsed, "")
 	if first.Prices != nil || first.Foreign != nil || req.MinPrice != nil || req.MaxPrice != nil {
 		currency, err := products.Currency(ctx)
 		if err != nil {
 			return nil, err
 		}
-		first = noIndex.read(&req, currency)
+		first = noIndex.read(&req, parsed, currency)
 	}
 	if first.unconditional() {
 		return first.list(ctx, products)
@@ -96,7 +97,7 @@ func Search(ctx context.Context, products Products, req Request) (*Found, error)
 	if q.Survey = false; page.Index == nil {
 		return first.searchBackend(ctx, products, q, page)
 	}
-	return page.Index.read(&req, first.currency).searchIndex(ctx, products)
+	return page.Index.read(&req, parsed, first.currency).searchIndex(ctx, products)
 }
 
 // unconditional reports whether the request has nothing to read.
@@ -125,7 +126,7 @@ func (r *reading) list(ctx context.Context, products Products) (*Found, error) {
 func (r *reading) indexQuery(tests []*test) Query {
 	q := r.Query
 	q.Text, q.Sort, q.Categories, q.Attributes = r.Reading.Text, r.sort, nil, nil
-	q.plan = &plan{index: r.index, limits: noLimits, tests: slices.Concat(tests, r.firm.tests), lacking: &r.lacking}
+	q.plan = &plan{index: r.index, limits: noLimits, tests: slices.Concat(tests, r.firm.tests)}
 	if r.isTitle {
 		q.plan.title = r.AllTerms
 	}
@@ -148,7 +149,7 @@ func (r *reading) searchIndex(ctx context.Context, products Products) (*Found, e
 	}
 	found := &Found{Collection: page.Collection}
 	r.describe(found)
-	all := r.judge(page.Products)
+	all := r.judge(q.plan.entries(page.Products))
 	if len(all) > r.Limit {
 		found.More, all = all[r.Limit].distance == 0, all[:r.Limit]
 	}
@@ -188,7 +189,7 @@ func (r *reading) searchIndex(ctx context.Context, products Products) (*Found, e
 		if page, err = products.ListProducts(ctx, q); err != nil {
 			return nil, err
 		}
-		others = r.judge(page.Products)
+		others = r.judge(q.plan.entries(page.Products))
 	}
 	r.addNearMisses(found, others)
 	return found, nil
@@ -202,9 +203,9 @@ func Sift(products []*Product, req Request) *Found {
 	if len(products) == 0 {
 		return found
 	}
-	r := NewIndex(products).read(&req, products[0].Variants[0].Price.Currency)
+	r := NewIndex(products).read(&req, sentence.Parse(req.Text), products[0].Variants[0].Price.Currency)
 	r.describe(found)
-	all := r.judgeIndexed(products)
+	all := r.judgeAll(r.entries())
 	if !slices.ContainsFunc(all, func(j judged) bool { return j.distance == 0 }) {
 		found.Existing = r.existing(all)
 	}
@@ -218,15 +219,19 @@ func Sift(products []*Product, req Request) *Found {
 	return found
 }
 
-// judgeIndexed judges and orders the products that the reading's own index was made of.
-func (r *reading) judgeIndexed(products []*Product) []judged {
-	if r.Reading.Text != "" {
-		words := r.index.text.Parse(r.Reading.Text)
-		for i, p := range products {
-			r.noteLacks(p.ID, words.Lacks(i))
-		}
+// entries returns all the products of the reading's own index, in their order.
+func (r *reading) entries() []entry {
+	words := r.index.text.Parse(r.Reading.Text)
+	entries := make([]entry, len(r.index.slots))
+	for i, s := range r.index.slots {
+		entries[i] = entry{s.product, s.product.Variants, s.facts, words.Lacks(i)}
 	}
-	all := r.judge(products)
+	return entries
+}
+
+// judgeAll judges and orders products that no index has ranked.
+func (r *reading) judgeAll(entries []entry) []judged {
+	all := r.judge(entries)
 	r.order(all)
 	return all
 }

@@ -25,7 +25,7 @@ func intersect(a, b search.Set) search.Set {
 func (x *Index) candidates(m *matcher) (among search.Set) {
 	union := func(s search.Set, keys ...key) search.Set {
 		for _, k := range keys {
-			for _, i := range x.listed[k] {
+			for _, i := range x.listed[k.field][k.text] {
 				s.Add(int(i))
 			}
 		}

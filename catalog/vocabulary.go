@@ -14,10 +14,10 @@ type vocabulary struct{ *Index }
 func (x vocabulary) Has(attribute, text string) bool { return x.count(attribute, text) > 0 }
 
 func (x vocabulary) KindHas(kinds []string, attribute, text string) bool {
-	have := x.listed[key{attribute, text}]
+	have := x.listed[attribute][text]
 	for _, kind := range kinds {
 		for _, field := range []string{asType, asHead, asTag} {
-			if overlap(have, x.listed[key{field, kind}]) {
+			if overlap(have, x.listed[field][kind]) {
 				return true
 			}
 		}
@@ -89,7 +89,7 @@ func pairKey(first, second string) uint64 {
 // of its title, or a tag, unless the store has a type for the kind and the product is
 // clearly of another: a "Krypto Chain" among the locks is no chain.
 func (x *Index) kindTest(v sentence.Value, terms, all []string) *test {
-	t := &test{attribute: sentence.Kind, label: "kind " + strings.Join(v.Any, " or "), names: v.Names, keys: []key{}}
+	t := &test{attribute: sentence.Kind, label: "kind " + strings.Join(v.Any, " or "), names: v.Names, keys: make([]key, 0, 4*len(v.Kinds))}
 	typed := x.typed(v.Kinds)
 	for _, kind := range v.Kinds {
 		t.keys = append(t.keys, key{asType, kind}, key{asHead, kind}, key{asTag, kind}, key{inTitle, kind})

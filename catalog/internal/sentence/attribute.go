@@ -8,7 +8,7 @@ import (
 
 var (
 	sizeWords  = set("size sizes sized sz")
-	colorWords = set("color colour")
+	colorWords = set("color colour colored coloured")
 	// tones narrow a color.
 	tones = set("light dark pale deep bright")
 )
@@ -43,7 +43,7 @@ func (r *reader) oneValue(i int, sure bool, like string) (attribute string, valu
 		return "", nil, i
 	}
 	w := r.text(i)
-	if sizeWords[w] {
+	if r.is(i, isSizeWord) {
 		at := i + 1
 		for r.text(at) == "is" || r.text(at) == "of" || r.text(at) == "=" {
 			at++
@@ -53,13 +53,13 @@ func (r *reader) oneValue(i int, sure bool, like string) (attribute string, valu
 			return Size, sizes, end
 		}
 	}
-	if colorWords[w] {
+	if r.is(i, isColorWord) {
 		if end := r.color(i+1, true); end > i+1 {
 			return Color, []string{r.span(i+1, end)}, end
 		}
 	}
 	sure = sure || r.text(i-1) == "in"
-	brand, color := r.brand(i), r.color(i, sure || colorWords[strings.TrimSuffix(r.text(i+1), "ed")])
+	brand, color := r.brand(i), r.color(i, sure || r.is(i+1, isColorWord))
 	switch {
 	case brand > i && (brand > color || r.text(i-1) == "by" || r.text(i-1) == "from"):
 		return Brand, []string{r.span(i, brand)}, brand
@@ -69,18 +69,21 @@ func (r *reader) oneValue(i int, sure bool, like string) (attribute string, valu
 	case audience(w) != 0 && (w != "man" && w != "boy" && w != "girl" && w != "male" && w != "female" || !r.content(i-1) && !r.joined(i+1)):
 		return Gender, []string{audience(w).String()}, i + 1
 	}
-	if !sure && !sizeWords[r.text(i+1)] && !sizeWords[r.text(i+2)] {
+	if !sure && !r.is(i+1, isSizeWord) && !r.is(i+2, isSizeWord) {
 		return "", nil, i
 	}
-	if size, end := r.size(i, like == Size); end > i && (sure || sizeWords[r.text(end)]) && (i == 0 || !r.isNumber(i-2) || like == Size) {
+	if size, end := r.size(i, like == Size); end > i && (sure || r.is(end, isSizeWord)) && (i == 0 || !r.isNumber(i-2) || like == Size) {
 		return Size, []string{size}, end
 	}
 	return "", nil, i
 }
 
-// longest returns the end of the longest run of tokens at i that is a value of the store's.
+// longest returns the end of the longest run of tokens at i that is a brand or a color of the store's.
 func (r *reader) longest(i int, attribute string, has func(attribute, key string) bool) int {
-	best, key := i, ""
+	best, key, start := i, "", Start+Brand
+	if attribute == Color {
+		start = Start + Color
+	}
 	for j := i; j < i+maxPhrase && r.free(j) && (j == i || r.tokens[j].gap != ','); j++ {
 		t := r.tokens[j].term
 		if r.tokens[j].class == symbol || t == "and" && j > i {
@@ -91,7 +94,7 @@ func (r *reader) longest(i int, attribute string, has func(attribute, key string
 		}
 		if key = t; has(attribute, key) {
 			best = j + 1
-		} else if !r.store.Has(Start+attribute, key) {
+		} else if !r.store.Has(start, key) {
 			break
 		}
 	}
@@ -253,7 +256,7 @@ func (r *reader) kind() []string {
 		}
 		seen = true
 		start, kinds := i, []string(nil)
-		if r.free(i-1) && r.tokens[i-1].class == word && !glue[r.text(i-1)] {
+		if r.free(i-1) && r.tokens[i-1].class == word && !r.is(i-1, isGlue) {
 			start, kinds = i-1, r.store.Kinds(r.text(i-1)+r.tokens[i].term, false) // "t-shirt", "head set"
 		}
 		if kinds != nil || start < i && r.text(start) == "t" {

@@ -1,6 +1,9 @@
 package sentence
 
 import (
+	"cmp"
+	"iter"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -131,13 +134,57 @@ var (
 	nouns = set("range can stock list shop store fit color colour")
 )
 
+// A usage is what the reader knows of a word. It is looked up once for each token.
+type usage struct {
+	phrases []phrase // that start with it
+	roles   role
+}
+
+// A role is a set of the lists that a word is in.
+type role uint8
+
+const (
+	isGlue role = 1 << iota
+	isFiller
+	isSizeWord
+	isColorWord
+	startsAmount
+)
+
+var usages = func() map[string]*usage {
+	m := map[string]*usage{}
+	for w, list := range phrases {
+		m[w] = &usage{phrases: list}
+	}
+	add := func(r role, words iter.Seq[string]) {
+		for w := range words {
+			m[w] = cmp.Or(m[w], &usage{})
+			m[w].roles |= r
+		}
+	}
+	add(isGlue, maps.Keys(glue))
+	add(isFiller, maps.Keys(filler))
+	add(isSizeWord, maps.Keys(sizeWords))
+	add(isColorWord, maps.Keys(colorWords))
+	add(startsAmount, maps.Keys(currencies))
+	add(startsAmount, maps.Keys(dollarPrefixes))
+	add(startsAmount, maps.Keys(numberWords))
+	add(startsAmount, strings.FieldsSeq("hundred thousand grand"))
+	return m
+}()
+
+// is reports whether the token at i is free and has one of the roles.
+func (r *reader) is(i int, roles role) bool {
+	return r.free(i) && r.tokens[i].usage != nil && r.tokens[i].usage.roles&roles != 0
+}
+
 // phrase returns the longest phrase at i whose meaning is from first to last, and its end.
 func (r *reader) phrase(i int, first, last meaning) (meaning, int) {
-	if !r.free(i) {
+	if !r.free(i) || r.tokens[i].usage == nil {
 		return nothing, i
 	}
 next:
-	for _, p := range phrases[r.tokens[i].text] {
+	for _, p := range r.tokens[i].usage.phrases {
 		if p.meaning < first || p.meaning > last {
 			continue
 		}
@@ -152,7 +199,7 @@ next:
 }
 
 // idle reports whether the token at i says nothing of a product.
-func (r *reader) idle(i int) bool { return glue[r.text(i)] || filler[r.text(i)] }
+func (r *reader) idle(i int) bool { return r.is(i, isGlue|isFiller) }
 
 // EndsIdly reports whether the last word of a phrase says nothing, as in "united by".
 func EndsIdly(phrase string) bool { return glue[phrase[strings.LastIndexByte(phrase, ' ')+1:]] }

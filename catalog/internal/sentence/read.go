@@ -91,24 +91,43 @@ type reader struct {
 	places   int
 }
 
-// Read reads a sentence for a store whose currency has so many decimal places.
-func Read(sentence string, store Store, currency string, places int) Reading {
-	sentence = strings.ToValidUTF8(sentence[:min(len(sentence), maxBytes)], " ")
-	r := reader{sentence: sentence, tokens: lex(make([]token, 0, 8), sentence), store: store, currency: currency, places: places}
-	if len(r.tokens) > maxTokens {
-		r.sentence, r.tokens = sentence[:r.tokens[maxTokens].start], r.tokens[:maxTokens]
+// A Sentence is a text taken apart into words, which can then be read for any store.
+type Sentence struct {
+	text   string
+	tokens []token
+	terms  []string
+}
+
+// Parse takes a sentence apart.
+func Parse(text string) Sentence {
+	text = strings.ToValidUTF8(text[:min(len(text), maxBytes)], " ")
+	tokens := lex(make([]token, 0, min(strings.Count(text, " ")+2, maxTokens)), text)
+	if len(tokens) > maxTokens {
+		text, tokens = text[:tokens[maxTokens].start], tokens[:maxTokens]
 	}
-	if r.AllTerms = termsOf(r.tokens); len(r.AllTerms) >= minName && store.IsTitle(r.AllTerms) {
+	for i := range tokens {
+		tokens[i].usage = usages[tokens[i].text]
+	}
+	return Sentence{text, tokens, termsOf(tokens)}
+}
+
+// Read reads s for a store whose currency has so many decimal places.
+func (s Sentence) Read(store Store, currency string, places int) Reading {
+	r := reader{sentence: s.text, tokens: s.tokens, store: store, currency: currency, places: places}
+	if r.AllTerms = s.terms; len(r.AllTerms) >= minName && store.IsTitle(r.AllTerms) {
 		r.kind()
 		r.taken = 0
 		r.finish()
 		return r.Reading
 	}
-	for _, read := range []func(*reader, int) bool{(*reader).price, (*reader).condition} {
-		for i := range r.tokens {
-			if r.free(i) {
-				read(&r, i)
-			}
+	for i := range r.tokens {
+		if r.free(i) && (r.tokens[i].class != word || r.tokens[i].usage != nil) {
+			r.price(i)
+		}
+	}
+	for i := range r.tokens {
+		if r.free(i) {
+			r.condition(i)
 		}
 	}
 	if r.taken != 0 || r.hasContent() {
@@ -324,7 +343,7 @@ func (r *reader) dropFiller() {
 	var drop uint64
 	for i := range r.tokens {
 		w := r.text(i)
-		if !filler[w] || i > 0 && r.tokens[i].gap == 0 || r.free(i+1) && r.tokens[i+1].gap == 0 {
+		if !r.is(i, isFiller) || i > 0 && r.tokens[i].gap == 0 || r.free(i+1) && r.tokens[i+1].gap == 0 {
 			continue
 		}
 		left, right := r.joined(i), r.joined(i+1)
@@ -341,16 +360,17 @@ func (r *reader) dropFiller() {
 func (r *reader) finish() {
 	isTaken := func(i int) bool { return 0 <= i && i < len(r.tokens) && !r.free(i) }
 	for i := range r.tokens {
-		if glue[r.text(i)] && isTaken(i-1) && (r.text(i) != "for" && r.text(i) != "with" || r.taken&(1<<i-1) == 1<<i-1) {
+		if r.is(i, isGlue) && isTaken(i-1) && (r.text(i) != "for" && r.text(i) != "with" || r.taken&(1<<i-1) == 1<<i-1) {
 			r.take(i, i+1)
 		}
 	}
 	for i := len(r.tokens) - 1; i >= 0; i-- {
-		if glue[r.text(i)] && (isTaken(i+1) || i+1 == len(r.tokens) && r.taken != 0) {
+		if r.is(i, isGlue) && (isTaken(i+1) || i+1 == len(r.tokens) && r.taken != 0) {
 			r.take(i, i+1)
 		}
 	}
 	var runs []string
+	r.Terms = make([]string, 0, len(r.tokens))
 	for i := 0; i < len(r.tokens); i++ {
 		start := i
 		for ; r.free(i); i++ {

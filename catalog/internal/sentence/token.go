@@ -23,8 +23,9 @@ type token struct {
 	text       string // folded, without apostrophes
 	term       string // what the singular and the plural share
 	class      class
-	start, end int  // in the sentence
-	gap        rune // the punctuation before it, ' ' for only space, or 0 for nothing
+	start, end int    // in the sentence
+	gap        rune   // the punctuation before it, ' ' for only space, or 0 for nothing
+	usage      *usage // in a sentence; nil for a word that the reader does not know
 }
 
 // pause reports whether punctuation sets the token off from the one before.
