@@ -79,6 +79,8 @@ func (x *Index) test(v sentence.Value, explicit bool) *test {
 	t := &test{attribute: v.Attribute, not: v.Not, names: v.Names, keys: []key{}}
 	t.label = strings.TrimSpace(v.Attribute + " " + strings.Join(v.Any, " or "))
 	switch audience := sentence.AudienceOf(v.Any...); {
+	case v.Range != nil:
+		rangeTest(t, v.Range)
 	case v.Attribute == sentence.Size:
 		x.sizeTest(t, v.Any, explicit)
 	case v.Attribute == sentence.Brand:
@@ -108,11 +110,14 @@ func (f *facts) choose(choices []Choice, fits func(*value) bool) []Choice {
 }
 
 func (x *Index) sizeTest(t *test, sizes []string, explicit bool) {
-	var wanted [][2]string // a size's key, and the number that a store may give alone
+	var wanted [][3]string // a size's key, the number that a store may give alone, and its form
 	var numeric []string
 	for _, size := range sizes {
 		k := sentence.SizeKey(size)
-		wanted = append(wanted, [2]string{k, cmp.Or(sentence.BareSize(k), k)})
+		wanted = append(wanted, [3]string{k, cmp.Or(sentence.BareSize(k), k), sentence.SizeForm(k)})
+		if strings.Contains(k, "x") {
+			wanted[len(wanted)-1][1] = k // an 8x10 is no 8
+		}
 		t.keys = append(t.keys, key{anySize, k}, key{anySize, sentence.BareSize(k)})
 		if !sentence.IsLetterSize(k) { // "grown at 1,800 m" is no medium
 			numeric = append(numeric, size)
@@ -124,7 +129,9 @@ func (x *Index) sizeTest(t *test, sizes []string, explicit bool) {
 	t.has = func(p *Product, f *facts) (ok bool, choices []Choice) {
 		sized := f.offers(sentence.Size)
 		for _, w := range wanted {
-			counts := func(v *value) bool { return v.sizes != nil && (!sized || v.attribute == sentence.Size) }
+			counts := func(v *value) bool {
+				return v.sizes != nil && (!sized || v.attribute == sentence.Size || w[2] != "" && slices.Contains(v.sizes, w[0]))
+			}
 			n := len(choices)
 			if choices = f.choose(choices, func(v *value) bool { return counts(v) && v.sizes[0] == w[0] }); len(choices) == n {
 				choices = f.choose(choices, func(v *value) bool { return counts(v) && (slices.Contains(v.sizes, w[0]) || v.sizes[0] == w[1]) })
@@ -133,6 +140,26 @@ func (x *Index) sizeTest(t *test, sizes []string, explicit bool) {
 		}
 		return ok || choices != nil || !sized && t.worded != nil && t.worded.in(p, f), choices
 	}
+}
+
+func rangeTest(t *test, sizes *sentence.Range) {
+	t.keys = nil
+	t.has = func(_ *Product, f *facts) (bool, []Choice) {
+		sized := f.offers(sentence.Size)
+		fits := func(size string, named bool) bool { return (named || sentence.SizeForm(size) != "") && sizes.Has(size) }
+		choices := f.choose(nil, func(v *value) bool { return v.sizes != nil && fits(v.sizes[0], !sized || v.attribute == sentence.Size) })
+		return choices != nil || slices.ContainsFunc(f.sizes, func(size string) bool { return fits(size, false) }), choices
+	}
+}
+
+// optionTest holds a product to the variants that a term names, if it has it in a value of
+// an option, and all of that value is among the terms. Any other product passes.
+func optionTest(term string, terms []string) *test {
+	return &test{attribute: inValue, label: term, has: func(_ *Product, f *facts) (bool, []Choice) {
+		return true, f.choose(nil, func(v *value) bool {
+			return slices.Contains(v.terms, term) && hasAll(terms, v.terms) && !hasAll(f.title.Terms, v.terms)
+		})
+	}}
 }
 
 // valueTest tests for a color, a value of a named option, or words.

@@ -100,7 +100,7 @@ func (s shared) value(c Choice) *value {
 	if v == nil {
 		v = &value{Choice: c, attribute: sentence.Attribute(c.Name), terms: sentence.Terms(c.Value)}
 		if v.attribute != sentence.Color {
-			v.sizes = sentence.SizeKeys(c.Value)
+			v.sizes = sentence.SizeKeys(v.attribute, c.Value)
 		}
 	}
 	if v.users++; s.values != nil {
@@ -150,7 +150,7 @@ func (s shared) facts(p *Product) *facts {
 		}
 	}
 	prose := sentence.ParseProse(p.Description)
-	if f.denied = append(prose.Denied, sentence.ParseProse(p.Title).Denied...); f.audience == 0 {
+	if f.denied = slices.Concat(prose.Denied, sentence.ParseProse(p.Title).Denied); f.audience == 0 {
 		f.audience = prose.Audience
 	}
 	if !f.offers(sentence.Color) {
@@ -185,11 +185,11 @@ const (
 	asType     = sentence.Type
 	asHead     = sentence.Kind // the noun of the title
 	asTag      = "tag noun"
-	asBoth     = "type noun in title"
+	asBoth     = "noun of type and title"
 	anySize    = "size anywhere"
 	asCode     = "code"
 	isDated    = "dated"
-	asDenied   = "denied"
+	asDenied   = sentence.Denied
 )
 
 // keys calls add with each key of a product, some more than once.
@@ -220,7 +220,7 @@ func (f *facts) keys(p *Product, add func(key)) {
 		add(key{field: isDated})
 	}
 	for _, head := range f.shelf.typ.Heads {
-		if slices.Contains(f.title.Terms, head) {
+		if slices.Contains(f.title.Heads, head) {
 			add(key{asBoth, head})
 		}
 	}
@@ -235,6 +235,10 @@ func (f *facts) keys(p *Product, add func(key)) {
 			add(key{sentence.Gender, a.String()})
 		}
 	}
+	for _, o := range p.Options {
+		each(sentence.Option, sentence.Terms(o.Name))
+	}
+	sized := f.offers(sentence.Size)
 	for _, v := range f.values {
 		each(inValue, v.terms)
 		each(anySize, v.sizes)
@@ -246,6 +250,15 @@ func (f *facts) keys(p *Product, add func(key)) {
 		case sentence.Gender:
 			add(key{sentence.Gender, ""})
 		default:
+			// A measure is a size, whatever the option is called: "Length: 163cm".
+			for _, size := range v.sizes {
+				if sentence.BareSize(v.sizes[0]) != "" && (!sized || sentence.SizeForm(size) != "") {
+					each(sentence.Size, []string{size, ""})
+				}
+			}
+			if sized && v.attribute == sentence.Length {
+				each(sentence.Length, v.sizes)
+			}
 			if len(v.terms) == 1 {
 				add(key{sentence.Word, v.terms[0]})
 			}

@@ -92,6 +92,7 @@ type limits struct {
 	sku, barcode      string
 	low, high         int64
 	onSale, fullPrice bool
+	percentOff        int64 // the least discount, as a store would round it
 	stock             Availability
 }
 
@@ -104,7 +105,11 @@ func (l *limits) priced(v *Variant) bool {
 }
 
 func (l *limits) reduced(v *Variant) bool {
-	return (!l.onSale || v.ListPrice.Amount > v.Price.Amount) && (!l.fullPrice || v.ListPrice.Amount <= v.Price.Amount)
+	if l.onSale {
+		off := v.ListPrice.Amount - v.Price.Amount
+		return off > 0 && 200*off >= (2*l.percentOff-1)*v.ListPrice.Amount && !l.fullPrice
+	}
+	return !l.fullPrice || v.ListPrice.Amount <= v.Price.Amount
 }
 
 func (l *limits) stocked(v *Variant) bool {

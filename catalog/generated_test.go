@@ -214,6 +214,10 @@ func generate(random *rand.Rand, ph phrasing, products []*catalog.Product) *ques
 				return truthOf(have == want, have == "" && says(o.Title+" "+v.Title, size) || slices.Contains(strings.Split(have, "/"), want) ||
 					digits && have != "" && (strings.Contains(have, want) || strings.Contains(want, have)))
 			})
+		case "wife": // a mug need not say that it is for women
+			add(func(o *catalog.Product, _ *catalog.Variant) truth {
+				return truthOf(says(labels(o), "women"), saysAny(labels(o), "unisex woman") || !saysAny(labels(o), "men man"))
+			})
 		case "women", "men":
 			other := map[string]string{"women": "men man", "men": "women woman"}[name]
 			add(func(o *catalog.Product, _ *catalog.Variant) truth {

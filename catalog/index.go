@@ -23,6 +23,7 @@ type Index struct {
 	listed  lists
 	orders  sync.Map // listing → *order; see ordered
 	shared
+	partial bool // it has only some of a store's products
 
 	// How often one term follows another in titles and vendors, and comes before the
 	// noun of a type. The first also counts whole titles.

@@ -55,7 +55,7 @@ func (r *reading) judge(entries []entry) []judged {
 		if j.Variants == nil {
 			continue
 		}
-		r.rank(j.Variants, f)
+		r.rank(j.Variants)
 		if j.Variant = j.Variants[0]; j.distance > 0 {
 			r.distance(j.Variant, verdicts, &j.Lacks)
 			j.otherKind = r.kind != nil && verdicts[0].fails
@@ -128,27 +128,18 @@ func (r *reading) distance(v *Variant, verdicts []verdict, lacks *[]string) (dis
 	return distance
 }
 
-// rank puts first the variants that the text names, by an option's value or a code,
-// and among equals those in stock.
-func (r *reading) rank(variants []*Variant, f *facts) {
+// rank puts first the variant whose code the text is, and then those in stock.
+func (r *reading) rank(variants []*Variant) {
 	if len(variants) < 2 {
 		return
 	}
-	named := f.choose(nil, func(v *value) bool {
-		return len(v.terms) > 0 && hasAll(r.Terms, v.terms) && !hasAll(f.title.Terms, v.terms)
-	})
-	score := func(v *Variant) (n int) {
-		for _, c := range named {
-			if v.Has(c) {
-				n++
-			}
-		}
+	named := func(v *Variant) int {
 		if text := r.Reading.Text; text != "" && (len(text) == len(v.SKU) && sameName(text, v.SKU) || text == v.Barcode) {
-			n += len(v.Choices)
+			return 1
 		}
-		return n
+		return 0
 	}
-	slices.SortStableFunc(variants, func(a, b *Variant) int { return cmp.Or(score(b)-score(a), compareVariants(a, b, r.sort)) })
+	slices.SortStableFunc(variants, func(a, b *Variant) int { return cmp.Or(named(b)-named(a), compareVariants(a, b, r.sort)) })
 }
 
 // order sorts products that did not come from an index in one piece.

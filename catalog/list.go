@@ -18,7 +18,9 @@ func (x *Index) List(q Query) *Page {
 	defer x.mu.RUnlock()
 	offset, limit := min(max(0, q.Offset), len(x.slots)), min(max(0, q.Limit), len(x.slots))
 	var words *search.Query
-	if q.Text != "" {
+	if q.Text != "" && q.plan != nil {
+		words = x.text.Parse(q.Text, q.plan.hints...)
+	} else if q.Text != "" {
 		words = x.text.Parse(q.Text)
 	}
 	matches := x.matches(&q, words, offset+limit+1)

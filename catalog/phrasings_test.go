@@ -60,7 +60,7 @@ var loosePhrasings = []phrasing{
 	{"{color}-colored {kind} on clearance", "color sale"},
 	{"{kind} in any color but {notcolor}", "notcolor"},
 	{"I don't want {notcolor} {kind}", "notcolor"},
-	{"{kind} for my wife under ${under}", "women under"},
+	{"{kind} for my wife under ${under}", "wife under"},
 	{"ladies' {kind} in {color}", "women color"},
 	{"{kind} for guys, in stock", "men stock"},
 }

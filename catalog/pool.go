@@ -23,7 +23,7 @@ const (
 // include the full matches.
 func (r *reading) backendQuery() Query {
 	q := r.Query
-	q.Text, q.Sort, q.Offset, q.Limit = r.Reading.Text, r.sort, 0, firstRun
+	q.Text, q.Sort, q.Offset, q.Limit = strings.TrimSpace(r.Reading.Text+" "+r.General), r.sort, 0, firstRun
 	q.Availability = cmp.Or(q.Availability, r.limits.stock)
 	if r.limits.low > r.firm.low {
 		q.MinPrice = &r.limits.low
@@ -68,6 +68,7 @@ func (r *reading) searchBackend(ctx context.Context, products Products, q Query,
 		return nil, Errorf(CodeTooBroad, "This store's search goes only %d products deep. Add words or conditions.", maxOffset)
 	}
 	found, p := &Found{Collection: page.Collection}, &pool{reading: r, own: NewIndex(nil)}
+	p.own.partial = true
 	also := func(text string, sort Sort) error {
 		loose := r.Query
 		loose.Text, loose.Sort, loose.Offset, loose.Limit = text, sort, 0, firstRun

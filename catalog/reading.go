@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/storetools/storetools/catalog/internal/sentence"
@@ -16,6 +17,7 @@ type plan struct {
 	limits
 	tests    []*test
 	title    []string // terms of the sentence, if some product has just those for a title
+	hints    []string // see [sentence.Reading]
 	allWords bool     // only products that have every word of the text
 
 	listed listed
@@ -104,7 +106,7 @@ func (x *Index) read(req *Request, parsed sentence.Sentence, currency string) *r
 		r.Order, r.undated = sentence.Unsorted, true
 	}
 	r.sort = cmp.Or(req.Sort, sortsOf[r.Order])
-	r.limits.onSale, r.limits.fullPrice = r.Reading.OnSale, r.FullPrice
+	r.limits.onSale, r.limits.fullPrice, r.limits.percentOff = r.Reading.OnSale, r.FullPrice, int64(r.PercentOff)
 	r.readPrices()
 	r.isTitle = len(r.AllTerms) > 1 && vocabulary{x}.IsTitle(r.AllTerms)
 
@@ -116,7 +118,9 @@ func (x *Index) read(req *Request, parsed sentence.Sentence, currency string) *r
 	}
 	for _, v := range r.Values {
 		if v.Attribute != sentence.Kind {
-			r.tests = append(r.tests, x.test(x.forMen(v, kinds), false))
+			if v = x.forWhom(v, kinds); v.Any != nil {
+				r.tests = append(r.tests, x.test(v, false))
+			}
 		} else if v.Not {
 			r.tests = append(r.tests, x.kindTest(v, sentence.Terms(v.Any[0]), nil))
 		}
@@ -125,9 +129,12 @@ func (x *Index) read(req *Request, parsed sentence.Sentence, currency string) *r
 		if r.kind != nil && x.count(asDenied, term) > 0 && !slices.Contains(kinds, term) && !hasAny(r.AllTerms, denials) {
 			r.tests = append(r.tests, deniedTest(term))
 		}
+		if x.count(inValue, term) > 0 && len(x.values) > 0 && !slices.Contains(kinds, term) {
+			r.tests = append(r.tests, optionTest(term, r.Terms))
+		}
 	}
 	for _, a := range req.Wanted {
-		if v := x.forMen(sentence.Value{Attribute: sentence.Attribute(a.Name), Any: a.Values}, kinds); v.Not {
+		if v := x.forWhom(sentence.Value{Attribute: sentence.Attribute(a.Name), Any: a.Values}, kinds); v.Not {
 			r.tests = append(r.tests, x.test(v, true))
 		} else {
 			r.tests = append(r.tests, x.attributeTest(a))
@@ -157,11 +164,36 @@ func (x *Index) hasTypes() bool {
 	return len(x.shelves) > 1 || len(x.shelves) == 1 && !untyped
 }
 
-// forMen rewrites "men's" for a store that marks only what is for women and children.
-func (x *Index) forMen(v sentence.Value, kinds []string) sentence.Value {
-	marks := func(a sentence.Audience) bool { return vocabulary{x}.KindHas(kinds, sentence.Gender, a.String()) }
-	if v.Attribute == sentence.Gender && !v.Not && sentence.AudienceOf(v.Any...) == sentence.Men && !marks(sentence.Men) && marks(sentence.Women) {
-		return sentence.Value{Attribute: sentence.Gender, Any: []string{sentence.Women.String(), sentence.Kids.String()}, Not: true}
+// forWhom rewrites a gender that the store does not mark on these kinds of product. Where it
+// marks only what is for women, the rest is for men. A gift for "my wife" only must not be for
+// men, so it may be no condition at all, and then has no values.
+func (x *Index) forWhom(v sentence.Value, kinds []string) sentence.Value {
+	if v.Attribute != sentence.Gender || v.Not {
+		return v
+	}
+	marks := func(wanted sentence.Audience) bool {
+		for a := sentence.Women; a <= sentence.Boys; a <<= 1 {
+			if wanted&a != 0 && (vocabulary{x}.KindHas(kinds, sentence.Gender, a.String()) || vocabulary{x}.KindHas(kinds, sentence.Gender, "")) {
+				return true
+			}
+		}
+		return false
+	}
+	not := func(a sentence.Audience) sentence.Value {
+		return sentence.Value{Attribute: sentence.Gender, Any: []string{a.String(), sentence.Kids.String()}, Not: true}
+	}
+	switch wanted := sentence.AudienceOf(v.Any...); {
+	case marks(wanted):
+	case wanted == sentence.Men && marks(sentence.Women):
+		return not(sentence.Women)
+	case !v.Implied:
+	case wanted == sentence.Women && marks(sentence.Men):
+		return not(sentence.Men)
+	case wanted == sentence.Girls || wanted == sentence.Boys: // a daughter may be grown up
+		v.Any = []string{(wanted / (sentence.Girls / sentence.Women)).String()}
+		return x.forWhom(v, kinds)
+	default:
+		v.Any = nil
 	}
 	return v
 }
@@ -192,6 +224,8 @@ var (
 
 func (l *limits) saleLabel() string {
 	switch {
+	case l.percentOff > 0:
+		return fmt.Sprintf("at least %d%% off", l.percentOff)
 	case l.onSale:
 		return "on sale"
 	case l.fullPrice:
@@ -212,7 +246,7 @@ func (r *reading) describe(found *Found) {
 	}
 	for _, tests := range [][]*test{r.tests, r.firm.tests} {
 		for _, t := range tests {
-			if t.attribute != asDenied && (t != r.kind || r.typedKind) {
+			if t.attribute != asDenied && t.attribute != inValue && (t != r.kind || r.typedKind) {
 				add(t.label)
 			}
 		}
@@ -230,6 +264,9 @@ func (r *reading) describe(found *Found) {
 	}
 	if r.undated {
 		found.Notes = append(found.Notes, "The store does not say when its products were added, so these are not sorted by newest.")
+	}
+	if r.Ignored != nil {
+		found.Notes = append(found.Notes, fmt.Sprintf("Products were not checked for %.200q.", strings.Join(r.Ignored, ", ")))
 	}
 	for _, bound := range r.Foreign {
 		found.Notes = append(found.Notes, fmt.Sprintf("%.60q was not applied, because the store's prices are in %s and are not converted.", bound, r.currency))

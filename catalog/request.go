@@ -126,7 +126,7 @@ func (r *reading) list(ctx context.Context, products Products) (*Found, error) {
 func (r *reading) indexQuery(tests []*test) Query {
 	q := r.Query
 	q.Text, q.Sort, q.Categories, q.Attributes = r.Reading.Text, r.sort, nil, nil
-	q.plan = &plan{index: r.index, limits: noLimits, tests: slices.Concat(tests, r.firm.tests)}
+	q.plan = &plan{index: r.index, limits: noLimits, tests: slices.Concat(tests, r.firm.tests), hints: r.Hints}
 	if r.isTitle {
 		q.plan.title = r.AllTerms
 	}
@@ -174,7 +174,9 @@ func (r *reading) searchIndex(ctx context.Context, products Products) (*Found, e
 	var others []judged
 	tried := -1
 	for _, keep := range []func(*test) bool{
-		func(t *test) bool { return t.attribute != sentence.Size && t.attribute != sentence.Color },
+		func(t *test) bool {
+			return t.attribute != sentence.Size && t.attribute != sentence.Color && t.attribute != inValue
+		},
 		func(t *test) bool { return t == r.kind },
 		func(*test) bool { return false },
 	} {
@@ -203,7 +205,9 @@ func Sift(products []*Product, req Request) *Found {
 	if len(products) == 0 {
 		return found
 	}
-	r := NewIndex(products).read(&req, sentence.Parse(req.Text), products[0].Variants[0].Price.Currency)
+	x := NewIndex(products)
+	x.partial = true
+	r := x.read(&req, sentence.Parse(req.Text), products[0].Variants[0].Price.Currency)
 	r.describe(found)
 	all := r.judgeAll(r.entries())
 	if !slices.ContainsFunc(all, func(j judged) bool { return j.distance == 0 }) {

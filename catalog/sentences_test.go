@@ -14,7 +14,8 @@ import (
 )
 
 // sportShop has a line for each product: handle, title, vendor, type, tags, description and
-// variants. A variant is its size, color and price, with "!" if sold out and "%" if on sale.
+// variants. A variant is its size, color and price, with "!" if sold out and "%" if at half price.
+// A size or color may name another option, as in "Length=163cm".
 const sportShop = `custom|Custom Twin|Burton|Snowboards||Rides powder.|154cm/-/380; 158cm/-/580
 	feather|Feather|Burton|Snowboards|womens||146cm/-/300%
 	ripcord|Ripcord|Ride|Snowboards|||158cm/-/400!; 162cm/-/400
@@ -54,6 +55,9 @@ func parseShop(lines string) (products []*catalog.Product) {
 				v.ListPrice = v.Price.Times(2)
 			}
 			for i, name := range []string{"Size", "Color"} {
+				if other, value, ok := strings.Cut(parts[i], "="); ok {
+					name, parts[i] = other, value
+				}
 				if parts[i] != "-" {
 					v.Choices = append(v.Choices, catalog.Choice{Name: name, Value: parts[i]})
 				}
@@ -76,7 +80,7 @@ func fullMatches(found *catalog.Found) (handles string) {
 
 func TestSentences(t *testing.T) {
 	onBothBackends(t, parseShop(sportShop), func(t *testing.T, store catalog.Products) {
-		for want, sentences := range map[string]string{
+		answers(t, store, map[string]string{
 			"custom feather chopper": `snowboard under 400; snowboards < $400; snowboards less than four hundred dollars; sub-400 snowboard;
 				snowboards 399.99 or less; snowboards not over 390; snowboard, budget is 390; snowboards for $390; snowboards 390$ max;
 				snowboards up to USD 390; snowboards under 0.4k; snowboards no more than 399,50; snowbords under 400; snowboards not Ride;
@@ -116,15 +120,21 @@ func TestSentences(t *testing.T) {
 			"card":                `gift card; gift cards under 60`,
 			"": `snowboard size 158 under 500; red gloves size M; purple boots; ski wax; Nike snowboard; snowboards under 100; heated gloves;
 				bag under 3 kg; women's jackets`,
-		} {
-			for text := range strings.SplitSeq(sentences, ";") {
-				found := ask(t, store, strings.TrimSpace(text))
-				if got := fullMatches(found); fmt.Sprint(sorted(got)) != fmt.Sprint(sorted(want)) {
-					t.Errorf("%q gave %s, want %s; applied %q", strings.TrimSpace(text), summary(found), want, found.Applied)
-				}
+		})
+	})
+}
+
+// answers checks the full matches of sentences, which are listed under the handles that they must find.
+func answers(t *testing.T, store catalog.Products, cases map[string]string) {
+	t.Helper()
+	for want, sentences := range cases {
+		for text := range strings.SplitSeq(sentences, ";") {
+			found := ask(t, store, strings.TrimSpace(text))
+			if got := fullMatches(found); !slices.Equal(sorted(got), sorted(want)) {
+				t.Errorf("%q gave %s, want %s; applied %q", strings.TrimSpace(text), summary(found), want, found.Applied)
 			}
 		}
-	})
+	}
 }
 
 func TestOrderIsByTheVariantShown(t *testing.T) {

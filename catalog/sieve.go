@@ -118,7 +118,7 @@ func (x *Index) sieve(m *matcher, unsure map[string]bool) func(i int) bool {
 				open++
 			}
 		}
-		if open <= 1 && len(m.verdicts) == 0 && m.low <= e.low && e.high <= m.high && m.sku == "" && m.barcode == "" {
+		if open <= 1 && m.percentOff == 0 && len(m.verdicts) == 0 && m.low <= e.low && e.high <= m.high && m.sku == "" && m.barcode == "" {
 			return true
 		}
 		variants := x.slots[i].product.Variants

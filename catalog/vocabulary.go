@@ -25,6 +25,26 @@ func (x vocabulary) KindHas(kinds []string, attribute, text string) bool {
 	return len(kinds) == 0 && len(have) > 0
 }
 
+func (x vocabulary) KindSays(kinds []string, term string, anywhere bool) bool {
+	for _, kind := range kinds {
+		for _, field := range []string{asType, asHead, asTag} {
+			if x.text.AnyHas(x.listed[field][kind], term, anywhere) {
+				return true
+			}
+		}
+	}
+	named, all := x.text.Count(term)
+	return len(kinds) == 0 && (named > 0 || anywhere && all > 0)
+}
+
+func (x vocabulary) Share(term string) float64 {
+	_, all := x.text.Count(term)
+	if x.partial || all == 0 {
+		return 0
+	}
+	return float64(all) / float64(len(x.byID))
+}
+
 // overlap reports whether two sorted lists share a slot.
 func overlap(a, b []int32) bool {
 	if len(a) > len(b) {
@@ -110,32 +130,55 @@ func (x *Index) kindTest(v sentence.Value, terms, all []string) *test {
 	if t.not = v.Not; t.not {
 		t.label = "not " + t.label
 	}
-	t.has = func(_ *Product, f *facts) (bool, []Choice) {
+	t.has = func(p *Product, f *facts) (bool, []Choice) {
 		typ, category := &f.shelf.typ, &f.shelf.category
 		if len(f.title.Terms) > 1 && hasRun(all, f.title.Terms) {
 			return true, nil // it was asked for by name
 		}
 		for _, m := range modifiers {
-			if !slices.Contains(typ.Terms, m) && !slices.Contains(category.Terms, m) && !slices.Contains(f.title.Terms, m) {
+			if !slices.Contains(typ.Terms, m) && !slices.Contains(category.Terms, m) && !slices.Contains(f.title.Terms, m) && !tagged(p, m, v.Kinds, typ.Heads == nil) {
 				return false, nil
 			}
 		}
 		titled := hasAny(f.title.Heads, v.Kinds)
 		for _, name := range []*sentence.Name{typ, category} {
 			if hasAny(name.Heads, v.Kinds) {
-				// A scarf among the "Hats & Scarves" is no hat.
-				return titled || !name.Several || !hasAny(name.Heads, f.title.Heads), nil
+				// A scarf among the "Hats & Scarves" is no hat, nor a "Saddle Bag" among the saddles a saddle.
+				return titled || (!name.Several || !hasAny(name.Heads, f.title.Heads)) && !x.describes(&f.title, v.Kinds), nil
 			}
 		}
 		if len(typ.Heads) == 0 && !titled && x.mayName(f.title.Terms, v.Kinds) {
 			return true, nil
 		}
-		if !titled && (typed || !hasAny(f.tagKinds, v.Kinds)) {
+		if !titled && (typed && typ.Heads != nil || !hasAny(f.tagKinds, v.Kinds) || x.describes(&f.title, v.Kinds)) {
 			return false, nil
 		}
 		return titled && !typed || !slices.ContainsFunc(typ.Heads, x.isClear), nil
 	}
 	return t
+}
+
+// tagged reports whether a product has a tag such as "ski boots", with a modifier and one of
+// the kinds. If alone is set, the modifier is enough.
+func tagged(p *Product, modifier string, kinds []string, alone bool) bool {
+	return slices.ContainsFunc(p.Tags, func(tag string) bool {
+		if !alone && !strings.ContainsAny(tag, " -_") {
+			return false
+		}
+		terms := sentence.Terms(tag)
+		return slices.Contains(terms, modifier) && (alone || hasAny(terms, kinds))
+	})
+}
+
+// describes reports whether a title has one of the kinds only to describe its own noun,
+// which is another that the store has a type or tag for.
+func (x *Index) describes(title *sentence.Name, kinds []string) bool {
+	if len(title.Heads) == 0 {
+		return false
+	}
+	noun := title.Heads[0]
+	at := slices.Index(title.Terms, noun)
+	return at > 0 && slices.Contains(kinds, title.Terms[at-1]) && x.count(asType, noun)+x.count(asTag, noun) > 0
 }
 
 // mayName gives a title the benefit of the doubt, since titles often go on past their
@@ -158,5 +201,5 @@ func (x *Index) typed(kinds []string) bool {
 }
 
 // isClear reports whether the noun of a type says what its products are, as "lock"
-// does and "apparel" does not: most of their titles have it too.
+// does and "apparel" does not: it is the noun of most of their titles too.
 func (x *Index) isClear(noun string) bool { return 2*x.count(asBoth, noun) > x.count(asType, noun) }

@@ -70,6 +70,29 @@ func (x *Index) Containing(phrases [][]string) Set {
 	return found
 }
 
+// Count returns how many documents have a term in their title or keywords, and how many have it anywhere.
+func (x *Index) Count(term string) (named, all int) {
+	x.mu.RLock()
+	defer x.mu.RUnlock()
+	id, ok := x.lookup(term)
+	if !ok {
+		return 0, 0
+	}
+	t := &x.terms[id]
+	return len(t.postings), len(t.postings) + t.mentions.len()
+}
+
+// AnyHas reports whether one of some documents has a term in its title or keywords, or, if anywhere is set, its body.
+func (x *Index) AnyHas(docs []int32, term string, anywhere bool) bool {
+	x.mu.RLock()
+	defer x.mu.RUnlock()
+	id, ok := x.lookup(term)
+	return ok && slices.ContainsFunc(docs, func(doc int32) bool {
+		_, named := find(x.terms[id].postings, int(doc))
+		return named || anywhere && x.terms[id].mentions.has(int(doc))
+	})
+}
+
 // holders makes s the documents that have a known term.
 func (x *Index) holders(s Set, text string) {
 	clear(s)

@@ -59,9 +59,9 @@ func numeral(w string) string {
 	return ""
 }
 
-// standardUnit returns the one name of a unit that follows a number, or "" if name is no unit.
+// Unit returns the one name of a unit that follows a number, or "" if name is no unit.
 // A single letter is a unit only when attached: "60w" is power, but "32 W" is a waist and "10 M" a size.
-func standardUnit(name string, attached bool) string {
+func Unit(name string, attached bool) string {
 	if len(name) == 1 && !attached {
 		return ""
 	}

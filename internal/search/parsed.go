@@ -9,11 +9,11 @@ type Query struct {
 	query
 }
 
-// Parse reads a query.
-func (x *Index) Parse(text string) *Query {
+// Parse reads a query. Hints are words that raise a document which has them, and are not missed in any other.
+func (x *Index) Parse(text string, hints ...string) *Query {
 	x.mu.RLock()
 	defer x.mu.RUnlock()
-	return &Query{x, x.parse(text)}
+	return &Query{x, x.parse(text, hints...)}
 }
 
 // Search is [Index.Search] for q.

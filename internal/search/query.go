@@ -39,13 +39,19 @@ type query struct {
 	found []uint32 // for each result of the latest search, the wants that it lacks
 }
 
-func (x *Index) parse(text string) query {
+func (x *Index) parse(text string, hints ...string) query {
 	text = text[:min(len(text), maxQueryBytes)]
 	q := query{text: Fold(text)}
 	q.wants = x.wantsOf(q.text)
-	wants := q.wants
-
 	x.readCodes(q)
+	for _, hint := range hints {
+		for _, t := range tokenize(nil, hint) {
+			if w := (want{token: t, optional: true}); t.kind == word && len(q.wants) < maxWants && x.read(&w, t.text, 1) != nil {
+				q.wants = append(q.wants, w)
+			}
+		}
+	}
+	wants := q.wants
 	x.readSynonyms(wants)
 	usual, typed := x.language(), accents(text)
 	for i := range wants {

@@ -217,7 +217,7 @@ func (t *tokenizer) unit(n string) {
 	if isDigit(t.at(start+len(name))) && len(name) > 1 {
 		name = strings.TrimSuffix(name, "x") // 4ftx8ft
 	}
-	if u := standardUnit(name, start == t.pos); u != "" {
+	if u := Unit(name, start == t.pos); u != "" {
 		t.pos = start + len(name)
 		t.emit(n+u, measure)
 	}

@@ -2,13 +2,13 @@ package sentence
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 )
 
 var (
-	sizeWords  = set("size sizes sized sz")
-	colorWords = set("color colour colored coloured")
+	sizeWords   = set("size sizes sized sz mondo mondopoint waist length inseam leg")
+	lengthWords = set("length inseam leg")
+	colorWords  = set("color colour colored coloured")
 	// tones narrow a color.
 	tones = set("light dark pale deep bright")
 )
@@ -24,7 +24,7 @@ func (r *reader) value(i int, sure bool) (v Value, end int) {
 			break
 		}
 		attribute, values, nextEnd := r.oneValue(next, true, v.Attribute)
-		if nextEnd == next || attribute != v.Attribute {
+		if nextEnd == next || attribute != v.Attribute || lengthWords[r.text(next)] || lengthWords[r.text(nextEnd-1)] {
 			break
 		}
 		if both := v.Attribute == Color && !sure && (r.text(end) == "and" || r.tokens[end].gap == '/'); both {
@@ -48,9 +48,8 @@ func (r *reader) oneValue(i int, sure bool, like string) (attribute string, valu
 		for r.text(at) == "is" || r.text(at) == "of" || r.text(at) == "=" {
 			at++
 		}
-		if size, end := r.size(at, true); end > at && (!r.joined(at) || !r.joined(i)) {
-			sizes, end := r.sizeRange(size, end)
-			return Size, sizes, end
+		if size, end := r.size(at, true); end > at && (!r.joined(at) || !r.joined(i)) && (filler[w] || r.isNumber(at) && !r.joined(i)) {
+			return Size, []string{r.namedSize(w, size)}, end
 		}
 	}
 	if r.is(i, isColorWord) {
@@ -66,13 +65,17 @@ func (r *reader) oneValue(i int, sure bool, like string) (attribute string, valu
 	case color > i:
 		r.Doubtful = r.Doubtful || r.content(color) && r.content(color+1)
 		return Color, []string{r.span(i, color)}, color
-	case audience(w) != 0 && (w != "man" && w != "boy" && w != "girl" && w != "male" && w != "female" || !r.content(i-1) && !r.joined(i+1)):
+	case audience(w) != 0 && !r.store.Bare() && (w != "man" && w != "boy" && w != "girl" && w != "male" && w != "female" || !r.content(i-1) && !r.joined(i+1)):
 		return Gender, []string{audience(w).String()}, i + 1
 	}
 	if !sure && !r.is(i+1, isSizeWord) && !r.is(i+2, isSizeWord) {
 		return "", nil, i
 	}
-	if size, end := r.size(i, like == Size); end > i && (sure || r.is(end, isSizeWord)) && (i == 0 || !r.isNumber(i-2) || like == Size) {
+	size, end := r.size(i, like == Size || r.isNumber(i) && r.text(i+1) == "waist")
+	if end > i && r.is(end, isSizeWord) && !r.idle(end) && r.isNumber(i) {
+		return Size, []string{r.namedSize(r.text(end), size)}, end + 1 // "32 waist"
+	}
+	if end > i && (sure || r.is(end, isSizeWord) && r.idle(end) && !r.isNumber(end+1)) && (i == 0 || !r.isNumber(i-2) || like == Size) {
 		return Size, []string{size}, end
 	}
 	return "", nil, i
@@ -152,60 +155,32 @@ func (r *reader) color(i int, sure bool) int {
 	return i
 }
 
-// size returns the size at i and its end. If sure, the store need not have it.
-func (r *reader) size(i int, sure bool) (string, int) {
-	last := i
-	for last < i+maxPhrase && r.free(last) && (last == i || r.tokens[last].gap != ',') {
-		last++
+// either reads words that are alternatives, as in "wool or cashmere". Beside a value, a word
+// is one more, which the store lacks: "Norda or Acme".
+func (r *reader) either(i int, kinds []string) {
+	if r.tokens[i].text != "or" || i == 0 || i+1 == len(r.tokens) || r.store.Bare() || r.joined(i) && r.joined(i+1) {
+		return
 	}
-	for end := last; end > i; end-- {
-		cuts := r.free(end) && r.tokens[end].gap == 0 && r.tokens[end].class != symbol || r.text(end-1) == "in" && r.free(end)
-		size := r.span(i, end)
-		if strings.HasPrefix(r.sentence[r.tokens[end-1].end:], `"`) {
-			size += `"`
+	isWord := func(j int) bool { return r.content(j) && r.tokens[j].gap != 0 || j == 0 && r.content(0) }
+	plain := func(j int) bool { return isWord(j) && !slices.Contains(kinds, r.tokens[j].term) && !r.isKind(j) }
+	if plain(i-1) && plain(i+1) && (kinds != nil || r.content(i+2)) {
+		r.Values = append(r.Values, Value{Attribute: Word, Any: []string{r.span(i-1, i), r.span(i+1, i+2)}})
+		r.take(i-1, i+2)
+		return
+	}
+	for n := range r.Values {
+		v := &r.Values[n]
+		if v.Not || v.Attribute != Brand && v.Attribute != Color && v.Attribute != Size {
+			continue
 		}
-		if key := SizeKey(size); !cuts && (r.store.Has(Size, key) || IsLetterSize(key) && (sure || r.text(i-1) == "in")) {
-			return size, end
+		for _, side := range [][2]int{{i - 1, i + 1}, {i + 1, i - 1}} {
+			value, other := r.span(side[0], side[0]+1), side[1]
+			if plain(other) && slices.ContainsFunc(v.Any, func(s string) bool { return slices.Contains(strings.Fields(s), value) }) {
+				v.Any = append(v.Any, r.span(other, other+1))
+				r.take(min(i, other), max(i, other)+1)
+			}
 		}
 	}
-	at := i
-	if sizeSystems[r.text(i)] {
-		at++
-	}
-	if n := numberWords[r.text(at)]; n > 0 && sure {
-		return strconv.FormatInt(n, 10), at + 1
-	}
-	if !r.isNumber(at) {
-		return "", i
-	}
-	end := at + 1
-	if r.free(end) && (r.tokens[end].gap == 0 || units[r.text(end)] && r.text(end) != "in" || sizeSystems[r.text(end)]) {
-		end++
-	}
-	if size := r.span(i, end); sure || r.text(i-1) == "in" || r.store.Has(Size, BareSize(SizeKey(size))) && end > i+1 && !units[r.text(end-1)] {
-		return size, end
-	}
-	return "", i
-}
-
-// sizeRange reads the "to 11" that may follow a size at i, and returns the sizes in between.
-func (r *reader) sizeRange(first string, i int) (sizes []string, end int) {
-	const longest = 12
-	at := i
-	if r.text(i) == "to" {
-		at++
-	} else if !r.free(i) || r.tokens[i].gap != '-' {
-		return []string{first}, i
-	}
-	low, lowErr := strconv.ParseFloat(first, 64)
-	high, highErr := strconv.ParseFloat(r.text(at), 64)
-	if lowErr != nil || highErr != nil || !r.isNumber(at) || high <= low || high > low+longest {
-		return []string{first}, i
-	}
-	for halves := range int(2*(high-low)) + 1 {
-		sizes = append(sizes, strconv.FormatFloat(low+float64(halves)/2, 'f', -1, 64))
-	}
-	return sizes, at + 1
 }
 
 // bareValue reads a size or color that nothing marks as one, such as the "158" of
@@ -217,71 +192,15 @@ func (r *reader) bareValue(i int, kinds []string) {
 	has := func(attribute, key string) bool { return r.store.KindHas(kinds, attribute, key) }
 	if r.store.Has(Size, "") {
 		size, end := r.size(i, false)
-		inName := r.joined(i) && r.joined(end)
-		if end > i && !inName && (has(Size, SizeKey(size)) || has(Size, BareSize(SizeKey(size))) || IsLetterSize(SizeKey(size)) && has(Size, "m")) {
+		// The 9 of "Clifton 9" is part of its name, and "a large dog" tells of the dog.
+		inName := r.joined(i) && (r.joined(end) || end == i+1 && r.isNumber(i) && r.content(i-1) && !r.store.Has(Type, r.tokens[i-1].term))
+		if key := SizeKey(size); end > i && !inName && (r.background&(1<<i) == 0 || !r.content(end)) &&
+			(hasSize(has, key) || has(Size, BareSize(key)) || IsLetterSize(key) && has(Size, "m")) {
 			r.add(Value{Attribute: Size, Any: []string{size}}, i, end)
 			return
 		}
 	}
-	if end := r.longest(i, Color, has); end > i && len(kinds) > 0 && !slices.Contains(kinds, r.tokens[end-1].term) {
+	if end := r.longest(i, Color, has); end > i && len(kinds) > 0 && r.background&(1<<i) == 0 && !slices.Contains(kinds, r.tokens[end-1].term) {
 		r.add(Value{Attribute: Color, Any: []string{r.span(i, end)}}, i, end)
 	}
-}
-
-// listsKind reports whether the token at i goes on with a list such as "hats, caps".
-func (r *reader) listsKind(i int) bool {
-	return r.tokens[i].gap == ',' && r.free(i-1) && r.store.Kinds(r.tokens[i-1].term, false) != nil && r.store.Kinds(r.tokens[i].term, false) != nil
-}
-
-// alternates reports whether the nouns at two places are alternatives, as in "hats & caps".
-func (r *reader) alternates(first, second int) bool {
-	if second == first+1 {
-		return strings.ContainsRune("&/,", r.tokens[second].gap)
-	}
-	return r.alternative(first+1, true) == second && (!r.joined(second) || !r.joined(second-1))
-}
-
-// kind finds the word that names what is wanted: the last one before any qualifier
-// that the store has a kind of product for.
-func (r *reader) kind() []string {
-	v := Value{Attribute: Kind}
-	var heads []int
-	seen := false
-	for i := range r.tokens {
-		if t := &r.tokens[i]; seen && (asides[t.text] && t.gap != '-' || t.pause() && t.gap != '.' && !r.listsKind(i)) && (heads != nil || r.free(i) && r.content(i+1)) {
-			break
-		}
-		if !r.content(i) || r.tokens[i].class != word {
-			continue
-		}
-		seen = true
-		start, kinds := i, []string(nil)
-		if r.free(i-1) && r.tokens[i-1].class == word && !r.is(i-1, isGlue) {
-			start, kinds = i-1, r.store.Kinds(r.text(i-1)+r.tokens[i].term, false) // "t-shirt", "head set"
-		}
-		if kinds != nil || start < i && r.text(start) == "t" {
-			kinds = r.store.Kinds(r.text(start)+r.tokens[i].term, true)
-		}
-		if kinds != nil && len(r.text(start)) > 1 {
-			kinds = append(kinds, r.store.Kinds(r.tokens[i].term, false)...) // a "trench coat" is not only a "trenchcoat"
-		}
-		if kinds == nil {
-			start, kinds = i, r.store.Kinds(r.tokens[i].term, !r.content(i+1) || r.tokens[i+1].class != word)
-		}
-		if kinds == nil || start == i && bundles[r.text(i)] && len(heads) > 0 {
-			continue
-		}
-		if heads == nil || !r.alternates(heads[len(heads)-1], start) {
-			heads, v.Any, v.Kinds = nil, nil, nil
-		}
-		heads, v.Any, v.Kinds = append(heads, i), append(v.Any, r.span(start, i+1)), append(v.Kinds, kinds...)
-		v.Names = r.names(start, i+1, false)
-	}
-	if len(heads) > 1 { // no product has all the words of "hats or gloves"
-		r.take(heads[0], heads[len(heads)-1]+1)
-	}
-	if heads != nil {
-		r.Values = append(r.Values, v)
-	}
-	return v.Kinds
 }

@@ -13,6 +13,12 @@ var (
 	asides = set("for with without in by from w")
 	// bundles leave a thing what it is: a "grip set" is grips.
 	bundles = set("set sets pack packs pair pairs bundle")
+	// cuts do so in a title: a "Base Layer Top" is a base layer.
+	cuts = set("top tops bottom bottoms crew")
+	// editions may follow the noun of a title: "Trail Shoe GTX".
+	editions = set("pro plus max lite gtx mips iii deluxe premium classic wide petite")
+	// groupings name no kind of product: "Glow Series".
+	groupings = set("series collection")
 )
 
 // A Name is a product's title or type, taken apart.
@@ -38,14 +44,14 @@ func parseName(name string, isType bool) Name {
 	n := Name{Terms: termsOf(tokens)}
 	head := -1
 	keep := func() {
-		if head < 0 {
+		if head < 0 || head > 0 && groupings[tokens[head].text] {
 			return
 		}
 		n.Several = n.Heads != nil
 		n.Heads = append(n.Heads, tokens[head].term)
 		if gap := tokens[head].gap; head > 0 && tokens[head-1].class == word && (gap == ' ' || gap == '-') && !glue[tokens[head-1].text] {
 			before := &tokens[head-1]
-			if bundles[tokens[head].text] {
+			if w := tokens[head].text; bundles[w] || cuts[w] && !isType {
 				n.Heads = append(n.Heads, before.term)
 			}
 			if isType || len(before.text) == 1 || tokens[head].gap == '-' {
@@ -61,7 +67,8 @@ func parseName(name string, isType bool) Name {
 		} else if head >= 0 && (t.pause() && t.gap != '.' || asides[t.text] && t.gap != '-') {
 			break
 		}
-		describes := IsColor(t.term) || audience(t.text) != 0 || letterSizes[t.text] != "" || i > 0 && tokens[i-1].class == number && units[t.text]
+		describes := IsColor(t.term) || audience(t.text) != 0 || letterSizes[t.text] != "" || editions[t.text] && head >= 0 ||
+			i > 0 && tokens[i-1].class == number && units[t.text]
 		if t.class == word && (len(t.text) > 2 || t.text == "tv") && !describes && !glue[t.text] {
 			head = i
 		}

@@ -93,7 +93,7 @@ func (r *reader) amount(i int) (a amount, ok bool) {
 		a.currencies = named
 		a.end++
 	}
-	attached := r.tokens[a.end-1].class == number && r.free(a.end) && r.tokens[a.end].class == word && r.tokens[a.end].gap == 0
+	attached := r.tokens[a.end-1].class == number && r.free(a.end) && r.tokens[a.end].class == word && r.tokens[a.end].gap == 0 && next != "ish"
 	isUnit := units[next] && next != "min" && (next != "in" || !r.free(a.end+1))
 	return a, a.currencies != nil || !isUnit && !attached && r.tokens[a.end].gap != '"' && r.tokens[a.end].gap != '/'
 }
@@ -127,6 +127,9 @@ func (r *reader) number(i int) (thousandths int64, end int) {
 			group += numberWords[w]
 		case numberWords[w] >= 20 && 0 < group && group < 10: // "four fifty"
 			group = 100*group + numberWords[w]
+		case w == "couple" && group == 0 && (r.text(j+1) == "hundred" || r.text(j+1) == "of" && r.text(j+2) == "hundred"):
+			group = 2
+		case w == "of" && r.text(j-1) == "couple":
 		case w == "hundred" && group < 100:
 			group = max(group, 1) * 100
 		case (w == "thousand" || w == "grand") && total == 0:
@@ -172,9 +175,9 @@ func (r *reader) price(i int) bool {
 	}
 	sure := a.currencies != nil || priceWords[r.text(i-1)]
 	bounds, end := []Price{{Amount: a.value}}, a.end
-	after, afterEnd := r.phrase(a.end, orLess, orMore)
+	after, afterEnd := r.phrase(a.end, orLess, orSo)
 	if _, another := r.amount(afterEnd); another {
-		after = nothing // "over 20 and under 50"
+		after, afterEnd = nothing, a.end // "over 20 and under 50"
 	}
 	switch high, isRange := r.rangeEnd(a, m == between); {
 	case isRange:
@@ -185,18 +188,20 @@ func (r *reader) price(i int) bool {
 			return false
 		}
 		bounds, end = []Price{{Amount: min(a.value, high.value)}, {Amount: max(a.value, high.value), Upper: true}}, high.end
-	case m == about && after == nothing:
-		bounds = []Price{{Amount: a.value * 8 / 10}, {Amount: a.value * 12 / 10, Upper: true}}
+	case m == about && after == nothing || after == orSo && (m == nothing || m == about):
+		bounds, end = []Price{{Amount: a.value * 8 / 10}, {Amount: a.value * 12 / 10, Upper: true}}, max(end, afterEnd)
 	case m >= below && m <= atLeast:
 		bounds[0].Upper = m <= atMost != negated
 		bounds[0].Exclusive = (m == below || m == above) != negated
-		if after != nothing && after == orLess == bounds[0].Upper {
+		if after == orSo || after != nothing && (after == orLess) == bounds[0].Upper {
 			end = afterEnd
 		}
 	case after != nothing && (sure || r.text(a.end) != "+" || r.tokens[start].gap != 0):
 		bounds[0].Upper, end = after == orLess, afterEnd
 	case !sure:
 		return false
+	case m == nothing && (r.text(i-1) == "exactly" || r.text(end) == "exactly"):
+		bounds = append(bounds, Price{Amount: a.value, Upper: true})
 	case m == nothing && r.store.Has(Word, r.tokens[a.end-1].term) && r.text(i-1) != "for":
 		return false // "$50 gift card"
 	default:
@@ -205,14 +210,77 @@ func (r *reader) price(i int) bool {
 	if !sure && !r.mayBePrice(i, end, a) {
 		return false
 	}
-	if a.currencies != nil && !slices.Contains(a.currencies, r.currency) {
-		r.Foreign = append(r.Foreign, r.span(i, end))
+	r.bound(i, end, a.currencies, bounds...)
+	return true
+}
+
+// bound records the bounds that some tokens state, in one of some currencies or in none.
+func (r *reader) bound(start, end int, named []string, bounds ...Price) {
+	if named != nil && !slices.Contains(named, r.currency) {
+		r.Foreign = append(r.Foreign, r.span(start, end))
 	} else {
 		r.Prices = append(r.Prices, bounds...)
 	}
+	r.take(start, end)
+}
+
+// round reads "in the 300s", which is from 300 to under 400.
+func (r *reader) round(i int) bool {
+	if r.text(i) != "in" || r.text(i+1) != "the" {
+		return false
+	}
+	at := i + 2
+	if currencies[r.text(at)] != nil {
+		at++
+	}
+	low, end := r.number(at)
+	if end != at+1 || low == 0 || low%10_000 != 0 || r.joined(i+2) {
+		return false
+	}
+	if r.text(end) == "s" {
+		end++
+	}
+	step := int64(10_000)
+	for low%(10*step) == 0 {
+		step *= 10
+	}
+	if !strings.HasSuffix(r.span(at, end), "s") {
+		return false
+	}
+	r.bound(i, end, currencies[r.text(at-1)], Price{Amount: low}, Price{Amount: low + step, Upper: true, Exclusive: true})
+	return true
+}
+
+// discount reads "20% off" and "half price", which a greater discount meets too.
+func (r *reader) discount(i int) bool {
+	m, at := r.phrase(i, below, about)
+	percent, end := r.number(at)
+	switch w := r.text(end); {
+	case w == "half" && (r.text(end+1) == "price" || r.text(end+1) == "off"):
+		percent, end = 50_000, end+2
+	case end > at && (w == "%" || w == "percent"):
+		_, end = r.phrase(end+1, orMore, orMore)
+		if r.text(end) == "off" || r.text(end) == "discount" {
+			end++
+		} else if !slices.ContainsFunc(r.tokens[max(0, i-3):i], func(t token) bool { return reductions[t.text] }) {
+			return false // "100% cotton"
+		}
+	default:
+		return false
+	}
+	switch m {
+	case above:
+		r.PercentOff = int(min(percent/1000+1, 100))
+	case nothing, atLeast:
+		r.PercentOff = int(min(percent/1000, 100))
+	}
+	_, end = r.phrase(end, orMore, orMore)
+	r.OnSale = true
 	r.take(i, end)
 	return true
 }
+
+var reductions = set("discount discounted reduced down sale save")
 
 // rangeEnd reads the "to 50" that follows an amount.
 func (r *reader) rangeEnd(low amount, afterBetween bool) (amount, bool) {
@@ -232,10 +300,15 @@ func (r *reader) rangeEnd(low amount, afterBetween bool) (amount, bool) {
 // age, a code, or part of a name such as "Air Max 90".
 func (r *reader) mayBePrice(start, end int, a amount) bool {
 	before := r.text(start - 1)
+	r.Doubtful = true
 	if r.brand(start) >= a.end || r.isNumber(start) && r.store.Kinds(r.tokens[end-1].term, false) != nil {
 		return false // a brand that is a number, or "2 tops"
 	}
-	if sizeWords[before] || before == "age" || before == "ages" || before == "aged" || audience(before)&Kids != 0 && a.value <= 18_000 {
+	if m, _ := r.phrase(start, below, between); r.content(start-1) && r.joined(start) &&
+		((m == atMost || m == atLeast) && r.isNumber(start+1) || r.isNumber(start) && !r.store.Has(Type, r.tokens[start-1].term)) {
+		return false // "Ghost Max 11", or "Pegasus 40 up to 100"
+	}
+	if sizeWords[before] && r.isNumber(start) || before == "age" || before == "ages" || before == "aged" || audience(before)&Kids != 0 && a.value <= 18_000 {
 		return false
 	}
 	if t := &r.tokens[start]; start > 0 && (t.gap == 0 || t.gap == '-') && t.class != symbol || t.class == number && t.text[0] == '0' {

@@ -9,11 +9,18 @@ import (
 type Store interface {
 	// Has reports whether a product has a value: the [SizeKey] of a size, or the terms
 	// of a brand or a color, joined by spaces. For [Word] it is a value of any other option,
-	// and for [Kind] and [Type] the noun of a title and of a type.
+	// for [Option] a term of an option's name, and for [Kind] and [Type] the noun of a title and of a type.
 	Has(attribute, key string) bool
 
 	// KindHas is Has among the products of some kinds, or all if there are none.
 	KindHas(kinds []string, attribute, key string) bool
+
+	// KindSays reports whether a product of some kinds, or any if there are none, has a term in its
+	// title, type, tags or options. If anywhere is set, its description counts too.
+	KindSays(kinds []string, term string, anywhere bool) bool
+
+	// Share returns the part of all the store's products that have a term anywhere, or 0 if that is not known.
+	Share(term string) float64
 
 	// Kinds returns the store's terms for the kind of product that a term names, if it names
 	// one. If widely is set, it also tries synonyms and corrections.
@@ -23,7 +30,7 @@ type Store interface {
 	Follows(first, second string) bool
 
 	// Bare reports whether the store's products have only text: no types and no options.
-	// Colors are then plain words.
+	// Colors and genders are then plain words.
 	Bare() bool
 
 	// IsTitle reports whether some terms are a product's whole title.
@@ -45,13 +52,17 @@ const (
 // A Reading is what a sentence asks for.
 type Reading struct {
 	Text     string   // the sentence without its conditions, but with the kind of product
+	General  string   // a kind that Text leaves out, because it covers others
 	Terms    []string // of the words in Text that say something
 	AllTerms []string // of the whole sentence
 	Values   []Value
 	Prices   []Price
 	Foreign  []string // bounds in another currency, as they were typed
+	Ignored  []string // words that tell of the shopper and not of the product, as they were typed
+	Hints    []string // words that no product needs, but that raise one which has them
 	Order    Order
 
+	PercentOff                          int // the least discount, if OnSale is set
 	OnSale, FullPrice, InStock, SoldOut bool
 
 	// Doubtful reports that Text lost words which a store could have in a name.
@@ -64,6 +75,8 @@ type Value struct {
 	Any       []string // as they were typed
 	Not       bool
 	Kinds     []string // for a kind, what [Store.Kinds] returned
+	Range     *Range   // for sizes between bounds
+	Implied   bool     // for a gender that follows from who will get the product
 
 	// Names holds the value's terms together with a word beside it. A product with one of
 	// them in its title was asked for by name, as the red "Black Diamond Jacket" is.
@@ -83,12 +96,13 @@ const minName = 3
 
 type reader struct {
 	Reading
-	sentence string
-	tokens   []token
-	taken    uint64 // a bit for each token that is part of a condition
-	store    Store
-	currency string
-	places   int
+	sentence   string
+	tokens     []token
+	taken      uint64 // a bit for each token that is part of a condition
+	background uint64 // a bit for each token that may tell of the shopper; see [reader.findRequest]
+	store      Store
+	currency   string
+	places     int
 }
 
 // A Sentence is a text taken apart into words, which can then be read for any store.
@@ -113,16 +127,17 @@ func Parse(text string) Sentence {
 
 // Read reads s for a store whose currency has so many decimal places.
 func (s Sentence) Read(store Store, currency string, places int) Reading {
+	s = s.corrected(store)
 	r := reader{sentence: s.text, tokens: s.tokens, store: store, currency: currency, places: places}
 	if r.AllTerms = s.terms; len(r.AllTerms) >= minName && store.IsTitle(r.AllTerms) {
-		r.kind()
+		r.kind(0)
 		r.taken = 0
 		r.finish()
 		return r.Reading
 	}
 	for i := range r.tokens {
 		if r.free(i) && (r.tokens[i].class != word || r.tokens[i].usage != nil) {
-			r.price(i)
+			_ = r.age(i) || r.owned(i) || r.discount(i) || r.round(i) || r.sizeRange(i) || r.price(i)
 		}
 	}
 	for i := range r.tokens {
@@ -130,12 +145,16 @@ func (s Sentence) Read(store Store, currency string, places int) Reading {
 			r.condition(i)
 		}
 	}
-	if r.taken != 0 || r.hasContent() {
+	if r.taken != 0 || r.hasContent(0) {
 		r.dropFiller()
 	}
-	kinds := r.kind()
+	kinds := r.kind(r.findRequest())
 	for i := range r.tokens {
 		r.bareValue(i, kinds)
+	}
+	r.dropBackground(kinds)
+	for i := range r.tokens {
+		r.either(i, kinds)
 	}
 	r.finish()
 	return r.Reading
@@ -164,8 +183,9 @@ func (r *reader) span(start, end int) string {
 
 func (r *reader) content(i int) bool { return r.free(i) && r.tokens[i].class != symbol && !r.idle(i) }
 
-func (r *reader) hasContent() bool {
-	for i := range r.tokens {
+// hasContent reports whether any token from a place on says something.
+func (r *reader) hasContent(from int) bool {
+	for i := from; i < len(r.tokens); i++ {
 		if r.content(i) {
 			return true
 		}
@@ -192,6 +212,22 @@ func (r *reader) isName(start, end int) bool {
 
 // condition reads the fixed phrase or the value that starts at i.
 func (r *reader) condition(i int) bool {
+	if before := r.sentence[:r.tokens[i].start]; strings.HasSuffix(before, " -") && r.tokens[i].class == word && r.exclusion(i, i) {
+		return true // "hoodie -nike"
+	}
+	if r.text(i) == "but" && r.content(i+1) && r.anyBefore(i) {
+		if _, end := r.value(i+1, true); end > i+1 { // "any saddle but Brooks"
+			return r.exclusion(i, i+1)
+		}
+	}
+	if r.holds(i) {
+		r.take(i, i+1)
+		return true
+	}
+	if r.text(i+1) == "free" && r.lacksSilently(i) {
+		r.add(Value{Attribute: Word, Any: []string{r.span(i, i+1)}, Not: true}, i, i+2)
+		return true
+	}
 	m, end := r.phrase(i, negation, aside)
 	if brandEnd := r.brand(i); brandEnd > i && brandEnd >= end {
 		m = nothing // "New Balance"
@@ -211,6 +247,9 @@ func (r *reader) condition(i int) bool {
 		return false
 	}
 	r.Doubtful = doubtful || end == i+1 && !strings.HasSuffix(r.text(i), "est") && r.content(end)
+	if r.text(i) == "new" && end == i+1 && (r.text(i-1) == "a" || r.text(i-1) == "some" || r.has(i-1, asks) && r.text(i-1) != "any") {
+		m = aside // "I need a new harness"
+	}
 	r.apply(m, false)
 	if m >= cheapest && m <= bestSelling && r.isNumber(i-1) && len(r.text(i-1)) < 3 && (!r.content(i-2) || r.text(i-2) == "top") {
 		if i--; r.text(i-1) == "top" { // "top 3 cheapest"
@@ -221,22 +260,34 @@ func (r *reader) condition(i int) bool {
 	return true
 }
 
+func (r *reader) anyBefore(i int) bool {
+	return slices.ContainsFunc(r.tokens[max(0, i-4):i], func(t token) bool { return t.text == "any" || t.text == "all" || t.text == "every" })
+}
+
+// lacksSilently reports whether the store names a thing in the products that have it, and
+// never says that one is free of it. "Wool-free" is then an exclusion, and no words to find.
+func (r *reader) lacksSilently(i int) bool {
+	term := r.tokens[i].term
+	return r.content(i) && !r.content(i-1) && !r.joined(i+1) && !r.store.Has(Denied, term) && r.store.Share(term) > 0 &&
+		!r.store.KindSays(nil, "free", false) && r.store.Kinds(term, false) == nil
+}
+
 func (r *reader) apply(m meaning, negated bool) {
 	switch m {
 	case onSale, fullPrice:
-		r.OnSale = m == onSale != negated
+		r.OnSale = (m == onSale) != negated
 		r.FullPrice = !r.OnSale
 	case inStock, soldOut:
-		r.InStock = m == inStock != negated
+		r.InStock = (m == inStock) != negated
 		r.SoldOut = !r.InStock
 	case cheapest, dearest, newest, bestSelling:
-		if !negated {
+		if !negated && r.Order != Cheapest && r.Order != Dearest { // "from cheapest to dearest"
 			r.Order = Cheapest + Order(m-cheapest)
-		} else if m == dearest {
+		} else if negated && m == dearest {
 			r.Order = Cheapest // "not too expensive"
 		}
 	case forWomen, forMen, forGirls, forBoys:
-		r.Values = append(r.Values, Value{Attribute: Gender, Any: []string{(Women << (m - forWomen)).String()}, Not: negated})
+		r.Values = append(r.Values, Value{Attribute: Gender, Any: []string{(Women << (m - forWomen)).String()}, Not: negated, Implied: !negated})
 	case forAdults:
 		r.Values = append(r.Values, Value{Attribute: Gender, Any: []string{Kids.String()}, Not: !negated})
 	}
@@ -261,6 +312,9 @@ func (r *reader) exclusion(start, at int) bool {
 		if v, end := r.value(at, true); end > at {
 			v.Not = true
 			r.add(v, start, end)
+			if next := r.alternative(end, false); next > end { // "not red or leather"
+				r.exclusion(end, next)
+			}
 			return true
 		}
 		if !r.idle(at) && !holding[r.text(at)] {
@@ -290,7 +344,9 @@ func (r *reader) exclusion(start, at int) bool {
 				}
 			}
 			r.Values = append(r.Values, v)
-			r.take(start, end)
+			if r.take(start, end); at > end && r.text(end) != "and" {
+				r.exclusion(end, at)
+			}
 			return true
 		}
 	}
@@ -315,11 +371,20 @@ func (r *reader) alternative(i int, orAnd bool) int {
 
 // add records a value. Two of one attribute are alternatives, since a variant has only one.
 func (r *reader) add(v Value, start, end int) {
+	if v.Attribute == Size && !v.Not {
+		r.addSize(v, start, end)
+	} else {
+		r.merge(v, start, end, func(have Value) bool { return !have.Implied })
+	}
+}
+
+// merge records a value, as an alternative to an earlier one of its attribute that is alike.
+func (r *reader) merge(v Value, start, end int, alike func(Value) bool) {
 	if !v.Not {
 		v.Names = r.names(start, end, true)
 	}
 	r.take(start, end)
-	i := slices.IndexFunc(r.Values, func(have Value) bool { return have.Attribute == v.Attribute && have.Not == v.Not })
+	i := slices.IndexFunc(r.Values, func(have Value) bool { return have.Attribute == v.Attribute && have.Not == v.Not && alike(have) })
 	if i < 0 {
 		r.Values = append(r.Values, v)
 		return
@@ -348,9 +413,13 @@ func (r *reader) dropFiller() {
 		}
 		left, right := r.joined(i), r.joined(i+1)
 		inName := left && (r.content(i-1) || r.joined(i-1) && r.free(i-2)) || right && (r.content(i+1) || r.joined(i+2) && r.free(i+2))
-		means := (w == "gift" || w == "one") && r.content(i+1) || r.taken == 0 && nouns[w] && (r.content(i-1) || r.content(i+1)) && r.store.Has(Kind, r.tokens[i].term)
+		means := (w == "gift" || w == "one") && r.content(i+1) ||
+			nouns[w] && (r.store.Has(Type, r.tokens[i].term) && w != "wear" || r.taken == 0 && (r.content(i-1) || r.content(i+1)) && r.store.Has(Kind, r.tokens[i].term))
 		if !inName && !means {
 			drop |= 1 << i
+			if !r.has(i, isPersonal|asks) && (r.content(i-1) || r.content(i+1)) {
+				r.Hints = append(r.Hints, w)
+			}
 		}
 	}
 	r.taken |= drop

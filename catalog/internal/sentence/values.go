@@ -1,7 +1,6 @@
 package sentence
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 
@@ -11,14 +10,17 @@ import (
 // The attributes that a sentence can ask for.
 const (
 	Size   = "size"
+	Length = "length" // of the leg, where the size is the waist
 	Color  = "color"
 	Brand  = "brand"
 	Gender = "gender"
 	Kind   = "kind"
 	Word   = "" // anything that a product mentions
 
-	Type  = "type noun" // see [Store.Has]
-	Start = "start of " // see [Keys]
+	Type   = "type noun"   // see [Store.Has]
+	Denied = "denied"      // see [Prose]
+	Option = "option name" // see [Store.Has]
+	Start  = "start of "   // see [Keys]
 )
 
 // Attribute returns the attribute that an option's name stands for: "Shoe Size"
@@ -27,7 +29,7 @@ func Attribute(name string) string {
 	name = search.Fold(strings.TrimSpace(name))
 	for w := range strings.FieldsFuncSeq(name, func(r rune) bool { return !unicode.IsLetter(r) }) {
 		switch w {
-		case "size", "sizes", "taille", "talla", "taglia", "grosse", "groesse", "maat", "tamanho", "pointure":
+		case "size", "sizes", "taille", "talla", "taglia", "grosse", "groesse", "maat", "tamanho", "pointure", "waist", "mondo":
 			return Size
 		case "color", "colors", "colour", "colours", "colorway", "couleur", "farbe", "colore", "kleur", "cor":
 			return Color
@@ -36,6 +38,8 @@ func Attribute(name string) string {
 	switch name {
 	case "vendor", "manufacturer":
 		return Brand
+	case "inseam", "leg", "leg length", "inside leg":
+		return Length
 	case "sex":
 		return Gender
 	}
@@ -75,84 +79,6 @@ func IsColor(term string) bool { _, ok := shades[term]; return ok }
 
 // Shades returns what stores also call a basic color: "navy" for "blue".
 func Shades(color string) []string { return shades[color] }
-
-var letterSizes = func() map[string]string {
-	m := map[string]string{}
-	for group := range strings.SplitSeq("xxs 2xs xxsmall, xs xsmall extrasmall, s small sm, m medium med md, l large lg, "+
-		"xl xlarge extralarge, xxl 2xl xxlarge 2xlarge extraextralarge, xxxl 3xl xxxlarge 3xlarge, os onesize", ",") {
-		names := strings.Fields(group)
-		for _, name := range names {
-			m[name] = names[0]
-		}
-	}
-	return m
-}()
-
-var (
-	halves    = strings.NewReplacer(" 1/2", ".5", " ½", ".5", "½", ".5")
-	sizeMarks = strings.NewReplacer(" ", "", "*", "", `"`, "in", "inches", "in", "inch", "in", ",", ".")
-
-	// sizeSystems stand beside a size without changing which of a product's sizes it is.
-	sizeSystems = set("us uk eu eur euro it fr au jp italian french european size")
-	units       = set(`cm mm m km in inch inches ft foot feet yd yards oz ounce ounces lb lbs pound pounds g gram grams kg kilo kilos
-		ml l liter liters litre litres qt quart gal gallon gallons v volt volts w watt watts amp amps mah gb tb mb hp psi btu
-		pack piece pieces pcs count ct year years yr yrs month months week weeks day days hour hours minute minutes min mins
-		degree degrees mph percent % star stars people person players speed x t c`)
-)
-
-// SizeKey returns what the spellings of one size share: "X Large" is "XL",
-// "54 cm" is "54cm", and "41 1/2" is "41.5".
-func SizeKey(size string) string {
-	key := sizeMarks.Replace(search.Fold(halves.Replace(size)))
-	if letters, ok := letterSizes[strings.ReplaceAll(key, "-", "")]; ok {
-		return letters
-	}
-	return strings.TrimSuffix(key, ".0")
-}
-
-// IsLetterSize reports whether a [SizeKey] is one such as "m" or "xl".
-func IsLetterSize(key string) bool { return letterSizes[key] != "" }
-
-// SizeKeys returns the key of a store's size, and then those of the sizes that it
-// also serves for: "S/M" is an M, "Italian 42" a 42, and "158cm" a 158.
-func SizeKeys(value string) []string {
-	keys := []string{SizeKey(value)}
-	add := func(key string) {
-		if key != "" && !slices.Contains(keys, key) {
-			keys = append(keys, key)
-		}
-	}
-	if IsLetterSize(keys[0]) {
-		return keys
-	}
-	for part := range strings.FieldsFuncSeq(halves.Replace(value), func(r rune) bool { return strings.ContainsRune("/()|", r) }) {
-		key := SizeKey(part)
-		add(key)
-		if IsLetterSize(key) {
-			continue
-		}
-		add(BareSize(key))
-		fields := strings.FieldsFunc(part, func(r rune) bool { return r == ' ' || r == '-' })
-		for i, field := range fields {
-			// The length in "32 x 34" is not the size, and "X Large" is no "Large".
-			if key := SizeKey(field); (IsLetterSize(key) || unicode.IsDigit(rune(field[0]))) &&
-				(i == 0 || !strings.EqualFold(fields[i-1], "x") && !strings.EqualFold(fields[i-1], "extra")) {
-				add(key)
-				add(BareSize(key))
-			}
-		}
-	}
-	return keys
-}
-
-// BareSize returns the number in a [SizeKey] such as "158cm", "32x34" or "us10", or "".
-func BareSize(key string) string {
-	rest := strings.TrimLeftFunc(key, unicode.IsLetter)
-	if system := key[:len(key)-len(rest)]; system != "" && !sizeSystems[system] || IsLetterSize(key) {
-		return ""
-	}
-	return rest[:len(rest)-len(strings.TrimLeft(rest, "0123456789."))]
-}
 
 // An Audience is a set of those whom a product is for.
 type Audience uint8
@@ -213,22 +139,3 @@ var allShades = func() map[string]bool {
 	}
 	return m
 }()
-
-// SizesIn returns the keys of what may be sizes in a title: the "M" of "Cap (M)", and the
-// "54 cm" of "Frame 54 cm".
-func SizesIn(title string) (keys []string) {
-	fields := strings.FieldsFunc(title, func(r rune) bool { return strings.ContainsRune(" (),", r) })
-	for i, field := range fields {
-		if field[0] < '0' || field[0] > '9' {
-			if key := letterSizes[strings.ReplaceAll(strings.ToLower(field), "-", "")]; key != "" {
-				keys = append(keys, key)
-			}
-			continue
-		}
-		if i+1 < len(fields) && units[strings.ToLower(fields[i+1])] {
-			field += fields[i+1]
-		}
-		keys = append(keys, SizeKeys(field)...)
-	}
-	return keys
-}
