@@ -18,6 +18,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/storetools/storetools"
+	"github.com/storetools/storetools/backend/backendtest"
 	"github.com/storetools/storetools/backend/memory"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/catalog/catalogfile"
@@ -27,6 +28,7 @@ import (
 	"github.com/storetools/storetools/internal/testutil"
 	"github.com/storetools/storetools/internal/ucp/ucptest"
 	"github.com/storetools/storetools/tool/shopper"
+	"github.com/storetools/storetools/tool/tooltest"
 )
 
 func storeOf(t testing.TB, url string, products ...*catalog.Product) *storetools.Store {
@@ -247,5 +249,25 @@ func TestALookupIsShortenedBeforeItIsCut(t *testing.T) {
 		list := a.small(a.call("lookup_catalog", `{"catalog":{"ids":%s}}`, testutil.Must(json.Marshal(ids))(t)))
 		list.Want("products.*.id", strings.Join(ids, ","), "messages.*.code", "shortened")
 		t.Log(len(ids), "products in", len(list.Text), "bytes")
+	}
+}
+
+func TestAProductHasItsOwnGuide(t *testing.T) {
+	data := backendtest.Data()
+	data.Shop.URL = "https://acme.example"
+	jacket := data.Products[0]
+	jacket.Fields = map[string]any{"care": "Wash cold"}
+	jacket.SizeChart = &catalog.SizeGuide{Columns: []string{"Size", "Chest"}, Rows: [][]string{{"M", "100"}}}
+	for range 9 {
+		jacket.FAQs = append(jacket.FAQs, catalog.Document{Title: "Is it lined?", Text: "Yes."})
+	}
+	for _, opts := range []*shopper.Options{nil, {OneStore: true}} {
+		a := agent{t: t, tools: tooltest.Registry(t, shopper.Tools(testutil.Must(memory.New(data))(t), opts)...)}
+		a.call("get_product", `{"catalog":{"id":%q}}`, jacket.ID).Want(
+			"product.metadata.size_chart", `[["Size","Chest"],["M","100"]]`,
+			"product.metadata.faqs.7", `{"answer":"Yes.","question":"Is it lined?"}`,
+			"product.metadata.care", "Wash cold",
+			"messages.*.code", "truncated")
+		a.call("search_catalog", `{"catalog":{"query":"jacket"}}`).Want("products.0.metadata", `{"care":"Wash cold"}`)
 	}
 }

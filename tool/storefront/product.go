@@ -34,15 +34,14 @@ type choice struct {
 
 type productResult struct {
 	card
-	Description      string     `json:"description"`
-	Tags             []string   `json:"tags"`
-	Images           []string   `json:"images"`
-	AvailableOptions []option   `json:"available_options"`
-	Variants         []variant  `json:"variants"`
-	SizeChart        [][]string `json:"size_chart,omitempty"` // the first row names the columns
-	FAQs             []faq      `json:"faqs,omitempty"`
-	Navigated        bool       `json:"navigated"`
-	Note             string     `json:"note,omitempty"`
+	Description      string    `json:"description"`
+	Tags             []string  `json:"tags"`
+	Images           []string  `json:"images"`
+	AvailableOptions []option  `json:"available_options"`
+	Variants         []variant `json:"variants"`
+	toolset.Guide
+	Navigated bool   `json:"navigated"`
+	Note      string `json:"note,omitempty"`
 }
 
 type variant struct {
@@ -60,11 +59,6 @@ type variant struct {
 	Fields map[string]any `json:"fields,omitempty"`
 }
 
-type faq struct {
-	Question string `json:"question"`
-	Answer   string `json:"answer"`
-}
-
 type plan struct {
 	Name      string `json:"name"`
 	Price     money  `json:"price"`
@@ -74,8 +68,6 @@ type plan struct {
 const (
 	maxDescription = 6000
 	maxTags        = 50
-	maxFAQs        = 8
-	maxSizeRows    = 40
 	maxImages      = 12
 	maxVariants    = 150 // more than a result has room for
 )
@@ -110,21 +102,16 @@ func getProduct(ctx context.Context, store *storetools.Store, args productArgs) 
 	for _, image := range toolset.First(p.Images, maxImages) {
 		result.Images = append(result.Images, store.Shop.Absolute(image.URL))
 	}
-	if chart := p.SizeChart; chart != nil {
-		result.SizeChart = append([][]string{chart.Columns}, toolset.First(chart.Rows, maxSizeRows)...)
-	}
-	for _, d := range toolset.First(p.FAQs, maxFAQs) {
-		result.FAQs = append(result.FAQs, faq{toolset.Clip(d.Title, maxTitle), toolset.Clip(d.Text, 600)})
-	}
-	result.Available, result.Fields = p.Available(), p.Fields
+	guide, guideCut := toolset.GuideOf(p)
+	result.Guide, result.Available, result.Fields = guide, p.Available(), p.Fields
 	if len(choices) > 0 || named != nil {
 		result.URL = store.Shop.VariantURL(p, matches[0])
 	}
 	result.Navigated = args.Catalog.Navigate && tool.PageFrom(ctx).Navigate(result.URL)
 
 	var pageNote string
-	if result.Description != p.Description || len(p.Tags) > maxTags || len(p.Images) > maxImages || len(p.FAQs) > maxFAQs {
-		pageNote = "The description, tags, images or FAQs were cut for size. The page at url has them all."
+	if result.Description != p.Description || len(p.Tags) > maxTags || len(p.Images) > maxImages || guideCut {
+		pageNote = "The description, tags, images, size chart or FAQs were cut for size. The page at url has them all."
 	}
 	variants := newVariants(&store.Shop, p, toolset.First(matches, maxVariants))
 	return toolset.Fit(len(variants), func(k int) any {

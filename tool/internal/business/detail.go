@@ -2,6 +2,7 @@ package business
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/storetools/storetools/catalog"
@@ -53,7 +54,25 @@ func (b *Business) Product(ctx context.Context, r ucp.ProductRequest) (*ucp.Deta
 	for i, o := range p.Options {
 		mark(doc.Options[i].Values, p, o.Name, selected)
 	}
+	guide, cut := toolset.GuideOf(p)
+	if doc.Metadata = withGuide(doc.Metadata, guide); cut {
+		messages = append(messages, ucp.Info(ucp.Truncated, "The size chart or the FAQs were cut for size. The product's url has them all."))
+	}
 	return &ucp.Detail{UCP: ucp.Success(ucp.CapLookup), Product: doc, Messages: messages}, nil
+}
+
+// withGuide returns a product's metadata with its size chart and FAQs, for which
+// the protocol has no members. The app's own fields of those names come first.
+func withGuide(fields map[string]any, g toolset.Guide) map[string]any {
+	all := map[string]any{}
+	if g.SizeChart != nil {
+		all["size_chart"] = g.SizeChart
+	}
+	if g.FAQs != nil {
+		all["faqs"] = g.FAQs
+	}
+	maps.Copy(all, fields)
+	return all
 }
 
 // mark sets whether each value of an option exists, and is in stock, together with
