@@ -29,10 +29,11 @@ var templates = func() map[string]*template.Template {
 		"item": func(p *catalog.Product, v *catalog.Variant) *catalog.Item {
 			return &catalog.Item{Product: p, Variant: *v}
 		},
-		"join":   strings.Join,
-		"blocks": blocks,
-		"words":  func(code any) string { return strings.ReplaceAll(fmt.Sprint(code), "_", " ") },
-		"date":   func(t time.Time) string { return t.Format("January 2, 2006") },
+		"join":       strings.Join,
+		"conditions": wordConditions,
+		"blocks":     blocks,
+		"words":      func(code any) string { return strings.ReplaceAll(fmt.Sprint(code), "_", " ") },
+		"date":       func(t time.Time) string { return t.Format("January 2, 2006") },
 	}).ParseFS(files, "templates/layout.html", "templates/parts.html"))
 
 	pages := map[string]*template.Template{}

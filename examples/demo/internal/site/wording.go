@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
+	"strings"
 
 	"github.com/storetools/storetools/cart"
 	"github.com/storetools/storetools/cart/checkout"
@@ -159,4 +161,16 @@ func wordDiscount(m checkout.Message) string {
 		}
 	}
 	return fmt.Sprintf("“%s” %s.", m.Value, why)
+}
+
+var attributeName = regexp.MustCompile(`^(not )?(?:kind|color|price) `)
+
+// wordConditions lists the conditions of a search. They come as English phrases
+// that name their attribute, which a shopper does not need: "color red" is "red".
+func wordConditions(conditions []string) string {
+	words := make([]string, len(conditions))
+	for i, c := range conditions {
+		words[i] = attributeName.ReplaceAllString(c, "$1")
+	}
+	return strings.Join(words, " · ")
 }
