@@ -80,7 +80,7 @@ func (d Details) changed(change func(*Details)) (Details, error) {
 		t.tidy()
 	}
 	if d.size() > maxDetails {
-		return d, catalog.Errorf(catalog.CodeInvalid, "The details of a checkout, with its lines' attributes, take at most %d KiB. Nothing was changed.", maxDetails>>10)
+		return d, catalog.Errorf(catalog.CodeInvalid, "The details of a checkout, with its lines' attributes, take at most %d KiB.", maxDetails>>10)
 	}
 	d.Codes = slices.DeleteFunc(d.Codes, func(code string) bool { return code == "" })
 	for i := range d.Destinations {
@@ -96,7 +96,7 @@ func (d Details) changed(change func(*Details)) (Details, error) {
 	case d.DestinationID == "" && len(d.Destinations) == 1:
 		d.DestinationID = d.Destinations[0].ID
 	case d.DestinationID != "" && d.DestinationID != selected && d.destination() < 0:
-		return d, catalog.Errorf(catalog.CodeInvalid, "The selected destination is not one of the checkout's destinations. Nothing was changed.")
+		return d, catalog.Errorf(catalog.CodeInvalid, "The selected destination is not one of the checkout's destinations.")
 	}
 	return d, nil
 }

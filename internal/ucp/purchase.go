@@ -72,7 +72,7 @@ type WithID struct {
 // A CartRequest is the whole of a cart, as its caller wants it.
 type CartRequest struct {
 	LineItems []LineRequest `json:"line_items" jsonschema:"maxItems=100" jsonschema_description:"Every line, not only those that change."`
-	Buyer     Buyer         `json:"buyer,omitzero" jsonschema_extras:"additionalProperties=true"`
+	Buyer     BuyerRequest  `json:"buyer,omitzero" jsonschema_extras:"additionalProperties=true"`
 	Discounts struct {
 		Codes []string `json:"codes,omitzero" jsonschema:"maxItems=20,maxLength=255"`
 
@@ -80,7 +80,7 @@ type CartRequest struct {
 	} `json:"discounts,omitzero"`
 	Hints
 
-	_ struct{} `ignore:"ucp,id,status,currency,totals,links,policies,messages,actions,attribution,payment,order,continue_url,expires_at,note,next"`
+	_ struct{} `ignore:"ucp,id,status,currency,totals,links,policies,messages,actions,attribution,payment,order,continue_url,expires_at,next"`
 }
 
 // A CheckoutRequest is the whole of a checkout, as its caller wants it.
@@ -133,6 +133,15 @@ type Buyer struct {
 	Email     string `json:"email,omitempty" jsonschema:"maxLength=255"`
 	Phone     string `json:"phone_number,omitempty" jsonschema:"maxLength=255"`
 }
+
+// A BuyerRequest is a buyer as a request gives it. Extensions can add members.
+type BuyerRequest struct {
+	Buyer
+	Unknown []string `json:"-" unknown:"keys"`
+}
+
+// IsZero reports whether none of the known members is set.
+func (r BuyerRequest) IsZero() bool { return r.Buyer == Buyer{} }
 
 // A MethodRequest says how lines are to be delivered.
 type MethodRequest struct {

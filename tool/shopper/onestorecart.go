@@ -31,7 +31,7 @@ type storeContents struct {
 	} `json:"discounts,omitzero"`
 	inMarket
 
-	_ struct{} `ignore:"ucp,id,status,currency,totals,links,messages,order,continue_url,expires_at,note,next"`
+	_ struct{} `ignore:"ucp,id,status,currency,totals,links,messages,order,continue_url,expires_at,next"`
 }
 
 func (c *storeContents) request() *ucp.CartRequest {
@@ -135,7 +135,7 @@ type storeMethod struct {
 
 func (c *storeCheckout) request() *ucp.CheckoutRequest {
 	r := &ucp.CheckoutRequest{CartRequest: *c.storeContents.request()}
-	r.Buyer = ucp.Buyer(c.Buyer)
+	r.Buyer.Buyer = ucp.Buyer(c.Buyer)
 	for _, m := range c.Fulfillment.Methods {
 		method := ucp.MethodRequest{DestinationID: m.DestinationID}
 		if m.Destinations != nil {

@@ -455,3 +455,18 @@ func TestTwoChatsThatShareAKey(t *testing.T) {
 		testutil.Equal(t, "charges", 3, len(ucptest.Charged(t, store)))
 	})
 }
+
+func TestWhatAPurchaseIgnoresIsNamed(t *testing.T) {
+	a, hat := newAgent(t, nil), ucptest.Lines(21, 1)
+	id := a.call("create_cart", `{"shop":"acme.example","cart":{%s}}`, hat).At("id")
+	for checkout, want := range map[string]string{
+		hat + `,"note":"Ring twice"`:                               "checkout.note",
+		hat + `,"buyer":{"email":"ada@example.com","phone":"555"}`: "checkout.buyer.phone",
+		ucptest.Lines(21, 2) + fmt.Sprintf(`,"cart_id":%q`, id):    "checkout.line_items",
+		hat + fmt.Sprintf(`,"cart_id":%q`, id):                     "",
+		fmt.Sprintf(`"line_items":[],"cart_id":%q`, id):            "",
+	} {
+		got, _, _ := strings.Cut(a.call("create_checkout", `{"shop":"acme.example","checkout":{%s}}`, checkout).At("ignored_arguments.0"), ":")
+		testutil.Equal(t, checkout, want, got)
+	}
+}

@@ -44,7 +44,7 @@ func (m *remote) purchase(ctx context.Context, operation string, r ucp.Request, 
 	}
 	if ucp.CapabilityOf(operation) == ucp.CapCheckout {
 		m.show(ctx, home, doc)
-	} else if r.Cart == nil || r.Cart.Buyer == (ucp.Buyer{}) {
+	} else if r.Cart == nil || r.Cart.Buyer.IsZero() {
 		doc.DropBuyer() // anyone with the cart's id may have given it
 	}
 	return doc, nil

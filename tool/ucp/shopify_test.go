@@ -1,6 +1,7 @@
 package ucp_test
 
 import (
+	"net/http"
 	"testing"
 
 	"github.com/storetools/storetools/backend/backendtest"
@@ -21,4 +22,17 @@ func TestOnShopify(t *testing.T) {
 	s.call("update_cart", `"id":%q,"cart":{%s}`, id, ucptest.Lines(21, 2)).Want("line_items.*.item.title", "Wool Hat", "totals.*.amount", "4800,4800")
 	s.call("cancel_cart", `"id":%q`, id)
 	s.call("get_cart", `"id":%q`, id).Want("messages.*.code", "not_found")
+}
+
+func TestGuestsCannotFillTheRecordsThroughShopifyCarts(t *testing.T) {
+	s := open(t)
+	s.store = fakeshopify.Store(t, backendtest.Data())
+	s.store.MaxGuestBytes = 1000
+	status := http.StatusOK
+	for n := 0; status == http.StatusOK && n < 50; n++ {
+		status, _ = s.raw("create_cart", s.meta("")+`,"cart":{"context":{"language":"en"},`+ucptest.Lines(21, 1)+"}")
+	}
+	if status != http.StatusServiceUnavailable {
+		t.Errorf("after 50 carts the status is %d, want 503", status)
+	}
 }

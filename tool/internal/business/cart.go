@@ -8,6 +8,7 @@ import (
 	"github.com/storetools/storetools/cart"
 	"github.com/storetools/storetools/cart/record"
 	"github.com/storetools/storetools/catalog"
+	"github.com/storetools/storetools/internal/quota"
 	"github.com/storetools/storetools/internal/ucp"
 )
 
@@ -40,6 +41,15 @@ func (b *Business) saveExtras(ctx context.Context, cartID string, x extras) erro
 		return nil
 	}
 	return Records(b.Store).Update(ctx, func(tx record.Tx) error { return record.Save(tx, b.extrasKey(cartID), x, cart.IdleLimit) })
+}
+
+// admitExtras holds a guest to the quota before a cart gets its first extras. That
+// matters where a platform has the carts, so that nothing else is stored for them.
+func (b *Business) admitExtras(ctx context.Context, found bool) error {
+	if found || b.Store.Carts == nil {
+		return nil
+	}
+	return quota.Admit(ctx, Records(b.Store), quota.Continue)
 }
 
 // readCart returns a cart with only the buyer that the caller may see. It finds
@@ -88,13 +98,16 @@ func (b *Business) putCart(ctx context.Context, id string, r *ucp.CartRequest) (
 		return nil, err
 	}
 	had, found, err := b.loadExtras(ctx, id)
+	where := r.Context.Market()
 	if had.Canceled {
 		_, _, err = b.readCart(ctx, id)
+	} else if err == nil && where != (ucp.Context{}) {
+		err = b.admitExtras(ctx, found)
 	}
 	if err != nil {
 		return nil, err
 	}
-	edit := cart.Replace(entries(r.LineItems)...).WithBuyer(cartBuyer(r.Buyer, Shopper(ctx))).WithCodes(r.Discounts.Codes...)
+	edit := cart.Replace(entries(r.LineItems)...).WithBuyer(cartBuyer(r.Buyer.Buyer, Shopper(ctx))).WithCodes(r.Discounts.Codes...)
 	c, err := b.Store.CartService().Edit(ctx, id, edit)
 	switch {
 	case err != nil:
@@ -104,15 +117,18 @@ func (b *Business) putCart(ctx context.Context, id string, r *ucp.CartRequest) (
 	case c.ID == "":
 		return nil, c.SoldOutError()
 	}
-	if where := r.Context.Market(); found || where != (ucp.Context{}) {
+	if found || where != (ucp.Context{}) {
 		err = b.saveExtras(ctx, c.ID, extras{Context: where})
 	}
-	return b.cart(c, r.Buyer, r.Context), err
+	return b.cart(c, r.Buyer.Buyer, r.Context), err
 }
 
 // cancelCart returns the cart as it was.
 func (b *Business) cancelCart(ctx context.Context, id string) (*ucp.Resource, error) {
 	doc, err := b.getCart(ctx, id)
+	if err == nil {
+		err = b.admitExtras(ctx, doc.Context != nil)
+	}
 	if err != nil {
 		return nil, err
 	}

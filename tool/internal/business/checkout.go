@@ -83,7 +83,7 @@ func (b *Business) check(r *ucp.CheckoutRequest) error {
 // replace makes d what r asks for, apart from what belongs to an extension that
 // is not active.
 func (b *Business) replace(d *checkout.Details, r *ucp.CheckoutRequest) {
-	d.Entries, d.Buyer = entries(r.LineItems), order.Contact(r.Buyer)
+	d.Entries, d.Buyer = entries(r.LineItems), order.Contact(r.Buyer.Buyer)
 	if b.Has(ucp.CapDiscount) {
 		d.Codes = r.Discounts.Codes
 	}

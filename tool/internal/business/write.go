@@ -78,6 +78,7 @@ func (w Write) Do(ctx context.Context) (*ucp.Resource, error) {
 	if err != nil {
 		return nil, err
 	}
+	nameIgnored(ctx, w.Request, doc)
 	return doc, w.track(ctx, o, doc)
 }
 
