@@ -10,14 +10,16 @@ import (
 // adoptTime bounds one [Session.Adopt], and so how long a crash in it holds up the next.
 const adoptTime = 15 * time.Second
 
-// Adopt moves another shopper's cart into this one, as when a guest signs in.
+// Adopt moves the cart of the shopper whose ID is guest into this session's cart. Call
+// it when a guest signs in.
 //
-// Quantities add up, and no line is dropped or cut down: if too little is in
-// stock, the cart says so whenever it is read. The exception is a variant that
-// has left the catalog. Discount codes and the note come along. If the two carts
-// do not fit in one, the error is a [*Refusal] and neither changes.
+// Quantities add up, and no line is dropped or reduced. If too little is in stock, the
+// cart has a warning whenever it is read. Only a variant that has left the catalog is
+// dropped. The guest's discount codes and note are added to this cart's. If the merged
+// cart would break a rule of [Service.Edit], the error is a [*Refusal] and neither cart
+// changes.
 //
-// Calls for the same guest take turns, on any replica, so the cart moves once.
+// Calls for the same guest run one at a time, across replicas, so the cart moves once.
 func (s *Session) Adopt(ctx context.Context, guest string) (err error) {
 	from := &Session{Service: s.Service, Shopper: guest}
 	if c, err := from.Cart(ctx); err != nil || len(c.Lines) == 0 || guest == s.Shopper {

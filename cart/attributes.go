@@ -4,9 +4,9 @@ import (
 	"encoding/json"
 )
 
-// Attributes are the app's own fields on a line, such as an engraving. Units with
-// different attributes are on different lines. The zero value has none, and two
-// values are equal under == if they hold the same.
+// Attributes are the app's own fields on a line, such as an engraving. Units of a
+// variant with different attributes go on different lines. The zero value has none.
+// Attributes can be compared with ==.
 type Attributes struct {
 	object string // JSON with sorted keys, which keeps an Entry comparable
 }
@@ -26,7 +26,7 @@ func (a Attributes) Map() (values map[string]string) {
 	return values
 }
 
-// Equal reports whether a and b hold the same.
+// Equal reports whether a and b have the same names and values.
 func (a Attributes) Equal(b Attributes) bool { return a == b }
 
 // MarshalJSON encodes the attributes as an object.

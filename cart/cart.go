@@ -8,8 +8,12 @@
 //	}
 //	fmt.Println(c.Total, c.CheckoutURL)
 //
-// A [Service] works on carts by id. A [Session] works on the one cart of a
-// shopper, and remembers what their agent last saw of it.
+// An [Edit] describes a change: [Add], [Set], [Remove], [Replace] or [Clear]. A
+// [Service] applies it to the cart with a given id. A [Session] applies it to a
+// shopper's current cart, and remembers what their agent last saw of that cart.
+//
+// To keep carts in a system of your own, implement [Backend]. The rules stay in
+// this package.
 package cart
 
 import (
@@ -21,13 +25,16 @@ import (
 
 // A Cart is what a shopper means to buy, at today's prices.
 type Cart struct {
-	ID          string // a secret, since it gives access; empty until something is added
-	Lines       []Line // oldest first
-	Subtotal    catalog.Money
-	Total       catalog.Money // after whatever the backend applies before checkout
-	CheckoutURL string
-	Expires     time.Time // zero if the backend does not say
-	Messages    []Message // about this read or change; they are not stored
+	// ID is a secret: anyone who has it can read and change the cart. It is empty
+	// until something is added.
+	ID string
+
+	Lines       []Line        // oldest first
+	Subtotal    catalog.Money // the price of the lines
+	Total       catalog.Money // Subtotal, with any discounts or charges that the backend applies before checkout
+	CheckoutURL string        // the page on which the shopper pays
+	Expires     time.Time     // zero if the backend does not say
+	Messages    []Message     // warnings about this read or change; they are not stored
 	Details
 }
 
@@ -39,10 +46,11 @@ type Entry struct {
 	Quantity  int    `json:"quantity"`
 
 	Attributes Attributes `json:"attributes,omitzero"`
-	PlanID     string     `json:"plan,omitempty"` // of a [catalog.SellingPlan]
+	PlanID     string     `json:"plan,omitempty"` // the ID of a [catalog.SellingPlan], such as a subscription
 
-	// Custom is set by a backend on a line that carries something which the fields
-	// above cannot say, so that no other units of its variant are merged into it.
+	// Custom reports that the backend keeps further data on the line, which the
+	// fields above cannot hold. Other units of the variant are never merged into such
+	// a line. Only a backend sets it.
 	Custom bool `json:"custom,omitempty"`
 }
 
@@ -51,7 +59,7 @@ func (e Entry) alike(other Entry) bool {
 	return e.VariantID == other.VariantID && e.Attributes == other.Attributes && e.PlanID == other.PlanID && !e.Custom && !other.Custom
 }
 
-// A Line is an entry with what it stands for.
+// A Line is an [Entry] with its product, its variant and the price of all its units.
 type Line struct {
 	Entry
 	Item  catalog.Item
@@ -65,27 +73,30 @@ type Backend interface {
 	// malformed or expired.
 	Cart(ctx context.Context, id string) (*Cart, error)
 
-	// ChangeCart runs the change's plan on the cart, stores the entries that it
-	// returns and returns the cart as it then is, which may have a new id. No
-	// other change comes between the plan and the write. An unknown cart is
-	// [catalog.ErrNotFound].
+	// ChangeCart calls c.Plan with the cart's entries, stores the entries that it
+	// returns, and returns the resulting cart, which may have a new id. No other change
+	// to the cart may come between the read and the write. If c.CartID is not empty
+	// and names no cart, the error is [catalog.ErrNotFound].
 	ChangeCart(ctx context.Context, c Change) (*Cart, error)
 }
 
-// A Change is one write to a cart.
+// A Change is one write to a cart, as a [Service] hands it to a [Backend].
 type Change struct {
-	// CartID is empty to make a cart. If the plan then returns no entries, none
-	// is made, and the result is the zero Cart.
+	// CartID names the cart to change, or is empty to create one. If Plan then
+	// returns no entries, no cart is created, and ChangeCart returns an empty Cart.
 	CartID string
 
 	// VariantIDs are the variants that the plan may add, so that a backend can
 	// fetch them together with the cart.
 	VariantIDs []string
 
-	// Plan returns the entries that the cart should have: those that stay, in
-	// their order, and then new ones. To change nothing it returns have. Items
-	// is what [catalog.Products.Items] gives for VariantIDs and for the variants
-	// in have. Plan is quick, and may be run more than once.
+	// Plan is given the entries that the cart has, and returns those that it should
+	// have: first the ones that stay, in their order, and then the new ones, which have
+	// no LineID. To change nothing it returns have.
+	//
+	// The backend passes as items what [catalog.Products.Items] returns for VariantIDs
+	// and for the variants in have. Plan does not block, and the backend may call it
+	// more than once.
 	Plan func(have []Entry, items map[string]catalog.Item) []Entry
 
 	// Details, if not nil, is called after Plan, and returns the details that the

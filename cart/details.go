@@ -14,30 +14,35 @@ const (
 	maxAttributes = 2_000 // bytes on a line
 )
 
-// Details is what a cart holds besides its lines, for its checkout to take over.
+// Details is what a cart holds besides its lines. A checkout that is made from the
+// cart takes over its codes and its note.
 type Details struct {
 	Buyer Buyer    `json:"buyer,omitzero"`
-	Codes []string `json:"codes,omitempty"` // discount codes, as given; a checkout tests them
-	Note  string   `json:"note,omitempty"`  // for the merchant
+	Codes []string `json:"codes,omitempty"` // discount codes as they were given, which may not be valid
+	Note  string   `json:"note,omitempty"`  // the shopper's note to the merchant
 }
 
 func (d Details) equal(other Details) bool {
 	return d.Buyer == other.Buyer && d.Note == other.Note && slices.Equal(d.Codes, other.Codes)
 }
 
-// A Buyer is whom someone has said that a cart is for. Anyone with the cart's id
-// can say so, and can read the cart, so use it only through [Buyer.For].
+// A Buyer is the name and the contact details that were given for a cart. Anyone who
+// has the cart's id can set them and read the cart, so pass a Buyer through
+// [Buyer.For] before you show or use it.
+//
+// The country, language and currency of a request are in a catalog.Buyer instead.
 type Buyer struct {
 	FirstName string `json:"firstName,omitempty"`
 	LastName  string `json:"lastName,omitempty"`
 	Email     string `json:"email,omitempty"`
 	Phone     string `json:"phone,omitempty"`
 
-	Shopper string `json:"shopper,omitempty"` // who said so; empty for a guest
+	Shopper string `json:"shopper,omitempty"` // the ID of the signed-in shopper who gave these details; empty for a guest
 }
 
-// For returns b if this signed-in shopper gave it, and otherwise the zero Buyer.
-// Guests cannot be told apart, so what one of them gave is returned to nobody.
+// For returns b if the signed-in shopper with this ID gave it, and otherwise the
+// zero Buyer. Guests cannot be told apart, so a Buyer that a guest gave is never
+// returned.
 func (b Buyer) For(shopper string) Buyer {
 	if shopper == "" || shopper != b.Shopper {
 		return Buyer{}
@@ -48,8 +53,9 @@ func (b Buyer) For(shopper string) Buyer {
 // WithBuyer returns an edit that also sets the cart's buyer.
 func (e Edit) WithBuyer(b Buyer) Edit { e.details.buyer = &b; return e }
 
-// WithCodes returns an edit that also replaces the cart's discount codes. Blank
-// and repeated ones are left out.
+// WithCodes returns an edit that also replaces the cart's discount codes. Blank codes
+// are left out, and so are repeats, whatever their case. With no codes it removes
+// those that the cart has.
 func (e Edit) WithCodes(codes ...string) Edit {
 	var kept []string
 	for _, code := range codes {

@@ -4,8 +4,9 @@ import (
 	"slices"
 )
 
-// MaxReplace is the most lines that a cart may have for [Replace] to act on it.
-// An agent cannot list more in one call, so it would lose the rest unawares.
+// MaxReplace is the most lines that a cart may have for [Replace] to act on it. An
+// agent cannot list more than that in one call, so replacing a larger cart would
+// remove lines that the agent meant to keep.
 const MaxReplace = 100
 
 // An Edit is a change to a cart, for a [Service] or [Session] to make.
@@ -22,8 +23,9 @@ type Edit struct {
 	apply func(lines, entries []Entry) ([]Entry, *Refusal)
 }
 
-// Add puts more units of variants in the cart. They join the line that has the
-// same attributes and selling plan, if there is one.
+// Add returns an edit that adds each entry's units to the cart. They join the line
+// that has the same variant, attributes and selling plan, or else make a new line.
+// Each quantity must be at least 1.
 func Add(entries ...Entry) Edit {
 	return Edit{entries: entries, least: 1, apply: func(lines, entries []Entry) ([]Entry, *Refusal) {
 		for _, e := range entries {
@@ -33,14 +35,19 @@ func Add(entries ...Entry) Edit {
 	}}
 }
 
-// Set gives lines new quantities, where 0 removes the line. An entry names its
-// line by id, or else by variant.
+// Set returns an edit that gives lines new quantities. A quantity of 0 removes the
+// line.
+//
+// An entry names its line by LineID or, if that is empty, by VariantID. If the cart
+// has the variant on lines that differ in attributes or selling plan, it means the
+// line that has the entry's. An entry that matches no line, or several that differ,
+// is refused with [CodeUnknownLine].
 func Set(entries ...Entry) Edit {
 	return adjust(entries, func(_, asked int) int { return asked })
 }
 
-// Remove takes units out of lines, where a quantity of 0 means all of them. An
-// entry names its line by id, or else by variant.
+// Remove returns an edit that takes each entry's units out of a line. A quantity of 0
+// removes the whole line. Entries name their lines as for [Set].
 func Remove(entries ...Entry) Edit {
 	return adjust(entries, func(has, asked int) int {
 		if asked == 0 {
@@ -50,16 +57,26 @@ func Remove(entries ...Entry) Edit {
 	})
 }
 
-// Clear removes every line.
+// Clear returns an edit that removes every line.
 func Clear() Edit {
 	return Edit{apply: func(_, _ []Entry) ([]Entry, *Refusal) { return nil, nil }}
 }
 
-// Replace leaves the cart with these entries and no others. Lines that stay
-// keep their id and their place. An entry stands for the line with its id and
-// variant, or else for that variant's line, or else for a new one. Entries for
-// the same line add up. An entry with no attributes and no plan leaves its line's as
-// they are, unless another entry gives that line's: it is then a line of its own.
+// Replace returns an edit that leaves the cart with these entries and no others. Each
+// quantity must be at least 1. An entry stands for the first of these that exists:
+//
+//   - the line with its LineID, if that line has its variant
+//   - the line of its variant, found as for [Set]
+//   - a new line
+//
+// Lines that stay keep their id and their place, and the quantities of entries for
+// the same line add up.
+//
+// An entry that gives no attributes and no selling plan keeps those of its line. The
+// exception is when it has no LineID and another entry gives exactly that line's
+// attributes and plan. The first entry then makes a new, plain line.
+//
+// A cart with more than [MaxReplace] lines is refused with [CodeTooManyLines].
 func Replace(entries ...Entry) Edit {
 	return Edit{entries: entries, least: 1, apply: func(lines, entries []Entry) ([]Entry, *Refusal) {
 		if len(lines) > MaxReplace {

@@ -15,26 +15,26 @@ const (
 	maxAlternatives      = 5
 )
 
-// A Message tells the caller something that they did not ask for. Its text is
-// worded for an agent. A page words or translates its own from the code and the
-// fields after the text.
+// A Message is a warning or a notice about a cart, such as that an item is sold out.
+// Its Text is written for an agent, and may hold ids. A page for shoppers writes or
+// translates its own text from the Code and the other fields.
 type Message struct {
 	Type string // "error", "warning" or "info"
 	Code string // the kind of message, in snake_case; a backend may add its own
 	Text string
 
-	// If the message is about one variant:
+	// The remaining fields are set if the message is about one variant.
 	VariantID string
 	Name      string `json:",omitempty"` // as [catalog.Item.Name] gives it
-	Wanted    int    `json:",omitempty"` // units that were asked for, or that the cart has
-	Granted   int    `json:",omitempty"` // how many of those there are
+	Wanted    int    `json:",omitempty"` // the units that were asked for, or that the cart has
+	Granted   int    `json:",omitempty"` // how many of them the cart got, or can still be bought
 }
 
 // The codes of a cart's [Message].
 const (
 	CodeOutOfStock  = "out_of_stock"      // none of the Wanted units were added
 	CodeNotEnough   = "not_enough_stock"  // the cart has only the Granted units
-	CodeAdjusted    = "quantity_adjusted" // the platform made it the Granted units
+	CodeAdjusted    = "quantity_adjusted" // the platform changed the quantity to Granted
 	CodeUnavailable = "item_unavailable"  // a line can no longer be bought
 	CodeStockFell   = "stock_fell"        // the cart has Wanted units, and Granted are left
 	CodeNotStored   = "not_stored"        // the backend left out attributes or details
@@ -48,8 +48,9 @@ func (c *Cart) mentions(variantID string) bool {
 	return slices.ContainsFunc(c.Messages, func(m Message) bool { return m.VariantID == variantID })
 }
 
-// SoldOutError returns the error for a cart that got none of what was asked for it.
-// It is a [catalog.Error] that repeats the cart's warnings.
+// SoldOutError returns the error to report when none of the items that were asked for
+// could be added to c. It is a [*catalog.Error] with [catalog.CodeOutOfStock], whose
+// message repeats the cart's first ten messages.
 func (c *Cart) SoldOutError() error {
 	text := "None of the items can be bought."
 	for _, m := range c.Messages[:min(len(c.Messages), 10)] {

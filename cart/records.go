@@ -16,8 +16,9 @@ import (
 	"github.com/storetools/storetools/internal/quota"
 )
 
-// IdleLimit is how long carts and shoppers kept in records outlast their last
-// use. A read renews them at most once a day, so it may be a day less.
+// IdleLimit is how long [NewBackend] keeps a cart, and [NewShoppers] a shopper, after
+// its last use. A read counts as a use at most once a day, so the time may be up to a
+// day shorter.
 const IdleLimit = 30 * 24 * time.Hour
 
 func dueForRenewal(used time.Time) bool { return time.Since(used) > 24*time.Hour }
@@ -25,14 +26,14 @@ func dueForRenewal(used time.Time) bool { return time.Since(used) > 24*time.Hour
 // smallCart is how many lines a guest's cart can reach without the quota being asked.
 const smallCart = 20
 
-// NewBackend keeps one shop's carts in db, and prices them from products on
-// every read.
+// NewBackend returns a [Backend] that keeps one shop's carts in db, and prices them from
+// products on every read. It does not support selling plans.
 func NewBackend(db record.DB, shop *catalog.Shop, products catalog.Products) Backend {
 	return &recordCarts{db, shop, products}
 }
 
-// Discard deletes a cart of [NewBackend] as part of a larger update, such as
-// the one that turns it into an order.
+// Discard deletes a cart that [NewBackend] keeps, as part of a larger transaction such
+// as the one that turns the cart into an order.
 func Discard(tx record.Tx, shopID, cartID string) { tx.Delete(cartKey(shopID, cartID)) }
 
 type recordCarts struct {

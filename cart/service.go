@@ -8,7 +8,8 @@ import (
 	"github.com/storetools/storetools/catalog"
 )
 
-// A Service applies the cart rules over a backend. It holds no state of its own.
+// A Service applies the rules of carts over a [Backend]. It holds no state of its own.
+// A store's CartService method returns one that is ready to use.
 type Service struct {
 	Carts    Backend
 	Products catalog.Products
@@ -24,7 +25,8 @@ type Service struct {
 type recordsKey struct{}
 
 // RecordsFrom returns the Records of the [Service] that is calling a [Backend], or
-// nil. A backend whose platform has no transactions can take turns through them.
+// nil. A backend whose platform has no transactions can keep a lock there, so that
+// replicas change a cart one at a time.
 func RecordsFrom(ctx context.Context) record.DB {
 	db, _ := ctx.Value(recordsKey{}).(record.DB)
 	return db
@@ -37,7 +39,8 @@ func (s *Service) withRecords(ctx context.Context) context.Context {
 	return context.WithValue(ctx, recordsKey{}, s.Records)
 }
 
-// Cart returns the cart with this id, or [catalog.ErrNotFound].
+// Cart returns the cart with this id, or [catalog.ErrNotFound]. Its Messages warn of
+// lines that are no longer in stock in the quantity that the cart has.
 func (s *Service) Cart(ctx context.Context, id string) (*Cart, error) {
 	c, err := s.Carts.Cart(s.withRecords(ctx), id)
 	if err != nil {
@@ -47,12 +50,22 @@ func (s *Service) Cart(ctx context.Context, id string) (*Cart, error) {
 	return c, nil
 }
 
-// Edit changes the cart with this id, or makes a cart if id is empty and there
-// is something to put in it.
+// Edit applies e to the cart with this id, and returns the resulting cart. An unknown
+// id is [catalog.ErrNotFound]. If id is empty, Edit creates a cart, unless it would
+// have no lines: the result then has no ID, and nothing is stored.
 //
-// An edit that breaks a rule changes nothing, and the error is a [*Refusal].
-// Too little stock breaks no rule: the cart gets what there is, and a warning
-// says so. An unknown id is [catalog.ErrNotFound].
+// An edit that breaks one of these rules changes nothing, and the error is a
+// [*Refusal]:
+//
+//   - A variant that is added must be in the catalog. So must its selling plan, which
+//     is required for a product that is sold only on a plan.
+//   - A line has at most MaxQuantity units, and 2,000 bytes of attributes as JSON.
+//   - A cart has at most 500 lines, and an edit at most 500 entries.
+//   - A cart has at most 20 discount codes, and a note of 5,000 characters. A code,
+//     and each name or contact of the buyer, has at most 255 characters.
+//
+// Too little stock breaks no rule. The cart gets the units that there are, and one of
+// its Messages says so.
 func (s *Service) Edit(ctx context.Context, id string, e Edit) (*Cart, error) {
 	if len(e.entries) > maxLines {
 		e = Edit{guard: func(string, []Entry) *Refusal {

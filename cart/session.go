@@ -11,19 +11,24 @@ import (
 	"github.com/storetools/storetools/internal/keylock"
 )
 
-// A Session works on the one cart of a shopper, which is made when something
-// is first added, and again if it expires.
+// A Session works on a shopper's current cart. The cart is created when something is
+// first added, and again after it has expired. A Session holds no state of its own,
+// so make one for each request.
 //
-// Cart, Edit and Adopt are for the shopper's own pages. Show, Change, Start, Replace
-// and Cancel are for their agent: they remember the cart that they return, also in
-// a [Refusal], so that Replace can tell when the agent's picture is out of date.
+// The shopper's own pages call Cart, Edit and Adopt. Their agent's tools call Show,
+// Change, Start, Replace and Cancel. These record the cart that they return, even
+// inside a [Refusal], as the one that the agent has seen. That is how Replace can
+// refuse to overwrite a change that the agent does not know of.
 type Session struct {
 	Service *Service
-	Shopper string // who it is; never empty
+	Shopper string // the shopper's ID; every method fails if it is empty
 
-	// CartID, if set, is the cart that the app knows the shopper to have.
+	// CartID, if set, is the id of a cart that the app already has for the shopper,
+	// such as one from a cookie. The session switches to that cart whenever the value
+	// differs from the last one that it was given.
 	CartID string
-	// OnNewCart, if set, is told when the shopper's cart gets another id.
+	// OnNewCart, if set, is called when the shopper gets a new cart, or their cart a
+	// new id.
 	OnNewCart func(ctx context.Context, cartID string)
 }
 
@@ -35,16 +40,17 @@ func (s *Session) Edit(ctx context.Context, e Edit) (*Cart, error) {
 	return s.run(ctx, false, func(Shopper) Edit { return e })
 }
 
-// Show returns the shopper's cart to their agent.
+// Show is like [Session.Cart], and records that the agent has seen the cart.
 func (s *Session) Show(ctx context.Context) (*Cart, error) { return s.run(ctx, true, nil) }
 
-// Change changes the cart for the shopper's agent, as a tool of the app's own
-// does. The tool must return the cart, since the agent is taken to have seen it.
+// Change is like [Session.Edit], and records that the agent has seen the resulting
+// cart. A tool that calls it must therefore return that cart.
 func (s *Session) Change(ctx context.Context, e Edit) (*Cart, error) {
 	return s.run(ctx, true, func(Shopper) Edit { return e })
 }
 
-// Start fills the cart. It refuses one that has lines already.
+// Start adds entries to an empty cart. If the cart has lines, it refuses with
+// [CodeNotEmpty].
 func (s *Session) Start(ctx context.Context, entries []Entry) (*Cart, error) {
 	e := Add(entries...)
 	e.guard = func(_ string, have []Entry) *Refusal {
@@ -56,9 +62,12 @@ func (s *Session) Start(ctx context.Context, entries []Entry) (*Cart, error) {
 	return s.Change(ctx, e)
 }
 
-// Replace makes the edit of the function [Replace], or none if entries is nil.
-// It refuses if the cart is not as the agent last saw it, or if cartID is
-// neither empty nor the cart's.
+// Replace replaces the cart's lines with entries, as the function [Replace] describes.
+// If entries is nil, the lines stay as they are.
+//
+// It refuses with [CodeWrongCart] if cartID is neither empty nor the id of the
+// shopper's cart, and with [CodeStale] if the lines have changed since the agent last
+// saw them.
 func (s *Session) Replace(ctx context.Context, cartID string, entries []Entry) (*Cart, error) {
 	var e Edit
 	if entries != nil {

@@ -9,10 +9,11 @@ import (
 	"github.com/storetools/storetools/internal/visitor"
 )
 
-// Shoppers is the part of a backend that remembers each shopper's cart. It is
-// apart from [Backend] because a platform that holds carts cannot hold this.
+// Shoppers is the part of a backend that remembers which cart is each shopper's. It is
+// separate from [Backend] because a platform such as Shopify stores carts, but not
+// whose they are.
 type Shoppers interface {
-	// Shopper returns a shopper's state: the zero Shopper for a stranger.
+	// Shopper returns a shopper's state, or the zero Shopper if none is stored.
 	Shopper(ctx context.Context, id string) (Shopper, error)
 
 	// UpdateShopper runs fn on a shopper's state and stores the result, with no
@@ -20,19 +21,20 @@ type Shoppers interface {
 	UpdateShopper(ctx context.Context, id string, fn func(*Shopper)) error
 }
 
-// Shopper is what is remembered of a shopper between calls.
+// A Shopper is the state that a [Session] keeps between calls. An implementation of
+// [Shoppers] stores all of it, for example as JSON.
 type Shopper struct {
-	CartID    string `json:"cart,omitempty"`
-	AppCartID string `json:"appCart,omitempty"` // the last [Session.CartID], which CartID may have outlived
+	CartID    string `json:"cart,omitempty"`    // the shopper's current cart
+	AppCartID string `json:"appCart,omitempty"` // the last value of [Session.CartID]; that cart may since have been replaced
 	Seen      string `json:"seen,omitempty"`    // a digest of the cart that their agent last saw
 
-	// MovingUntil is the Unix time in milliseconds until which one [Session.Adopt]
-	// has the cart to itself.
+	// MovingUntil is when the lock that [Session.Adopt] holds on the cart expires, in
+	// Unix milliseconds. It is zero if there is no lock.
 	MovingUntil int64 `json:"movingUntil,omitempty"`
 }
 
-// NewShoppers keeps one shop's shoppers in db. A shopper is forgotten after
-// [IdleLimit].
+// NewShoppers returns a [Shoppers] that keeps one shop's shoppers in db. A shopper is
+// forgotten after [IdleLimit] without use.
 func NewShoppers(db record.DB, shopID string) Shoppers { return &shoppers{db, shopID} }
 
 type shoppers struct {

@@ -23,25 +23,28 @@ var (
 	errAsking error = publicError("The call is waiting for the person's answer.")
 )
 
-// Confirm asks the person to agree to message, and returns nil only if they have.
+// Confirm asks the person to agree to message, and returns nil only if they have. Over
+// MCP this is an elicitation.
 //
 //	if err := tool.Confirm(ctx, "Pay $89.66 with the card ending in 4242?"); err != nil {
 //		return nil, err
 //	}
 //
-// Confirm does not wait. When the question is new it returns an error, which the
-// tool must return in turn, wrapped or not. The question then goes to the
-// person, and the call runs again from its start. This time Confirm gives their
-// answer: nil or [ErrDeclined]. So a tool asks before it changes anything, and
-// holds no lock or idempotency key while it does.
+// Confirm does not block. When the question is new it returns an error, which the tool
+// must return in turn, wrapped or not. The question then goes to the person, and the
+// call runs again from its start. This time Confirm returns their answer: nil or
+// [ErrDeclined]. So a tool must ask before it changes anything, and must hold no lock or
+// idempotency key while it does. If the tool succeeds instead of returning the error,
+// the person is not asked, and the Registry logs the mistake.
 //
-// An answer counts only for the same caller, tool, arguments, message and terms,
-// and for 15 minutes. If any of those differs when the call runs again, the person
-// is asked anew. terms are further facts that the answer depends on, such as an
-// id or a version. They are compared as JSON, and are not shown or sent.
+// An answer counts only for the same caller, tool, arguments, message and terms, and for
+// 15 minutes. If any of those differs when the call runs again, the person is asked
+// anew. terms are further facts that the answer depends on, such as an id or a version.
+// They are compared as JSON, and are not shown or sent. See [Secret] for how answers
+// pass between replicas.
 //
-// If the client cannot ask, the error is [ErrCannotAsk], and the tool decides
-// whether to go on. A call can ask eight questions.
+// If the client cannot ask, the error is [ErrCannotAsk], and the tool decides whether to
+// go on. A call can ask up to eight questions.
 func Confirm(ctx context.Context, message string, terms ...any) error {
 	_, err := Ask[struct{}](ctx, message, terms...)
 	return err
@@ -104,9 +107,9 @@ type Answer struct {
 
 type askerKey struct{}
 
-// WithAsker returns a context in which [Registry.Call] has ask put a tool's
-// questions to the person. It is for an app that is itself the client, as one
-// that calls a model's API is. The answer must be the person's, never the model's.
+// WithAsker returns a context in which [Registry.Call] passes a tool's questions to ask,
+// which puts them to the person. It is for an app that is itself the client, such as one
+// that calls a model's API. The answer must be the person's, never the model's.
 func WithAsker(ctx context.Context, ask func(context.Context, Question) Answer) context.Context {
 	return context.WithValue(ctx, askerKey{}, ask)
 }

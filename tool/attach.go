@@ -12,8 +12,8 @@ import (
 	"github.com/storetools/storetools/tool/internal/schema"
 )
 
-// An Attachment is a part of a result beside its document: an [Image], a [Link]
-// or more [Text].
+// An Attachment is content that follows a result's main JSON document or text. It is an
+// [Image], a [Link] or more [Text].
 type Attachment interface{ attachment() }
 
 // An Image is a picture in a result.
@@ -92,14 +92,14 @@ func SetMeta(ctx context.Context, key string, value any) {
 	})
 }
 
-// Ignored has the result say that an argument had no effect. path locates it, as
+// Ignored notes in the call's result that an argument had no effect. path locates it, as
 // in "filters.price", and why is a phrase such as "this store has no ratings".
 // The Registry does the same for the unknown keys that it passes over.
 //
 // A result that is a JSON object gains the key "ignored_arguments", with a list
 // such as ["filters.price: this store has no ratings"]. Any other result, and
 // that of a tool that is [Closed] or whose output schema forbids other keys, gains a
-// [Text] attachment. A failed call gains nothing.
+// [Text] attachment. A failed call gains nothing. Only the first ten are listed.
 func Ignored(ctx context.Context, path, why string) {
 	add(ctx, func(t *Tool, x *extras) {
 		if entry := path + ": " + cmp.Or(t.mention(why), "it had no effect"); !slices.Contains(x.ignored, entry) {

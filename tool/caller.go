@@ -11,9 +11,9 @@ import (
 type Caller struct {
 	// ID is the identity that the app gave the caller, or "" for a guest.
 	ID string
-	// Anonymous reports that ID stands only for a browser, as a guest's does over
-	// WebMCP. It can keep a cart, but nobody has signed in, and the caller can get
-	// another at will.
+	// Anonymous reports that ID identifies only a browser, as a guest's does over
+	// WebMCP. Such an ID can own a cart, but nobody has signed in, and the caller can
+	// get a new one at will.
 	Anonymous bool
 	// Scopes are the OAuth scopes that the caller has granted to the client.
 	Scopes []string

@@ -57,7 +57,7 @@
 // what is allowed. Slips with one clear meaning are put right instead:
 //
 //   - "2", 2.0 and "true" are taken for 2 and true.
-//   - A number sent for a string keeps its digits, as does one in an [ID], a
+//   - A number sent for a string keeps its digits, as does one in an [ID], an
 //     [encoding/json.Number] or an interface, where it is a json.Number.
 //   - An object or array that is sent inside a string is decoded, and a lone
 //     plain value is taken as an array of one.
@@ -85,7 +85,7 @@
 // to convert, having more than 24 characters or an exponent of three digits, counts
 // as 100 more values, or one for each character if that is more.
 //
-// # Beyond a document
+// # Attachments, progress and questions
 //
 // While it runs, a tool can add pictures and links to its result with [Attach],
 // add metadata with [SetMeta], report [Progress], and put a question to the person

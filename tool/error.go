@@ -30,8 +30,8 @@ var (
 //	Public() string
 //
 // which gives the message. Any other error may hold secrets, so it goes to the
-// Registry's logger and the model is told only that the call failed. To do both,
-// as for an outage, join a public error with its cause.
+// Registry's logger and the model is told only that the call failed. To show a
+// message and also log a cause, as for an outage, combine the two with [errors.Join].
 type Error struct {
 	// Message says what went wrong and what to do about it. The result of the
 	// call is {"error": Message}.

@@ -31,14 +31,14 @@ func Before[A any](fn func(ctx context.Context, args A) error) Option {
 // fails the call, though the tool's function has run. fn cannot use [Confirm] or
 // [Ask] unless the tool is [ReadOnly], as the answer would run that function again.
 //
-// R is the tool's own result type, in which case fn gets the very value that the
-// function returned. Or it is a struct with only the fields that fn reads, changes
-// or adds, into which the result is decoded as JSON. At every depth:
+// If R is the tool's own result type, fn gets the value that the function returned.
+// Otherwise R is a struct with only the fields that fn reads, changes or adds, and the
+// result is decoded into it as JSON. These rules then hold at every depth:
 //
 //   - A field that R lacks stays as it is.
 //   - A field that the result lacks is added, unless omitempty or omitzero leaves
 //     it out. If those leave out a field that fn has emptied, it is removed.
-//   - A list of objects is a slice of pointers, as in []*Product. That is how
+//   - A list of objects must be a slice of pointers, as in []*Product. That is how
 //     each item keeps its other fields when fn sorts or filters the list.
 func After[A, R any](fn func(ctx context.Context, args A, result *R) error) Option {
 	apply := func(ctx context.Context, decoded, v any) (any, error) {

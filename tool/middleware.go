@@ -6,17 +6,18 @@ import (
 	"slices"
 )
 
-// A Handler runs one call of a tool, with the outcomes of [Registry.Call].
+// A Handler runs one call of a tool. Its results are as for [Registry.Call].
 type Handler func(ctx context.Context, t *Tool, args json.RawMessage) (*Result, error)
 
-// A Middleware wraps every call of a tool that is on. It sees the arguments
-// as they were sent, which [Arguments] decodes. It may refuse a call by returning an error, which
-// is treated like one from the tool.
+// A Middleware wraps every call of a tool that is switched on. It sees the arguments as
+// they were sent, and can decode them with [Arguments]. It may refuse a call by returning
+// an error, which is treated like one from the tool.
 type Middleware func(next Handler) Handler
 
-// Use adds middleware. The first one added is the outermost. Each call of Use
-// builds the chain anew, so a Middleware should make any state that it keeps
-// before it is given next.
+// Use adds middleware. The first one added is the outermost.
+//
+// Each call of Use rebuilds the chain, and so calls every Middleware again. State that
+// must last, such as a counter, should therefore be created outside the Middleware function.
 func (r *Registry) Use(middleware ...Middleware) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -28,9 +29,9 @@ func (r *Registry) Use(middleware ...Middleware) {
 	r.handler.Store(&h)
 }
 
-// Arguments is for middleware. It decodes the arguments of a call as t will,
-// and returns them in an A, which is as for [Before]. For arguments that do not
-// fit the schema, the error is the [*Error] with which the call would fail.
+// Arguments lets middleware read the arguments of a call as t will get them: checked,
+// repaired and with their defaults. A is as for [Before]. If the arguments do not fit the
+// schema, the error is the [*Error] with which the call would fail.
 func Arguments[A any](t *Tool, args json.RawMessage) (A, error) {
 	var none A
 	if t.decode == nil {

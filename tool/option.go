@@ -34,8 +34,8 @@ const (
 	// WithOutputSchema publishes the schema of the tool's result type, which
 	// must be a struct or a pointer to one.
 	WithOutputSchema
-	// Closed says that the tool's documents follow a schema that allows no other
-	// keys, so [Ignored] adds none.
+	// Closed says that the tool's results follow a schema that allows no other keys.
+	// [Ignored] then adds its note as a text attachment, and not as a key.
 	Closed
 )
 
@@ -46,7 +46,7 @@ func Not(f Flag) Option {
 	return optionFunc(func(s *settings) { s.declared, s.on = s.declared|f, s.on&^f })
 }
 
-// Title gives the tool a name for people.
+// Title gives the tool a display name, which clients show to people.
 func Title(title string) Option {
 	return optionFunc(func(s *settings) { s.title = title })
 }

@@ -12,6 +12,9 @@ type progressKey struct{}
 // told. total is 0 if it is not known, and message may be empty. A report is
 // dropped unless done is greater than in the one before. Progress may be called
 // from any goroutine, until the tool returns.
+//
+// A call runs again from its start after each question, so report progress after
+// [Confirm] or [Ask], or the caller gets the same reports again.
 func Progress(ctx context.Context, done, total float64, message string) {
 	r := requestFrom(ctx)
 	report, _ := ctx.Value(progressKey{}).(func(done, total float64, message string))

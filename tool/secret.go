@@ -7,16 +7,20 @@ import (
 	"sync"
 )
 
-// Secret gives a tool the key that signs the state of its questions. Replicas
-// that share the key can finish each other's calls. key runs only when the tool
-// asks, and returns at least 32 random bytes. The shopper set keeps its key in
-// the store's records.
+// Secret gives a tool the key that signs [Question.State]. Replicas that share the key can
+// finish each other's calls. key is called only when the tool asks a question, and must
+// return at least 32 random bytes.
 //
-// A tool with no Secret uses the key of [Registry.SetSecret], or else that of the
-// first tool in its Registry that has one. Failing both, it uses a random key that
-// lasts as long as the process. An answer that reaches another process is then not
-// believed, and the person is asked again. The Registry logs a warning the first
-// time that it sends a question under that key.
+// A tool uses the first of these that exists:
+//
+//   - its own Secret
+//   - the key of [Registry.SetSecret]
+//   - the Secret of the first tool in its Registry that has one, as the shopper tools do
+//   - a random key that lasts as long as the process
+//
+// With the random key, an answer that reaches another process is rejected, and the person
+// is asked again. The Registry logs a warning the first time that it sends a question
+// under that key.
 func Secret(key func(context.Context) ([]byte, error)) Option {
 	return optionFunc(func(s *settings) { s.secret = key })
 }

@@ -8,13 +8,13 @@ import (
 	"slices"
 )
 
-// ErrSignIn is for a tool to wrap when it turns a guest away, and would serve
-// them once they had signed in:
+// ErrSignIn reports that a call needs a signed-in caller. A tool that serves guests only at
+// times wraps it when it refuses one:
 //
 //	return nil, &tool.Error{Message: "Sign in to use a cart.", Err: tool.ErrSignIn}
 //
-// A transport that knows where callers sign in answers with a challenge, which
-// makes the client start that. Otherwise the model reads it as any other failure.
+// A transport that has bearer tokens configured answers with status 401 and a challenge,
+// upon which the client starts sign-in. Otherwise the model reads it as any other failure.
 // For a tool that always needs sign-in, use [SignIn].
 var ErrSignIn error = publicError("You must sign in to use this tool.")
 
@@ -27,6 +27,9 @@ const codeRefused = -32000
 // A call is refused with a protocol error, before any check of [Require] runs.
 // Over HTTP a guest gets status 401, and a caller who lacks a scope gets 403. Each
 // comes with the challenge that tells the client which scopes to ask for.
+//
+// The scopes come from the caller's bearer token. A caller whom the app identifies in
+// another way has none, unless the app's middleware sets them with [WithCaller].
 func SignIn(scopes ...string) Option {
 	return optionFunc(func(s *settings) {
 		s.signIn, s.scopes = true, slices.Concat(s.scopes, scopes)

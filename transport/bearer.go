@@ -29,7 +29,8 @@ import (
 type Bearer struct {
 	// Verifier checks a token, and names its user in the UserID of the result.
 	// For a bad token it returns an error that wraps [auth.ErrInvalidToken]. Any
-	// other error is logged, and answered with status 500.
+	// other error is logged, and answered with status 500. It is required: [Handler]
+	// and [ServerHandler] panic if it is nil.
 	Verifier auth.TokenVerifier
 
 	// ResourceMetadataURL is where the app serves its

@@ -27,7 +27,7 @@
 //
 // The app authenticates. The transport puts the outcome in the context as a
 // [tool.Caller], with this request's headers and address. A caller with no ID
-// is a guest: tools that keep something for a shopper refuse to run. Package
+// is a guest, and tools that need to know the shopper refuse to run. Package
 // [github.com/storetools/storetools/transport/oauth] signs callers in with OAuth.
 //
 // # Errors

@@ -21,9 +21,8 @@ const (
 type MountOptions struct {
 	// Identify names the caller of a list, or of a call to a mounted tool. This
 	// request's headers and token are in req.GetExtra(), which is nil without
-	// HTTP. The context will not do for that: in a session, it holds the values of
-	// the first HTTP request. An error refuses the request, as for
-	// [Options.Identify].
+	// HTTP. Do not read them from the context, which in a session holds the values of
+	// the first HTTP request. An error refuses the request, as for [Options.Identify].
 	//
 	// By default the caller is the one that [ServerHandler] found, or else the
 	// UserID of the request's token. Failing that, outside an HTTP session, it is

@@ -76,7 +76,7 @@ func (c *Client) ServeHTTP(w http.ResponseWriter, r *http.Request) { c.profile.S
 // A [catalog.Error] means that the business did nothing. After any other error
 // the outcome is unknown. Call repeats a request only after a business has turned
 // it away for lack of an MCP handshake. The same arguments and key are always sent
-// as the same bytes.
+// as the same bytes. A response may have up to 4 MiB.
 func (c *Client) Call(ctx context.Context, domain, operation string, args json.RawMessage, key string) (json.RawMessage, error) {
 	endpoint, err := c.discover(ctx, domain, ucp.CapabilityOf(operation))
 	if err != nil {

@@ -10,10 +10,12 @@ const cartPrefix = "gid://shopify/Cart/"
 
 var cartIDPattern = regexp.MustCompile(`^[\w=.-]{1,200}(\?key=[\w=.-]{1,200})?$`)
 
-// CartCookie returns the value that a theme's "cart" cookie has for the cart with
-// this id, or "" if the id is malformed. Setting the cookie makes the theme use a
-// cart that an agent started. The other way needs no conversion: a store takes the
-// cookie's value wherever it takes a cart's id.
+// CartCookie returns the value that a theme's "cart" cookie has for the cart with this id,
+// or "" if the id is malformed. Setting the cookie makes the theme use a cart that an agent
+// started.
+//
+// There is no reverse function, because the store accepts the cookie's value wherever it
+// takes a cart's id.
 func CartCookie(cartID string) string {
 	return url.QueryEscape(strings.TrimPrefix(longCartID(cartID), cartPrefix))
 }

@@ -38,7 +38,8 @@ type Options struct {
 	// from several goroutines, so it should keep a token for as long as it lasts.
 	AdminTokenSource func(context.Context) (string, error)
 
-	// AdminToken takes their place for an older app whose token never expires.
+	// AdminToken takes the place of ClientID and ClientSecret for an older app whose
+	// token never expires.
 	AdminToken string
 
 	// Fields and VariantFields name the metafields that become [catalog.Product.Fields]
@@ -65,10 +66,10 @@ type Options struct {
 	// this tag, since nothing else says whom it is for.
 	PublicDiscountTag string
 
-	// Shop's empty fields are filled in from the domain. Set its URL or Paths if
-	// the shop's pages are your own: links then lead there, and not to
-	// Shopify's online store. The default ID is the domain, so set the ID if the
-	// domain may change.
+	// Shop describes the shop. Its empty fields are filled in from the domain. Set
+	// its URL or Paths if the shop's pages are your own: links then lead there, and
+	// not to Shopify's online store. The default ID is the domain, so set the ID if
+	// the domain may change.
 	Shop catalog.Shop
 
 	// CacheTTL is how long a catalog read is reused. Pages, policies and

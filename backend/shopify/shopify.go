@@ -6,15 +6,15 @@
 //	}
 //	tools, err := tool.NewRegistry(storefront.Tools(store, nil)...)
 //
-// Products, collections, pages, policies and carts come from the Storefront
-// API, which needs no token, priced and worded for the [catalog.Buyer] of each
-// request. With [Options.ClientID] and its secret, discounts and orders come from
-// the Admin API.
+// Products, collections, pages, policies and carts come from the Storefront API,
+// which needs no token. Prices and text follow the country and the language of the
+// request's [catalog.Buyer]. With [Options.ClientID] and its secret, discounts and
+// orders come from the Admin API. Shoppers always pay on Shopify's checkout.
 //
 // Shopify cannot remember which cart is whose, nor hold conversations, so those
 // start in memory and end with the process. To make them last, give
 // [storetools.Store.Keep] a database from backend/sqlstore. Replicas that share
-// one also take turns at changing a cart.
+// one also change each cart one at a time.
 //
 // This package has not been run against a live shop. It is tested on a fake, which
 // is held to Shopify's schemas and to recorded responses. The command
@@ -37,11 +37,11 @@ import (
 // "acme.myshopify.com", "https://Acme.com/", or the address of its admin. It
 // makes no request, so a wrong domain or token shows on first use.
 //
-// Requests use HTTPS. Only a domain like "http://127.0.0.1:8080", for a test
-// server on this machine, is reached without.
+// Requests use HTTPS. Plain HTTP is used only for a loopback address that is given
+// with that scheme, such as a test server's "http://127.0.0.1:8080".
 //
 // Warnings, such as that Shopify denied a field, go to the Logger of the store that
-// New returns, also when a copy of that store makes the call.
+// New returns, even if the call is made through a copy of that store.
 func New(domain string, opts *Options) (*storetools.Store, error) {
 	o := *cmp.Or(opts, &Options{})
 	home, err := parseDomain(domain)

@@ -14,13 +14,15 @@ const maxEvent = 1 << 20
 // Stripe send it payment_intent.succeeded, payment_intent.payment_failed,
 // payment_intent.canceled and refund.failed, in any API version.
 //
-// It settles a charge at once, so that the order of a buyer who confirms with their
-// bank and never comes back does not wait for the challenge to run out. It takes
-// only the charge's id from an event, and asks Stripe for the rest.
+// The handler settles the event's charge at once. Without it, the order of a buyer who
+// confirms with their bank and never returns to the shop is placed only when the
+// challenge expires. It takes only the charge's id from an event, and asks Stripe for
+// the rest.
 //
 // It answers 400 unless the signature is right and at most five minutes old, and
 // 500 if the charge could not be settled, upon which Stripe sends the event again.
 // Other events, and those of other shops on the account, get 200 and have no effect.
+// If secret is empty, it logs an error and answers 500 to every request.
 func (g *Gateway) Webhook(secret string) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		ctx, log := r.Context(), g.store.Log()

@@ -53,7 +53,7 @@ type Finder interface {
 // app and not to a shop, so one Book serves any number of merchants.
 type Book struct{ db record.DB }
 
-// NewBook keeps accounts in db.
+// NewBook returns a Book that keeps accounts in db.
 func NewBook(db record.DB) *Book { return &Book{db} }
 
 const codeNoShopper catalog.Code = "no_shopper"
@@ -69,8 +69,9 @@ func (b *Book) Account(ctx context.Context, shopper string) (*Account, error) {
 	return a, err
 }
 
-// Update runs fn on a shopper's account, which is empty the first time, and
-// stores the result with no other update in between. It may run fn more than once.
+// Update runs fn on a shopper's account, which is empty the first time, and stores the
+// result with no other update in between. It may run fn more than once. If fn returns an
+// error, nothing is stored. A guest, whose ID is empty, cannot have an account.
 func (b *Book) Update(ctx context.Context, shopper string, fn func(*Account) error) error {
 	if shopper == "" {
 		return catalog.Errorf(codeNoShopper, "A guest cannot have an account.")

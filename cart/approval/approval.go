@@ -7,9 +7,9 @@
 //	// On the page, for the signed-in shopper:
 //	a, err := approvals.Decide(ctx, shopperID, id, revisionShown, true)
 //
-// Every method takes the shopper, and to it another shopper's approval does not
-// exist. Cards pass through and are never stored. Package cart/paytest has an
-// [Issuer] for tests.
+// Every method takes a shopper's ID, and treats another shopper's approval as one
+// that does not exist. A card is handed to the caller and never stored. Package
+// cart/paytest has an [Issuer] for tests.
 package approval
 
 import (
@@ -27,11 +27,11 @@ type Approval struct {
 	Status  Status    `json:"status"`
 	Terms   Terms     `json:"terms"`
 	Created time.Time `json:"created"`
-	Expires time.Time `json:"expires"` // unless a card is issued by then
-	URL     string    `json:"-"`       // of the page on which the shopper decides
+	Expires time.Time `json:"expires"` // when it lapses, if no card has been issued by then
+	URL     string    `json:"-"`       // the page on which the shopper decides
 
-	// Revision grows whenever the terms change. A page hands the one that it
-	// showed to [Service.Decide].
+	// Revision increases whenever the terms change. A page passes the revision that
+	// it showed to [Service.Decide].
 	Revision   int      `json:"revision"`
 	CardIssued bool     `json:"cardIssued,omitempty"`
 	Outcome    *Outcome `json:"outcome,omitempty"`
@@ -60,14 +60,14 @@ type Terms struct {
 	Limit        int64         `json:"limit"` // the most that the card can be charged; zero means the total
 	Lines        []Line        `json:"lines,omitempty"`
 	Totals       []Total       `json:"totals,omitempty"`
-	InstrumentID string        `json:"instrument,omitempty"` // what pays for the card; empty means the preferred one
-	Intent       string        `json:"intent,omitempty"`
+	InstrumentID string        `json:"instrument,omitempty"` // the saved instrument that funds the card; empty means the preferred one
+	Intent       string        `json:"intent,omitempty"`     // why the agent wants to buy
 	Address      order.Address `json:"address,omitzero"`
 }
 
 // A Line is something to be bought.
 type Line struct {
-	ID       string `json:"id,omitempty"` // the business's own
+	ID       string `json:"id,omitempty"` // the business's id for the item
 	Title    string `json:"title"`
 	Quantity int    `json:"quantity"`
 	Price    int64  `json:"price"` // of one unit
@@ -98,7 +98,7 @@ func (t *Terms) Money(amount int64) catalog.Money {
 const (
 	CodeInvalid      catalog.Code = "invalid_approval" // the terms or the outcome cannot be used
 	CodeClosed       catalog.Code = "approval_closed"  // the approval can no longer change
-	CodeTermsChanged catalog.Code = "terms_changed"    // since the revision that was shown
+	CodeTermsChanged catalog.Code = "terms_changed"    // the terms are not those of the revision that was shown
 	CodeNoCard       catalog.Code = "no_card"          // there is no purchase to report
 	CodeNoShopper    catalog.Code = "no_shopper"       // a guest has no approvals
 )

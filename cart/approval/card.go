@@ -45,9 +45,12 @@ var (
 	errNotApproved = errors.New("approval: not approved")
 )
 
-// Claim returns an approval and, if it is approved, its card, which consumes
-// it. However many calls race, one gets the card and the others wait for that.
-// If the issuer fails, the approval stays approved for another try.
+// Claim returns an approval and, if its status is [Approved], issues its card and makes it
+// [Consumed]. In any other status the card is nil.
+//
+// Of several concurrent calls, one gets the card. The others wait for it, and then return
+// the approval with no card. If the issuer fails, the approval stays approved, and Claim
+// can be called again.
 func (s *Service) Claim(ctx context.Context, shopper, id string) (*Approval, *Card, error) {
 	for {
 		a, err := s.Approval(ctx, shopper, id)

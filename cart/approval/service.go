@@ -30,11 +30,11 @@ type Options struct {
 	Lifetime time.Duration
 }
 
-// A Service applies the rules of approvals. Replicas that share a database act
-// as one.
+// A Service applies the rules of approvals. Replicas that share a database see the same
+// approvals. Each is kept for 90 days after its last change.
 //
-// An unknown id is [catalog.ErrNotFound] in every method, and a broken rule is
-// a [catalog.Error].
+// In every method an unknown id is [catalog.ErrNotFound], and a broken rule is a
+// [catalog.Error] that says which.
 type Service struct {
 	db      record.DB
 	issuer  Issuer
@@ -42,8 +42,8 @@ type Service struct {
 	opts    Options
 }
 
-// NewService keeps approvals in db. The app serves each one's page at pageURL,
-// a slash and its id. opts may be nil.
+// NewService returns a Service that keeps approvals in db and gets cards from issuer. The
+// app serves the page of each approval at pageURL + "/" + its ID. opts may be nil.
 func NewService(db record.DB, issuer Issuer, pageURL string, opts *Options) *Service {
 	s := &Service{db: db, issuer: issuer, pageURL: strings.TrimSuffix(pageURL, "/"), opts: *cmp.Or(opts, &Options{})}
 	s.opts.Lifetime = cmp.Or(s.opts.Lifetime, time.Hour)
@@ -59,7 +59,11 @@ type stored struct {
 
 func key(shopper, id string) string { return record.Key("approval", shopper, strings.ToLower(id)) }
 
-// Create asks the shopper to approve terms.
+// Create stores a pending approval of terms, and returns it. Send the shopper to its URL.
+//
+// The terms need a currency, a merchant with a title and a web address, and a limit that
+// is above zero and no less than the total. Each line needs a title, a quantity of at
+// least 1 and a price that is not negative.
 func (s *Service) Create(ctx context.Context, shopper string, terms Terms) (*Approval, error) {
 	if shopper == "" {
 		return nil, catalog.Errorf(CodeNoShopper, "Only a signed-in shopper can have approvals.")
@@ -80,7 +84,8 @@ func (s *Service) Create(ctx context.Context, shopper string, terms Terms) (*App
 	return &a, nil
 }
 
-// Approval returns an approval as it is, and issues nothing.
+// Approval returns the approval with this id. Unlike [Service.Claim], it never issues a
+// card.
 func (s *Service) Approval(ctx context.Context, shopper, id string) (*Approval, error) {
 	a, err := s.load(ctx, s.db, shopper, id)
 	if err != nil {
@@ -89,8 +94,10 @@ func (s *Service) Approval(ctx context.Context, shopper, id string) (*Approval, 
 	return &a.Approval, nil
 }
 
-// Update runs fn on the terms of an open approval. If they change, it is pending
-// again, with a new lifetime. It may run fn more than once.
+// Update runs fn, possibly more than once, on the terms of a pending or approved
+// approval. If the terms change, the approval gets a new revision and a new lifetime, and
+// is pending again. Once [Service.Claim] has asked the issuer for a card, Update fails
+// with [CodeClosed].
 func (s *Service) Update(ctx context.Context, shopper, id string, fn func(*Terms)) (*Approval, error) {
 	check, err := s.checker(ctx, shopper)
 	if err != nil {
@@ -116,8 +123,9 @@ func (s *Service) Update(ctx context.Context, shopper, id string, fn func(*Terms
 	})
 }
 
-// Decide records the shopper's answer to the given revision of the terms. Call
-// it only for the signed-in shopper's own action on the page, never for an agent.
+// Decide records whether the shopper approves the given revision of the terms. Approving
+// any revision but the latest fails with [CodeTermsChanged]. Call it only for the
+// signed-in shopper's own action on the page, never for an agent.
 func (s *Service) Decide(ctx context.Context, shopper, id string, revision int, approve bool) (*Approval, error) {
 	answer := Declined
 	if approve {
@@ -135,8 +143,9 @@ func (s *Service) Decide(ctx context.Context, shopper, id string, revision int, 
 	})
 }
 
-// Cancel withdraws an approval. It does not revoke a card that has been issued,
-// and leaves a declined or expired approval as it is.
+// Cancel withdraws an approval. It does not revoke a card that has been issued, and it
+// leaves a declined or expired approval as it is. Once an outcome has been reported, it
+// fails with [CodeClosed].
 func (s *Service) Cancel(ctx context.Context, shopper, id string) (*Approval, error) {
 	return s.change(ctx, shopper, id, func(a *stored) error {
 		if a.Outcome != nil {
@@ -149,8 +158,9 @@ func (s *Service) Cancel(ctx context.Context, shopper, id string) (*Approval, er
 	})
 }
 
-// Complete records how the purchase went. It moves no money. An outcome needs
-// an issued card, and only a failure can be replaced by another outcome.
+// Complete records how the purchase went. It moves no money. It fails with [CodeNoCard]
+// unless a card has been issued. A reported failure can be replaced by another outcome,
+// and a success cannot.
 func (s *Service) Complete(ctx context.Context, shopper, id string, o Outcome) (*Approval, error) {
 	if o.OrderURL != "" && !isWebAddress(o.OrderURL) {
 		return nil, invalid("The order's URL must be like https://shop.example/orders/1.")

@@ -12,10 +12,10 @@
 //	}
 //	go store.Run(ctx)
 //
-// An event is queued together with the change that it tells of, and is kept until
-// a [Handler] has returned nil for it. So it arrives at least once, and a repeat
-// has the same ID. Events about one order arrive in order, except that one which
-// failed does not hold up the next.
+// An event is queued in the same transaction as the change that it reports, and is
+// kept until a [Handler] has returned nil for it. So it is delivered at least once,
+// and a repeat has the same ID. The events of one order are delivered in sequence,
+// except that an event which is waiting for a retry does not hold up the next.
 //
 // These events hold buyers' addresses, and are for the app alone. No tool can
 // subscribe to them.
@@ -31,14 +31,14 @@ import (
 // does not know.
 type Type string
 
-// The kinds of event. The data of those about an order is an order.Change.
+// The kinds of event. The Data of an event about an order decodes into an order.Change.
 const (
 	OrderPlaced   Type = "order.placed"
 	OrderCanceled Type = "order.canceled"
 	OrderRefunded Type = "order.refunded" // in whole or in part
 
 	// RequestFiled is a customer's request after a sale, such as for a return. Its
-	// data is a conversation.FiledRequest.
+	// Data decodes into a conversation.FiledRequest.
 	RequestFiled Type = "request.filed"
 )
 
@@ -54,7 +54,8 @@ type Event struct {
 // Decode stores the event's data in the value that v points to.
 func (e Event) Decode(v any) error { return json.Unmarshal(e.Data, v) }
 
-// A Handler acts on an event, within the 30 seconds that its context allows. Up to
-// four calls run at a time. After an error or a panic, which is logged, the event
-// comes again: first within seconds, and in the end every hour.
+// A Handler acts on an event. Its context ends after 30 seconds, and up to four calls
+// run at a time in each process. If it returns an error or panics, that is logged and
+// the event is retried: after a second at first, then less and less often, and in the end
+// every hour.
 type Handler func(ctx context.Context, e Event) error

@@ -13,8 +13,8 @@ import (
 
 var box = outbox.Box{Name: "event"}
 
-// A Queue holds one shop's events until they are delivered. Store.Events returns
-// a store's. A nil Queue takes events and keeps none.
+// A Queue holds one shop's events until they are delivered. A store makes and runs its
+// own, so an app needs only to set Store.OnEvent. A nil Queue discards every event.
 type Queue struct {
 	db     record.DB
 	shopID string
@@ -29,8 +29,9 @@ func NewQueue(db record.DB, shopID string, logger *slog.Logger) *Queue {
 func (q *Queue) receiver() string      { return "app:" + q.shopID }
 func (q *Queue) worker() outbox.Worker { return outbox.Worker{DB: q.db, Job: "events", Shop: q.shopID} }
 
-// Add queues an event as part of the update that makes the change. The subject is
-// what it is about, such as an order's number. Data is encoded as JSON.
+// Add queues an event as part of the transaction that makes the change. The subject is
+// what the event is about, such as an order's number, and events with the same subject
+// are delivered in sequence. data is encoded as JSON.
 func (q *Queue) Add(tx record.Tx, typ Type, subject string, data any) error {
 	if q == nil {
 		return nil
@@ -50,8 +51,9 @@ func (q *Queue) Remind(ctx context.Context) {
 	}
 }
 
-// Deliver passes the queue's events to h until ctx ends, and then gives calls under
-// way two seconds to finish. Store.Run calls it. Any number of processes can.
+// Deliver passes the queue's events to h until ctx ends, and then gives the calls in
+// progress two seconds to finish. Store.Run calls it. Any number of processes may deliver
+// one queue at once.
 func (q *Queue) Deliver(ctx context.Context, h Handler) {
 	if q == nil {
 		return

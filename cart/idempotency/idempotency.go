@@ -43,8 +43,8 @@ const (
 
 // The codes of this package's errors.
 const (
-	CodeConflict catalog.Code = "idempotency_conflict"
-	CodeNotKept  catalog.Code = "result_not_kept"
+	CodeConflict catalog.Code = "idempotency_conflict" // the code of [ErrConflict]
+	CodeNotKept  catalog.Code = "result_not_kept"      // the write took effect, and its result was too large to store
 )
 
 // ErrConflict is the error for a key that was first used with other arguments.
@@ -62,8 +62,8 @@ type Book struct {
 	logger *slog.Logger
 }
 
-// NewBook keeps the book in db. If db is nil it returns nil, which is a Book that
-// remembers nothing.
+// NewBook returns a Book that keeps its records in db. If db is nil it returns nil. A nil
+// Book remembers nothing, so every write runs.
 func NewBook(db record.DB, shopID string) *Book {
 	if db == nil {
 		return nil
@@ -71,8 +71,8 @@ func NewBook(db record.DB, shopID string) *Book {
 	return &Book{db: db, shopID: shopID}
 }
 
-// WithLogger returns a copy of the book that tells l, and not [slog.Default], of
-// a write that it failed to record.
+// WithLogger returns a copy of b that logs to l, in place of [slog.Default], when it fails
+// to record a write.
 func (b *Book) WithLogger(l *slog.Logger) *Book {
 	if b == nil {
 		return nil
@@ -82,9 +82,14 @@ func (b *Book) WithLogger(l *slog.Logger) *Book {
 
 // A Call identifies a write.
 type Call struct {
-	Scope []string // whose key it is and what for: the caller and the operation
-	Key   string   // if empty, the write simply runs
-	Args  any      // compared by their JSON; only a digest, salted with Key, is stored
+	// Scope names the caller and the operation. The same Key in another scope is
+	// another call.
+	Scope []string
+	// Key is the caller's idempotency key. If it is empty, the write always runs.
+	Key string
+	// Args are the call's arguments, which are compared as JSON. Only a digest of
+	// them, salted with Key, is stored.
+	Args any
 }
 
 // An Outcome is what a write did, and so what a repeat of it should do.
@@ -96,8 +101,8 @@ const (
 	Unchanged Outcome = iota
 	// Done is a write that took effect. A repeat gets its result.
 	Done
-	// Unknown is a write that may take effect yet. A repeat runs it again, with
-	// the same token.
+	// Unknown is a write that may or may not have taken effect. A repeat runs it
+	// again, with the same token.
 	Unknown
 )
 
@@ -112,15 +117,22 @@ type entry struct {
 
 func (e *entry) done() bool { return e.Result != nil || e.Large }
 
-// Do runs write, unless the same call has been made before. Its result must
-// survive a round trip through JSON. An error with [Done] counts as [Unknown].
-// A result of more than 256 KiB is not kept, and a repeat then gets an error with
-// the code [CodeNotKept]. A repeat with other arguments gets [ErrConflict].
+// Do runs write and returns its result, unless b has a call with the same scope and key.
+// What happens to such a repeat depends on the earlier call:
 //
-// The token is a UUID that stays the same until the outcome is known, also
-// after a crash: pass it as the idempotency key of any outside service. Once
-// begun, a write that has a key runs on for up to a minute even if ctx ends, so
-// that a caller who gave up can come back for the result.
+//   - If its arguments differ, the error is [ErrConflict].
+//   - If it is still running, Do waits for it.
+//   - If its outcome was [Done], Do returns its result again. T must therefore survive
+//     a round trip through JSON. A result of more than 256 KiB is not stored, and the
+//     repeat then gets an error with the code [CodeNotKept].
+//   - If its outcome was [Unknown], or Done with an error, or its process died, write
+//     runs again.
+//
+// The token is a UUID that stays the same until the outcome is known, even after a crash.
+// Pass it as the idempotency key of any outside service.
+//
+// A write that has a key is not canceled when ctx ends. It gets up to a minute, so that a
+// caller who gave up can come back for the result.
 func Do[T any](ctx context.Context, b *Book, c Call, write func(ctx context.Context, token string) (T, Outcome, error)) (T, error) {
 	var result T
 	if b == nil || c.Key == "" {

@@ -30,14 +30,15 @@ const (
 	keepCharges   = 30 * 24 * time.Hour
 )
 
-// A Gateway is a [checkout.Gateway], [checkout.Challenger] and [checkout.Refunder]
-// for tests and demos. It moves no money, and does what the instrument's token
-// says. It approves a saved instrument that has none. Its first charge logs a
-// warning, and its payments' ids start with "test_".
+// A Gateway is a [checkout.Gateway], [checkout.Challenger] and [checkout.Refunder] for
+// tests and demos. It moves no money. The instrument's token, such as [Approve] or
+// [Decline], decides the outcome of a charge, and a saved instrument with no token is
+// approved. The ids of its payments start with "test_". Its first charge logs a warning
+// that it is a test gateway.
 type Gateway struct {
-	// ChallengeURL is the page that stands in for the buyer's bank. It is given
-	// ?charge= with the id to pass to Confirmation and Confirm. A relative address is
-	// resolved against the shop's checkout page. Empty means "/bank".
+	// ChallengeURL is the page that stands in for the buyer's bank. Its query
+	// parameter "charge" is set to the id to pass to Confirmation and Confirm. A
+	// relative address is resolved against the shop's checkout page. Empty means "/bank".
 	ChallengeURL string
 
 	// Logger receives the warning. Nil means [slog.Default].
@@ -51,7 +52,7 @@ type Gateway struct {
 // that replicas and restarts see the same ones, as they would at a provider.
 func NewGateway(db record.DB) *Gateway { return &Gateway{db: db} }
 
-// Instrument returns an instrument for a [Gateway].
+// Instrument returns an instrument with this token, for a [Gateway] to charge.
 func Instrument(token string) checkout.Instrument {
 	return checkout.Instrument{ID: "test", HandlerID: "test", Type: "card", Credential: map[string]any{"type": "token", "token": token}}
 }
@@ -170,7 +171,7 @@ func (g *Gateway) challenge(id, returnURL string) error {
 	return &checkout.Challenge{URL: page.String()}
 }
 
-// A Confirmation is what a bank's page knows of a charge that it challenged.
+// A Confirmation describes a challenged charge, for the page that stands in for the bank.
 type Confirmation struct {
 	Amount    catalog.Money
 	ReturnURL string // where to send the buyer afterwards

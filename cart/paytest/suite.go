@@ -28,8 +28,9 @@ type Provider struct {
 	Challenges checkout.Challenger // if nil, Check is not tested
 	Refunds    checkout.Refunder   // if nil, refunds are not tested
 
-	// Each returns an instrument for one charge, which the provider approves,
-	// declines or challenges. If Challenge is nil, challenges are not tested.
+	// Approve, Decline and Challenge each return an instrument for one charge, which
+	// the provider approves, declines or challenges. Gateway, Approve and Decline are
+	// required. If Challenge is nil, challenges are not tested.
 	Approve, Decline, Challenge func() checkout.Instrument
 
 	// Confirm passes or fails a challenge, as the buyer would. If it is nil, only

@@ -61,17 +61,18 @@ func Load(path, currency string) ([]*catalog.Product, error) {
 // A CSV may have been saved by a spreadsheet: with semicolons or tabs, decimal
 // commas, blank rows, or lines above the header.
 //
-// Products that are unpublished, hidden, drafts or archived are left out
-// unchecked. The others keep the ids that the file gives them. A Shopify CSV has
-// none, so they come from [catalog.StableID] of the handle and the option values,
-// and outlast changes to the rest of the file.
+// Products that are unpublished, hidden, drafts or archived are left out, and their
+// values are not checked. The others keep the ids that the file gives them. A Shopify
+// CSV has no ids, so [catalog.StableID] derives them from the handle and the option
+// values. They stay the same when the rest of the file changes.
 //
 // Prices are those that hold when Read is called, and a time with no zone is in
 // UTC. A [Source] also starts and ends sales as their dates come.
 //
 // Read refuses:
 //
-//   - a file of another kind, with no products, or over 512 MiB
+//   - a file of another kind, or with no products
+//   - a file with more than 512 MiB, 5 million rows, or 2,048 variants of one product
 //   - text that is neither UTF-8 nor UTF-16 with a byte order mark
 //   - a price in another currency
 //   - a number such as 1.234, if the file's other numbers do not show whether the

@@ -16,6 +16,7 @@ type RowError struct {
 	Problem string
 }
 
+// Error gives the line, the column and the problem.
 func (e *RowError) Error() string {
 	if e.Column == "" {
 		return fmt.Sprintf("line %d: %s", e.Line, e.Problem)

@@ -31,7 +31,7 @@ type Source struct {
 	Location string
 	// Currency is the ISO 4217 code of the file's prices.
 	Currency string
-	// TimeZone is that of the file's times that name none. Nil means UTC.
+	// TimeZone applies to the file's dates and times that name no zone. Nil means UTC.
 	TimeZone *time.Location
 	// Client fetches a URL. Nil means [http.DefaultClient].
 	Client *http.Client
@@ -56,9 +56,9 @@ type Source struct {
 // not download a file whose ETag the server confirms.
 //
 // A failure leaves the Source as it was. Sales still start and end while the file
-// cannot be had: once [Source.NextChange] has come, Load gives a download ten
-// seconds at most, and on failure returns the last good file at its new prices.
-// The call after that reports the failure.
+// cannot be loaded. Once the time of [Source.NextChange] has passed, Load limits the
+// download to ten seconds. If the load fails, it returns the products of the last good
+// file at their new prices, with no error. The call after that reports the failure.
 //
 // Errors name only the host of a URL, since the rest often holds a secret.
 func (s *Source) Load(ctx context.Context) ([]*catalog.Product, error) {

@@ -92,16 +92,17 @@ func (x *Index) Remove(productID string) {
 // MatchPhoto returns the ids of up to limit products that a file shows, the
 // best first.
 //
-// The file is a JPEG, PNG or WebP of at most 20 MiB, 25 megapixels and 20,000
-// pixels a side. It may take 320 MiB to decode, and a JPEG may have 32 scans.
-// Any other file gets an error with [catalog.CodeInvalidImage].
+// The file must be a JPEG, PNG or WebP of at most 20 MiB, 25 megapixels and 20,000
+// pixels a side. It must need at most 320 MiB of memory to decode, and a JPEG must
+// have at most 32 scans. Any other file gets an error with [catalog.CodeInvalidImage].
 //
-// Pictures take turns, so that the process decodes 160 MiB of them at a time, or
-// one larger picture alone. When 128 searches or 128 MiB of files are in
-// progress, a further search gets an error with [catalog.CodeThrottled].
+// The process uses up to 160 MiB for decoding, and further pictures wait. A picture
+// that needs more than that is decoded alone. When 128 searches or 128 MiB of files
+// are in progress, a further search gets an error with [catalog.CodeThrottled].
 //
-// When ctx ends, waiting stops at once, and decoding at its next read of the
-// file. A decoder that has read everything finishes its last pass over the pixels.
+// When ctx ends, a search that is waiting returns at once, and one that is decoding
+// returns at its next read of the file. A decoder that has read the whole file
+// finishes its last pass over the pixels first.
 func (x *Index) MatchPhoto(ctx context.Context, file []byte, limit int) ([]string, error) {
 	held := int64(min(max(len(file), minQueued), maxBytes))
 	if !queued.TryAcquire(held) {

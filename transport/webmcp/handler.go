@@ -48,13 +48,13 @@ type Options struct {
 	Hosts []string
 }
 
-// Handler returns the handler of the page script and of the requests that it
-// makes. Register it for a whole directory, of any name, on the origin of the
+// Handler returns the handler that serves the page script and the requests that it makes.
+// Register it for a whole subtree of any name, such as "/webmcp/", on the same origin as the
 // pages.
 //
-// It refuses cross-origin requests, and has the same limits on size and time as
-// the MCP handler. A tool's context holds the values of the HTTP request's context, and is
-// canceled when the agent cancels the call.
+// It refuses cross-origin requests, and has the same limits on size and time as the MCP
+// handler. A tool's context holds the values of the HTTP request's context, and is canceled
+// when the agent cancels the call.
 func Handler(tools *tool.Registry, opts *Options) http.Handler {
 	opts = cmp.Or(opts, &Options{})
 	h := &handler{
