@@ -66,7 +66,7 @@ type Destination struct {
 	order.Address
 }
 
-// A Checkout is a purchase in the making.
+// A Checkout is a purchase, with its current prices and what it still needs.
 type Checkout struct {
 	ID      string `json:"id"` // a secret, since it gives access
 	Status  Status `json:"status"`
@@ -78,8 +78,8 @@ type Checkout struct {
 	Discounts []Discount       `json:"discounts,omitempty"`
 	Totals    order.Totals     `json:"totals"`
 
-	// Quote stands for the lines, the address, the amounts and the rejected codes
-	// as they are here. See [Payment].
+	// Quote is a digest of the lines, the address, the amounts and the rejected
+	// codes. Pass it in a [Payment] to pay only while they stay the same.
 	Quote string `json:"quote"`
 
 	Messages []Message `json:"-"`
@@ -99,7 +99,7 @@ type Checkout struct {
 	foreign bool  // it is priced in a currency that the buyer chose over the store's own
 }
 
-// A Line is an entry at today's price.
+// A Line is one of a checkout's entries, with its price and discounts.
 type Line struct {
 	ID string `json:"id"`
 	order.Line

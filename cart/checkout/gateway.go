@@ -46,7 +46,7 @@ type Refunder interface {
 	Refund(ctx context.Context, c Credit) (refundID string, err error)
 }
 
-// A Credit asks for money to go back to a buyer.
+// A Credit is a request to a [Refunder] to return all or part of a payment.
 type Credit struct {
 	ID        string // a UUID, for the provider's idempotency key or reference
 	PaymentID string // as the gateway returned it for the charge
@@ -65,7 +65,7 @@ type Handler struct {
 	Test    bool           // the gateway moves no real money, which agents are then told
 }
 
-// A Charge asks for money.
+// A Charge is a request to a [Gateway] to take a payment.
 type Charge struct {
 	ID         string // a UUID, for the provider's idempotency key or reference
 	Amount     catalog.Money
@@ -131,8 +131,8 @@ func (*Challenge) Error() string { return "checkout: the payment needs the buyer
 type Payment struct {
 	Instrument Instrument
 
-	// Quote is that of the checkout which the buyer agreed to. If it has changed
-	// since, nothing is charged. An agent leaves it empty; see [Service.ForAgent].
+	// Quote is the Quote of the checkout that the buyer agreed to. If that has
+	// changed, nothing is charged. An agent leaves it empty; see [Service.ForAgent].
 	Quote string
 
 	// Shopper is who the order belongs to, if the checkout is a guest's.

@@ -16,7 +16,7 @@ type Message struct {
 	Index int   // which of the lines, destinations or codes; -1 for none
 	Field Field // of the buyer or the destination, if it is about one
 
-	// The codes say when these are set.
+	// The comment on each code says which of these it sets.
 	Value  string
 	Amount catalog.Money
 	Limit  int
@@ -65,7 +65,7 @@ const (
 // A Part is a part of a checkout. The empty one is the whole.
 type Part string
 
-// The parts.
+// The parts that a [Message] can be about.
 const (
 	PartLine        Part = "line"
 	PartEmail       Part = "email"
@@ -80,7 +80,7 @@ const (
 // A Field is a field of the buyer or of a destination.
 type Field string
 
-// The fields.
+// The fields that a [Message] can be about.
 const (
 	FieldEmail      Field = "email"
 	FieldFirstName  Field = "first_name"

@@ -72,7 +72,7 @@ func planRefund(o *order.Order, l ledger, r RefundRequest, cancel bool) (order.R
 			return refund, catalog.Errorf(catalog.CodeInvalid, "A refund needs a line from 0 to %d, and a quantity above zero.", len(o.Lines)-1)
 		}
 		if line.Quantity > left.units[i] {
-			return refund, catalog.Errorf(CodeNotRefundable, "Only %d of %s can still be refunded.", left.units[i], o.Lines[i].Title)
+			return refund, catalog.Errorf(CodeNotRefundable, "The request is for %d of %s, and the order has %d left to refund.", line.Quantity, o.Lines[i].Title, left.units[i])
 		}
 		// The difference of two roundings, so that a line's refunds add up exactly.
 		worth := func() int64 { return scale(paid[i], int64(left.units[i]), int64(o.Lines[i].Quantity)) }

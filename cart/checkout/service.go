@@ -17,7 +17,8 @@ import (
 // A Service applies the checkout rules for one shop. It holds no state of its
 // own, and Store.CheckoutService makes one from a store's fields.
 //
-// An id that is unknown is [catalog.ErrNotFound] to every method.
+// Every method that takes a checkout's id returns [catalog.ErrNotFound] for an
+// unknown one.
 type Service struct {
 	Records   record.DB
 	Shop      *catalog.Shop
@@ -53,19 +54,22 @@ func (s *Service) inventory() stock.Inventory {
 	return s.Stock
 }
 
-// ForAgent returns the service for the agent of a shopper, or of a guest if
-// shopper is empty. To it, the checkouts of other shoppers do not exist. It
-// remembers each checkout as Create, FromCart, Checkout or Update last returned
-// it, and charges for no other lines, amounts, address or contact.
+// ForAgent returns a copy of the service for the agent of a shopper, or of a guest
+// if shopper is empty. The copy differs in two ways:
+//
+//   - Another signed-in shopper's checkout is [catalog.ErrNotFound].
+//   - It records each checkout that Create, FromCart, Checkout or Update returns as
+//     seen by the agent. Complete charges nothing if the lines, the amounts, the
+//     address or the contact have changed since then.
 func (s *Service) ForAgent(shopper string) *Service {
 	agent := *s
 	agent.agent, agent.shopper = true, shopper
 	return &agent
 }
 
-// Create starts a checkout. Its entries follow the rules of carts: one that
-// breaks a rule is a [*cart.Refusal], and too little stock gives what there is,
-// with a warning. With nothing to buy, or a DestinationID that names no
+// Create starts a checkout. Its entries follow the rules of carts. If one breaks a
+// rule, the error is a [*cart.Refusal]. If there is too little stock, the quantity
+// is lowered, with a warning. If there is nothing to buy, or DestinationID names no
 // destination, the error is a [catalog.Error].
 func (s *Service) Create(ctx context.Context, d Details) (*Checkout, error) {
 	if err := quota.Admit(ctx, s.Records, quota.Start); err != nil {
@@ -75,7 +79,7 @@ func (s *Service) Create(ctx context.Context, d Details) (*Checkout, error) {
 }
 
 // Checkout returns a checkout at today's prices. If its payment has no outcome
-// yet, it asks the gateway first. It never ends a challenge before its time.
+// yet, it asks the gateway first. Reading a checkout leaves its challenge open.
 func (s *Service) Checkout(ctx context.Context, id string) (*Checkout, error) {
 	return retry(ctx, func() (*Checkout, error) {
 		st, err := s.current(ctx, id)
@@ -91,8 +95,8 @@ func (s *Service) Checkout(ctx context.Context, id string) (*Checkout, error) {
 	})
 }
 
-// Peek is [Service.Checkout] for a tool that does not show the result to its
-// agent, so the checkout does not count as seen.
+// Peek is like [Service.Checkout], but does not record the checkout as seen. It is
+// for a tool that does not show the result to its agent; see [Service.ForAgent].
 func (s *Service) Peek(ctx context.Context, id string) (*Checkout, error) {
 	st, err := s.current(ctx, id)
 	if err != nil {

@@ -44,11 +44,12 @@ type Options struct {
 
 	// ProfileOf, if set, returns the URL of the profile that the app knows the
 	// caller to have, as from their credentials, or "" if it knows none. A caller
-	// with a profile can name no other, and one without can name none of Agents.
+	// with a known profile must name that one. Any other caller is refused if it
+	// names one of Agents.
 	ProfileOf func(ctx context.Context) (url string, err error)
 
-	// Logger is told when the source fails to pick a store for a request of the
-	// profile. Nil means [slog.Default]. All else goes to the store's logger.
+	// Logger receives the error if no store can be picked for a request to the
+	// [Profile]. Nil means [slog.Default]. Other errors go to the store's logger.
 	Logger *slog.Logger
 
 	// AllowLoopback lets an agent's profile be on this machine, also over plain
