@@ -42,7 +42,7 @@ func main() {
 func mount(ctx context.Context, mux *http.ServeMux, pool *sql.DB, stripe *stripepay.Options) error {
 	feed := &catalogfile.Source{Location: os.Getenv("FEED"), Currency: "USD"}
 	load := func(ctx context.Context, _ string) ([]*catalog.Product, error) { return feed.Load(ctx) }
-	data := memory.Data{Shop: catalog.Shop{ID: "shop", Name: "My store", URL: os.Getenv("SHOP_URL")}}
+	data := memory.Data{Shop: catalog.Shop{ID: "shop", Name: "My store", URL: strings.TrimSuffix(os.Getenv("SHOP_URL"), "/")}, Currency: feed.Currency}
 	store, feedErr := memory.Mirror(ctx, data, memory.Source{Load: load, Every: 5 * time.Minute, Next: feed.NextChange})
 	bearer, issuerErr := oauth.Protect(ctx, mux, oauth.Config{Issuer: os.Getenv("ISSUER"), URL: data.Shop.URL + "/mcp"})
 	db, dbErr := sqlstore.New(ctx, pool, nil)

@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -27,17 +26,11 @@ import (
 	"github.com/storetools/storetools/internal/ucp/ucptest"
 )
 
-func serve(t *testing.T, h http.Handler) string {
-	server := httptest.NewServer(h)
-	t.Cleanup(server.Close)
-	return server.URL
-}
-
 // startIssuer returns an issuer's address, and a function that makes its tokens.
 func startIssuer(t *testing.T) (url string, token func(audience string) string) {
 	key := testutil.Must(rsa.GenerateKey(rand.Reader, 2048))(t)
 	mux := http.NewServeMux()
-	url = serve(t, mux)
+	url = testutil.Serve(t, mux)
 	mux.Handle("/keys", &oidctest.Server{PublicKeys: []oidctest.PublicKey{{PublicKey: key.Public(), KeyID: "k", Algorithm: oidc.RS256}}})
 	mux.HandleFunc("/.well-known/oauth-authorization-server", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
@@ -61,13 +54,13 @@ func TestFromSearchToAConfirmedPayment(t *testing.T) {
 	ctx, dir, mux := t.Context(), t.TempDir(), http.NewServeMux()
 	feed := "id,title,link,price,availability\n7,Blue Mug,https://shop.example/blue,12.00 USD,in stock\n8,Red Mug,https://shop.example/red,30.00 USD,in stock\n"
 	testutil.Check(t, os.WriteFile(filepath.Join(dir, "feed.csv"), []byte(feed), 0o600))
-	home := serve(t, mux)
+	home := testutil.Serve(t, mux)
 	issuer, token := startIssuer(t)
-	for name, value := range map[string]string{"FEED": filepath.Join(dir, "feed.csv"), "SHOP_URL": home, "ISSUER": issuer, "STRIPE_SECRET_KEY": "sk_test_1"} {
+	for name, value := range map[string]string{"FEED": filepath.Join(dir, "feed.csv"), "SHOP_URL": home + "/", "ISSUER": issuer, "STRIPE_SECRET_KEY": "sk_test_1"} {
 		t.Setenv(name, value)
 	}
 	amounts := make(chan string, 10)
-	provider := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	provider := testutil.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if amount := r.FormValue("amount"); amount != "" {
 			amounts <- amount
 		}

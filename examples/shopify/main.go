@@ -4,6 +4,9 @@
 //
 // No token is needed. If there is one in SHOPIFY_PRIVATE_TOKEN or
 // SHOPIFY_PUBLIC_TOKEN, it is used.
+//
+// All callers share one cart, so it is for trying the tools on your own machine. To
+// put a shop in a chat for the public, see docs/connector.md.
 package main
 
 import (

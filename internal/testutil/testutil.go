@@ -1,7 +1,9 @@
-// Package testutil holds the assertions that tests share.
+// Package testutil holds the assertions and helpers that tests share.
 package testutil
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -45,4 +47,11 @@ func Contains(t testing.TB, text string, parts ...string) {
 			t.Errorf("%q is missing from %s", part, text)
 		}
 	}
+}
+
+// Serve serves h on a loopback address until the test ends, and returns its URL.
+func Serve(t testing.TB, h http.Handler) string {
+	server := httptest.NewServer(h)
+	t.Cleanup(server.Close)
+	return server.URL
 }

@@ -28,7 +28,7 @@ func Registry(t testing.TB, tools ...*tool.Tool) *tool.Registry {
 //
 // args is JSON in a string, a []byte or a [json.RawMessage], or else a value to
 // encode. The call is made with the test's context, by a caller whose ID is
-// "test", unless opts say otherwise.
+// "test" and who has no scopes, unless opts say otherwise.
 func Call[R any](t testing.TB, r *tool.Registry, name string, args any, opts ...Option) R {
 	t.Helper()
 	res, err := call(t, r, name, args, opts)
@@ -47,12 +47,15 @@ func Call[R any](t testing.TB, r *tool.Registry, name string, args any, opts ...
 	return out
 }
 
-// Fail is like [Call] for a call that should fail, and returns the text that
-// the model would read. Success, a protocol error or an internal error ends
-// the test.
+// Fail is like [Call] for a call that should fail, and returns the text that the model
+// would read. If [tool.SignIn] refuses the caller, Fail returns the message of that
+// refusal. Success, any other protocol error or an internal error ends the test.
 func Fail(t testing.TB, r *tool.Registry, name string, args any, opts ...Option) string {
 	t.Helper()
 	res, err := call(t, r, name, args, opts)
+	if e, ok := errors.AsType[*tool.Error](err); ok && (errors.Is(e, tool.ErrSignIn) || len(e.Scopes) > 0) {
+		return e.Message
+	}
 	switch {
 	case err != nil:
 		t.Fatalf("%s: %v", name, err)
@@ -64,7 +67,8 @@ func Fail(t testing.TB, r *tool.Registry, name string, args any, opts ...Option)
 	return res.Text
 }
 
-// An Option changes the context of a call.
+// An Option changes the context of a call. Any such function is one, so a test can
+// watch a call's progress with one that calls [tool.WithProgress].
 type Option func(context.Context) context.Context
 
 // As makes the call as c. The zero Caller is a guest.

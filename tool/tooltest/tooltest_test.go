@@ -10,6 +10,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/storetools/storetools/internal/testutil"
 	"github.com/storetools/storetools/tool"
 	"github.com/storetools/storetools/tool/tooltest"
 )
@@ -64,6 +65,15 @@ func TestCall(t *testing.T) {
 	wantFailure(t, "did not fail", func(t testing.TB) { tooltest.Fail(t, r, "greet", greeting{"hi"}) })
 	wantFailure(t, "no connection", func(t testing.TB) { tooltest.Fail(t, r, "greet", greeting{"crash"}) })
 	wantFailure(t, "no description", func(t testing.TB) { tooltest.Registry(t, greet("")) })
+}
+
+func TestFailTakesOnlyTheProtocolErrorsOfSignIn(t *testing.T) {
+	busy := tool.New("busy", "Refuses.", func(context.Context, struct{}) (tool.Text, error) {
+		return "", &tool.Error{Code: -32000, Message: "Busy."}
+	}, tool.SignIn())
+	r := tooltest.Registry(t, busy)
+	testutil.Contains(t, tooltest.Fail(t, r, "busy", nil, tooltest.As(tool.Caller{})), "must sign in")
+	wantFailure(t, "Busy.", func(t testing.TB) { tooltest.Fail(t, r, "busy", nil) })
 }
 
 func TestSnapshot(t *testing.T) {
