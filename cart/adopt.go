@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 	"time"
+
+	"github.com/storetools/storetools/internal/wait"
 )
 
 // adoptTime bounds one [Session.Adopt], and so how long a crash in it holds up the next.
@@ -86,10 +88,8 @@ func (s *Session) reserve(ctx context.Context) (release func(context.Context) er
 				return s.Service.Shoppers.UpdateShopper(ctx, s.Shopper, func(state *Shopper) { state.MovingUntil = 0 })
 			}, err
 		}
-		select {
-		case <-time.After(25 * time.Millisecond):
-		case <-ctx.Done():
-			return nil, ctx.Err()
+		if err := wait.For(ctx, 25*time.Millisecond); err != nil {
+			return nil, err
 		}
 	}
 }

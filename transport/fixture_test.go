@@ -8,7 +8,6 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
-	"net/http/httptest"
 	"slices"
 	"sync"
 	"testing"
@@ -17,6 +16,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/storetools/storetools/internal/testutil"
 	"github.com/storetools/storetools/tool"
 )
 
@@ -161,10 +161,8 @@ func (h headers) RoundTrip(r *http.Request) (*http.Response, error) {
 // dial serves h and connects go-sdk's client to it. An empty version is the newest.
 func dial(t *testing.T, h http.Handler, version string, extra headers) *mcp.ClientSession {
 	t.Helper()
-	server := httptest.NewServer(h)
-	t.Cleanup(server.Close)
 	return connect(t, &mcp.StreamableClientTransport{
-		Endpoint: server.URL, HTTPClient: &http.Client{Transport: extra}, DisableStandaloneSSE: true,
+		Endpoint: testutil.Serve(t, h), HTTPClient: &http.Client{Transport: extra}, DisableStandaloneSSE: true,
 	}, version)
 }
 

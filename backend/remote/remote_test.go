@@ -13,6 +13,7 @@ import (
 
 	"github.com/storetools/storetools/backend/remote"
 	"github.com/storetools/storetools/catalog"
+	"github.com/storetools/storetools/internal/testutil"
 	"github.com/storetools/storetools/internal/ucp"
 	"github.com/storetools/storetools/internal/ucp/ucptest"
 )
@@ -20,15 +21,14 @@ import (
 // serve runs a business that has carts, and returns its domain.
 func serve(t *testing.T, endpoint http.HandlerFunc, change func(mux *http.ServeMux, url string, p *ucp.Profile)) string {
 	mux := http.NewServeMux()
-	server := httptest.NewServer(mux)
-	t.Cleanup(server.Close)
-	p := ucp.NewProfile(server.URL+"/mcp", []string{ucp.CapCart})
+	url := testutil.Serve(t, mux)
+	p := ucp.NewProfile(url+"/mcp", []string{ucp.CapCart})
 	if change != nil {
-		change(mux, server.URL, p)
+		change(mux, url, p)
 	}
 	mux.Handle("/.well-known/ucp", p)
 	mux.Handle("/mcp", endpoint)
-	return strings.TrimPrefix(server.URL, "http://")
+	return strings.TrimPrefix(url, "http://")
 }
 
 const doc = `{"ucp":{"version":"2026-08-25"},"id":"c1","com.example.points":12345678901234567890}`

@@ -1,7 +1,6 @@
 package webmcp
 
 import (
-	_ "embed"
 	"encoding/base64"
 	"maps"
 	"net/http"
