@@ -28,7 +28,7 @@ func checkOneCard(t *testing.T, db record.DB) {
 	testutil.Must(approvals.Decide(t.Context(), "ada", a.ID, a.Revision, true))(t)
 
 	var cards, consumed atomic.Int64
-	together(t, 20, func(int) error {
+	testutil.Together(t, 20, func(int) error {
 		a, card, err := approvals.Claim(t.Context(), "ada", a.ID)
 		if card != nil {
 			cards.Add(1)

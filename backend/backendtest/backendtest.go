@@ -14,7 +14,6 @@ package backendtest
 
 import (
 	"errors"
-	"sync"
 	"testing"
 
 	"github.com/storetools/storetools"
@@ -74,19 +73,5 @@ func notFound(t *testing.T, what string, err error) {
 	t.Helper()
 	if !errors.Is(err, catalog.ErrNotFound) {
 		t.Errorf("%s: got error %v, want catalog.ErrNotFound", what, err)
-	}
-}
-
-// together runs fn n times at once.
-func together(t *testing.T, n int, fn func(i int) error) {
-	t.Helper()
-	errs := make([]error, n)
-	var wg sync.WaitGroup
-	for i := range n {
-		wg.Go(func() { errs[i] = fn(i) })
-	}
-	wg.Wait()
-	if err := errors.Join(errs...); err != nil {
-		t.Fatal(err)
 	}
 }

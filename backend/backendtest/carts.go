@@ -129,7 +129,7 @@ func checkConcurrentAdds(t *testing.T, s *storetools.Store) {
 	carts := s.CartService()
 	entries := []cart.Entry{entry(t, s, "wool-hat", 0, 1), entry(t, s, "cafe-mug", 0, 1)}
 	c := testutil.Must(carts.Edit(t.Context(), "", cart.Add(entries[0])))(t)
-	together(t, 20, func(i int) error {
+	testutil.Together(t, 20, func(i int) error {
 		_, err := carts.Edit(t.Context(), c.ID, cart.Add(entries[i%2]))
 		return err
 	})
@@ -140,7 +140,7 @@ func checkOneCart(t *testing.T, s *storetools.Store) {
 	made := make(chan string, 20)
 	session := &cart.Session{Service: s.CartService(), Shopper: "ada", OnNewCart: func(_ context.Context, id string) { made <- id }}
 	hat := entry(t, s, "wool-hat", 0, 1)
-	together(t, 20, func(int) error {
+	testutil.Together(t, 20, func(int) error {
 		_, err := session.Edit(t.Context(), cart.Add(hat))
 		return err
 	})

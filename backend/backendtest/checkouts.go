@@ -69,7 +69,7 @@ func (k till) sold(n int) {
 func checkCompleteOnce(t *testing.T, s *storetools.Store) {
 	k := openTill(t, s)
 	c := k.lastPan()
-	together(t, 50, func(int) error {
+	testutil.Together(t, 50, func(int) error {
 		c, err := k.pay(c, paytest.Approve)
 		if err == nil && c.Status != checkout.Completed && c.Status != checkout.InProgress {
 			err = fmt.Errorf("a completion ended as %s: %v", c.Status, c.Messages)
@@ -87,7 +87,7 @@ func checkLastUnit(t *testing.T, s *storetools.Store) {
 		buyers[i] = k.lastPan()
 	}
 	var tooLate atomic.Int64
-	together(t, len(buyers), func(i int) error {
+	testutil.Together(t, len(buyers), func(i int) error {
 		c, err := k.pay(buyers[i], paytest.Approve)
 		if err == nil && c.Status == checkout.Incomplete && c.Messages[0].Code == "out_of_stock" {
 			tooLate.Add(1)
@@ -115,7 +115,7 @@ func checkUnknownOutcome(t *testing.T, s *storetools.Store) {
 		want  checkout.Status
 	}{{paytest.Lost, checkout.Ready}, {paytest.Timeout, checkout.Completed}} {
 		testutil.Equal(t, "status after "+step.token, checkout.InProgress, testutil.Must(k.pay(c, step.token))(t).Status)
-		together(t, 10, func(int) error { _, err := k.Checkout(t.Context(), c.ID); return err })
+		testutil.Together(t, 10, func(int) error { _, err := k.Checkout(t.Context(), c.ID); return err })
 		testutil.Equal(t, "status once that is settled", step.want, testutil.Must(k.Checkout(t.Context(), c.ID))(t).Status)
 		k.sold(i)
 	}
@@ -125,7 +125,7 @@ func checkOneCheckoutPerCart(t *testing.T, s *storetools.Store) {
 	k := openTill(t, s)
 	cartID := testutil.Must(s.CartService().Edit(t.Context(), "", cart.Add(entry(t, s, "wool-hat", 0, 1))))(t).ID
 	ids := make([]string, 10)
-	together(t, len(ids), func(i int) error {
+	testutil.Together(t, len(ids), func(i int) error {
 		c, err := k.FromCart(t.Context(), cartID, "ada", nil)
 		if err == nil {
 			ids[i] = c.ID
@@ -143,7 +143,7 @@ func checkIdempotency(t *testing.T, db record.DB) {
 			return runs.Add(1), idempotency.Done, nil
 		})
 	}
-	together(t, 20, func(int) error {
+	testutil.Together(t, 20, func(int) error {
 		n, err := do("same")
 		if err == nil && n != 1 {
 			err = fmt.Errorf("got the result of run %d", n)

@@ -26,7 +26,7 @@ func said(text string) conversation.Message {
 func checkConcurrentMessages(t *testing.T, s *storetools.Store) {
 	desk, ctx := s.Conversations(), t.Context()
 	id := testutil.Must(desk.Start(ctx, conversation.Conversation{}))(t).ID
-	together(t, 20, func(i int) error {
+	testutil.Together(t, 20, func(i int) error {
 		_, err := desk.Post(ctx, id, said(fmt.Sprint("é\x00", i)))
 		return err
 	})
@@ -40,7 +40,7 @@ func checkConcurrentMessages(t *testing.T, s *storetools.Store) {
 
 func checkOneStart(t *testing.T, s *storetools.Store) {
 	var started atomic.Int32
-	together(t, 8, func(int) error {
+	testutil.Together(t, 8, func(int) error {
 		_, err := s.Conversations().Start(t.Context(), conversation.Conversation{ID: "1"}, said("Hello"))
 		if errors.Is(err, conversation.ErrExists) {
 			return nil

@@ -87,7 +87,7 @@ func checkInventoryRepeats(t *testing.T, store *storetools.Store) {
 		{"Commit after that", func() error { return s.Commit(ctx, "one", both) }, 2, 1},
 		{"Restock", func() error { return s.Restock(ctx, "refund", units(s.a, 1)) }, 1, 1},
 	} {
-		together(t, 5, func(int) error { return step.call() })
+		testutil.Together(t, 5, func(int) error { return step.call() })
 		s.gone("after five calls of "+step.what, step.a, step.b)
 	}
 }
@@ -116,7 +116,7 @@ func checkInventoryOutOfOrder(t *testing.T, store *storetools.Store) {
 	}
 	s.gone("after a late Reserve", 0, 0)
 
-	together(t, 5, func(int) error { return s.Commit(ctx, "late", units(s.a, 1)) })
+	testutil.Together(t, 5, func(int) error { return s.Commit(ctx, "late", units(s.a, 1)) })
 	s.gone("after Commit of a released id", 1, 0)
 
 	// The buyer has paid, though another now holds every unit.
@@ -130,7 +130,7 @@ func checkReserveRace(t *testing.T, store *storetools.Store) {
 		testutil.Check(t, s.Reserve(ctx, "spare", units(s.a, spare)))
 	}
 	var held atomic.Int64
-	together(t, 20, func(i int) error {
+	testutil.Together(t, 20, func(i int) error {
 		err := s.Reserve(ctx, fmt.Sprint("buyer-", i), units(s.a, 1))
 		if _, short := errors.AsType[*stock.Shortage](err); short {
 			return nil

@@ -60,7 +60,7 @@ func checkPlaceOrder(t *testing.T, s *storetools.Store) {
 	ctx := t.Context()
 	system, paid := openOrders(t, s)
 	given, numbers := paid("backendtest"), make([]string, 12)
-	together(t, len(numbers), func(i int) error {
+	testutil.Together(t, len(numbers), func(i int) error {
 		o, err := system.PlaceOrder(ctx, fmt.Sprint("key-", i%3), given)
 		if err == nil {
 			numbers[i] = o.Number
@@ -110,7 +110,7 @@ func checkRefundOrder(t *testing.T, s *storetools.Store) {
 		{first, order.Refund{ID: "rest", Amount: 1500}, order.Refunded, 2500},
 		{second, order.Refund{ID: "cancel", Amount: 2500, Cancel: true}, order.Canceled, 2500},
 	} {
-		together(t, 5, func(int) error {
+		testutil.Together(t, 5, func(int) error {
 			_, err := system.RefundOrder(ctx, step.number, step.refund)
 			return err
 		})
@@ -181,7 +181,7 @@ func checkListAndClaim(t *testing.T, s *storetools.Store) {
 
 func checkImportOrders(t *testing.T, s *storetools.Store) {
 	ctx, book := t.Context(), s.OrderBook()
-	together(t, 5, func(int) error {
+	testutil.Together(t, 5, func(int) error {
 		return book.Import(ctx, order.Order{Number: "#2000", Shopper: "bob"}, order.Order{Number: "web-7", Shopper: "bob"})
 	})
 	for _, tracking := range []string{"1Z 111", "1Z 222"} {

@@ -160,7 +160,7 @@ func checkExpiry(t *testing.T, db record.DB) {
 // checkIsolation counts on two records that start absent, taken in both orders.
 func checkIsolation(t *testing.T, db record.DB) {
 	const writers = 20
-	together(t, writers, func(i int) error {
+	testutil.Together(t, writers, func(i int) error {
 		keys := []string{"x", "y", "x"}[i%2:][:2]
 		return db.Update(t.Context(), func(tx record.Tx) error {
 			for _, key := range keys {

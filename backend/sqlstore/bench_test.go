@@ -35,7 +35,7 @@ func benchmarkWrites(b *testing.B, write func(store *storetools.Store, writer, n
 func shareWrites(b *testing.B, writers int, write func(writer, n int) error) {
 	var started atomic.Int64
 	b.ResetTimer()
-	together(b, writers, func(writer int) (err error) {
+	testutil.Together(b, writers, func(writer int) (err error) {
 		for n := 0; err == nil && started.Add(1) <= int64(b.N); n++ {
 			err = write(writer, n)
 		}

@@ -79,7 +79,7 @@ func TestSharedCommitsKeepUpdatesApart(t *testing.T) {
 				return nil
 			})
 		}
-		together(t, 24, func(i int) error {
+		testutil.Together(t, 24, func(i int) error {
 			random := rand.New(rand.NewPCG(uint64(i), 7))
 			for range 12 {
 				from, fate := random.IntN(accounts), random.IntN(8)

@@ -2,9 +2,7 @@ package sqlstore_test
 
 import (
 	"database/sql"
-	"errors"
 	"path/filepath"
-	"sync"
 	"testing"
 
 	_ "modernc.org/sqlite"
@@ -53,18 +51,6 @@ func (at target) open(t testing.TB) *sqlstore.DB {
 func (at target) rows(t testing.TB) (n int) {
 	testutil.Check(t, at.pool(t).QueryRow("SELECT COUNT(*) FROM "+at.Prefix+"records").Scan(&n))
 	return n
-}
-
-// together runs fn n times at once.
-func together(t testing.TB, n int, fn func(i int) error) {
-	t.Helper()
-	errs := make([]error, n)
-	var wg sync.WaitGroup
-	for i := range n {
-		wg.Go(func() { errs[i] = fn(i) })
-	}
-	wg.Wait()
-	testutil.Check(t, errors.Join(errs...))
 }
 
 // increment adds one to each key's number, reading them one by one.

@@ -112,7 +112,7 @@ func TestOutage(t *testing.T) {
 			testutil.Check(t, increment(t, db, "n"))
 
 			l.set(outage)
-			together(t, 20, func(int) error {
+			testutil.Together(t, 20, func(int) error {
 				wantUnavailable(t, increment(t, db, "n"), "unavailable")
 				return nil
 			})
@@ -132,7 +132,7 @@ func TestRestartGoesUnnoticed(t *testing.T) {
 	pool := at.pool(t)
 	pool.SetMaxIdleConns(16)
 	db := testutil.Must(sqlstore.New(t.Context(), pool, &sqlstore.Options{Prefix: at.Prefix}))(t)
-	together(t, 30, func(int) error { return increment(t, db, "n") })
+	testutil.Together(t, 30, func(int) error { return increment(t, db, "n") })
 	l.set(linkClosed)
 	l.set(linkUp)
 	testutil.Check(t, increment(t, db, "n"))
@@ -181,7 +181,7 @@ func TestLockedFileFailsAndRecovers(t *testing.T) {
 func TestLongQueueIsNoFailure(t *testing.T) {
 	t.Parallel()
 	db := testutil.Must(sqlstore.New(t.Context(), newSQLite(t).pool(t), &sqlstore.Options{Timeout: time.Second}))(t)
-	together(t, 25, func(int) error {
+	testutil.Together(t, 25, func(int) error {
 		return db.Update(t.Context(), func(record.Tx) error { time.Sleep(50 * time.Millisecond); return nil })
 	})
 }

@@ -25,7 +25,7 @@ func TestBehindPgBouncer(t *testing.T) {
 		})
 		t.Run(name+"/replicas", func(t *testing.T) {
 			at := pooled(t)
-			together(t, 8, func(replica int) error {
+			testutil.Together(t, 8, func(replica int) error {
 				db, err := sqlstore.New(t.Context(), at.pool(t), &sqlstore.Options{Prefix: at.Prefix})
 				for i := 0; i < 20 && err == nil; i++ {
 					_, err = db.List(t.Context(), record.Range{Limit: 3})

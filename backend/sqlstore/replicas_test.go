@@ -18,7 +18,7 @@ type pair [2]*process
 func (p pair) race(t *testing.T, n int, method string, args func(i int) []string) map[string]int {
 	var mu sync.Mutex
 	answers := map[string]int{}
-	together(t, n, func(i int) error {
+	testutil.Together(t, n, func(i int) error {
 		answer, err := p[i%2].call(method, args(i)...)
 		mu.Lock()
 		defer mu.Unlock()

@@ -47,7 +47,7 @@ func fill(b *testing.B, at target, orders int) filled {
 		testutil.Check(b, f.OrderBook().Import(b.Context(), batch...))
 	}
 	const writers = 4
-	together(b, writers, func(writer int) (err error) {
+	testutil.Together(b, writers, func(writer int) (err error) {
 		for n := writer; n < orders/10 && err == nil; n += writers {
 			_, err = f.Conversations().Start(b.Context(), conversation.Conversation{ID: conversationID(n)},
 				conversation.Message{From: conversation.FromCustomer, Text: "Where is my order?"},

@@ -63,7 +63,7 @@ func TestHotKeys(t *testing.T) {
 					replicas[i] = testutil.Must(sqlstore.New(t.Context(), pool, &sqlstore.Options{Prefix: at.Prefix}))(t)
 				}
 				// Each writer takes the keys in an order of its own, which invites deadlock.
-				together(t, 50, func(i int) error {
+				testutil.Together(t, 50, func(i int) error {
 					keys := []string{"a", "b", "c"}
 					rand.New(rand.NewPCG(uint64(i), 0)).Shuffle(3, func(i, j int) { keys[i], keys[j] = keys[j], keys[i] })
 					_, err := replicas[i%2].Get(t.Context(), keys...)
@@ -80,7 +80,7 @@ func TestHotKeys(t *testing.T) {
 func TestBurstQueues(t *testing.T) {
 	onEach(t, func(t *testing.T, at target) {
 		db := at.open(t)
-		together(t, 150, func(int) error { return increment(t, db, "n") })
+		testutil.Together(t, 150, func(int) error { return increment(t, db, "n") })
 		testutil.Equal(t, "increments", 150, count(t, db, "n"))
 	})
 }
@@ -90,7 +90,7 @@ func TestAbsentKeysAreHeld(t *testing.T) {
 	onEach(t, func(t *testing.T, at target) {
 		replicas := []record.DB{at.open(t), at.open(t)}
 		const pairs = 10
-		together(t, 2*pairs, func(i int) error {
+		testutil.Together(t, 2*pairs, func(i int) error {
 			return replicas[i%2].Update(t.Context(), func(tx record.Tx) error {
 				_, found, err := record.Load[int](t.Context(), tx, fmt.Sprint(i^1))
 				if err != nil || found {
@@ -143,7 +143,7 @@ func TestExpiredRowsAreDeleted(t *testing.T) {
 
 func TestReplicasStartTogether(t *testing.T) {
 	onEach(t, func(t *testing.T, at target) {
-		together(t, 10, func(int) error {
+		testutil.Together(t, 10, func(int) error {
 			db, err := sqlstore.New(t.Context(), at.pool(t), &sqlstore.Options{Prefix: at.Prefix})
 			if err != nil {
 				return err
