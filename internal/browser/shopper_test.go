@@ -79,7 +79,7 @@ func TestOnAPhone(t *testing.T) {
 		b := browser.phone(t)
 		b.Open(d)
 		b.fill("[name=q]", "purple hoodie under $50\r")
-		b.waitFor(".lacks", "price")
+		b.waitFor(".lacks", "under $50.00")
 		b.screenshot("phone-search")
 		b.click(".grid a")
 		b.waitFor("[aria-current]", "Purple")
