@@ -258,8 +258,8 @@ func genderTest(t *test, wanted sentence.Audience, unisex bool) {
 
 // deniedTest keeps a product that says "no leather" from matching the word "leather".
 func deniedTest(term string) *test {
-	return &test{attribute: asDenied, label: term, has: func(_ *Product, f *facts) (bool, []Choice) {
-		return !slices.Contains(f.denied, term) || slices.Contains(f.title.Terms, term), nil
+	return &test{attribute: asDenied, label: term, not: true, keys: []key{{asDenied, term}}, has: func(_ *Product, f *facts) (bool, []Choice) {
+		return slices.Contains(f.denied, term) && !slices.Contains(f.title.Terms, term), nil
 	}}
 }
 

@@ -101,7 +101,12 @@ func (x *Index) sieve(m *matcher, unsure map[string]bool) func(i int) bool {
 	if stock != AnyAvailability && len(unsure) > 0 {
 		anyStock = x.setOf(unsure)
 	}
+	// If there are only exclusions, most products pass unread.
+	onlyExcludes := m.limits == noLimits && !slices.ContainsFunc(m.suspects, func(s search.Set) bool { return s == nil })
 	return func(i int) bool {
+		if onlyExcludes && !slices.ContainsFunc(m.suspects, func(s search.Set) bool { return s.Has(i) }) {
+			return true
+		}
 		if m.stock = stock; anyStock.Has(i) {
 			m.stock = AnyAvailability
 		}

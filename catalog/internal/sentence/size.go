@@ -111,8 +111,11 @@ func (r *reader) sizeRange(i int) bool {
 	if r.is(at, isSizeWord) {
 		sure, at = true, at+1
 	}
+	if !r.isNumber(at) || r.store.Bare() || not != nothing && (m == nothing || m > atLeast) {
+		return false
+	}
 	n, unit, end := r.quantity(at)
-	if end == at || r.store.Bare() || not != nothing && (m == nothing || m > atLeast) {
+	if end == at {
 		return false
 	}
 	bounds := &Range{low: 0, high: math.Inf(1), unit: unit}
