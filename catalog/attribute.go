@@ -78,16 +78,18 @@ func (x *Index) attributeTest(a Attribute) *test {
 func (x *Index) test(v sentence.Value, explicit bool) *test {
 	t := &test{attribute: v.Attribute, not: v.Not, names: v.Names, keys: []key{}}
 	t.label = strings.TrimSpace(v.Attribute + " " + strings.Join(v.Any, " or "))
-	switch audience := sentence.AudienceOf(v.Any...); {
+	switch {
 	case v.Range != nil:
 		rangeTest(t, v.Range)
 	case v.Attribute == sentence.Size:
 		x.sizeTest(t, v.Any, explicit)
 	case v.Attribute == sentence.Brand:
 		brandTest(t, v.Any)
-	case v.Attribute == sentence.Gender && audience != 0:
+	case v.Attribute == sentence.Gender && sentence.AudienceOf(v.Any...) != 0:
 		t.label = "for " + strings.Join(v.Any, " or ")
-		genderTest(t, audience, slices.ContainsFunc(v.Any, func(name string) bool { return sentence.AudienceOf(name) == both }))
+		// What is unisex is for men too, so "men or unisex" asks only for men.
+		named := slices.DeleteFunc(slices.Clone(v.Any), func(name string) bool { return sentence.AudienceOf(name) == both })
+		genderTest(t, cmp.Or(sentence.AudienceOf(named...), both), len(named) == 0)
 	default:
 		x.valueTest(t, v.Any, explicit)
 	}

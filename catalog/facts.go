@@ -247,6 +247,9 @@ func (f *facts) keys(p *Product, add func(key)) {
 			each(sentence.Size, v.sizes, []string{""})
 		case sentence.Color:
 			phrase(sentence.Color, v.terms)
+			if len(v.terms) > 1 && sentence.IsShade(v.terms[0]) { // shoppers leave the "Green" off "Olive Green"
+				add(key{sentence.Color, v.terms[0]})
+			}
 		case sentence.Gender:
 			add(key{sentence.Gender, ""})
 		default:

@@ -45,7 +45,8 @@ func (r *reading) judge(entries []entry) []judged {
 			}
 			switch distance := r.distance(v, verdicts, nil); {
 			case j.Variants == nil:
-				j.distance, j.Variants = distance, append(firsts[n:n:n+1], v)
+				firsts[n] = v
+				j.distance, j.Variants = distance, firsts[n:n+1:n+1]
 			case distance < j.distance:
 				j.distance, j.Variants = distance, append(j.Variants[:0], v)
 			case distance == j.distance:
@@ -134,7 +135,7 @@ func (r *reading) rank(variants []*Variant) {
 		return
 	}
 	named := func(v *Variant) int {
-		if text := r.Reading.Text; text != "" && (len(text) == len(v.SKU) && sameName(text, v.SKU) || text == v.Barcode) {
+		if text := r.Words; text != "" && (len(text) == len(v.SKU) && sameName(text, v.SKU) || text == v.Barcode) {
 			return 1
 		}
 		return 0

@@ -23,7 +23,7 @@ const (
 // include the full matches.
 func (r *reading) backendQuery() Query {
 	q := r.Query
-	q.Text, q.Sort, q.Offset, q.Limit = strings.TrimSpace(r.Reading.Text+" "+r.General), r.sort, 0, firstRun
+	q.Text, q.Sort, q.Offset, q.Limit = strings.TrimSpace(r.Words+" "+r.General), r.sort, 0, firstRun
 	q.Availability = cmp.Or(q.Availability, r.limits.stock)
 	if r.limits.low > r.firm.low {
 		q.MinPrice = &r.limits.low
@@ -79,9 +79,9 @@ func (r *reading) searchBackend(ctx context.Context, products Products, q Query,
 		return err
 	}
 	p.add(page.Products)
-	if r.Doubtful && r.Reading.Text != strings.TrimSpace(r.Request.Text) {
+	if r.Doubtful && r.Words != strings.TrimSpace(r.Text) {
 		// What was read as a condition may be part of a name, which only the backend knows.
-		if err := also(r.Request.Text, BestSelling); err != nil {
+		if err := also(r.Text, BestSelling); err != nil {
 			return nil, err
 		}
 	}

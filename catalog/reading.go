@@ -106,7 +106,7 @@ func (x *Index) read(req *Request, parsed sentence.Sentence, currency string) *r
 		r.Order, r.undated = sentence.Unsorted, true
 	}
 	r.sort = cmp.Or(req.Sort, sortsOf[r.Order])
-	r.limits.onSale, r.limits.fullPrice, r.limits.percentOff = r.Reading.OnSale, r.FullPrice, int64(r.PercentOff)
+	r.limits.onSale, r.limits.fullPrice, r.limits.percentOff = r.Reduced, r.FullPrice, int64(r.PercentOff)
 	r.readPrices()
 	r.isTitle = len(r.AllTerms) > 1 && vocabulary{x}.IsTitle(r.AllTerms)
 
@@ -142,7 +142,7 @@ func (x *Index) read(req *Request, parsed sentence.Sentence, currency string) *r
 	}
 
 	switch {
-	case r.Reading.InStock:
+	case r.InStock:
 		r.limits.stock = InStock
 	case r.SoldOut:
 		r.limits.stock = OutOfStock

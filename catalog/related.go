@@ -19,7 +19,7 @@ func Related(ctx context.Context, products Products, recommender Recommender, p 
 	add := func(list []*Product, fits func(*Product) bool) {
 		for _, other := range list {
 			same := func(have *Product) bool { return have.ID == other.ID }
-			if len(found) < limit && !(same(p) && other.Title == p.Title) && !slices.ContainsFunc(found, same) && fits(other) {
+			if len(found) < limit && (!same(p) || other.Title != p.Title) && !slices.ContainsFunc(found, same) && fits(other) {
 				found = append(found, other)
 			}
 		}

@@ -55,7 +55,8 @@ const (
 // in "Air Max 90". A price in another currency than the store's is not applied.
 //
 // A full match has one variant that meets every condition, and has every other word of
-// the sentence. A size or color must be in stock to count. Products that break a
+// the sentence, except filler and words about the shopper, such as "for my trip to Oslo",
+// which a note lists. A size or color must be in stock to count. Products that break a
 // condition follow only if there are fewer than three full matches, and only on the
 // first page. If the sentence names no kind of product that the store has, those that
 // only lack a word fill the page.
@@ -101,7 +102,7 @@ func Search(ctx context.Context, products Products, req Request) (*Found, error)
 }
 
 // unconditional reports whether the request has nothing to read.
-func (r *reading) unconditional() bool { return r.Request.Text == "" && len(r.Wanted) == 0 }
+func (r *reading) unconditional() bool { return r.Text == "" && len(r.Wanted) == 0 }
 
 // list answers a request that the backend can answer as it is.
 func (r *reading) list(ctx context.Context, products Products) (*Found, error) {
@@ -125,7 +126,7 @@ func (r *reading) list(ctx context.Context, products Products) (*Found, error) {
 // indexQuery returns the query for the products that pass some tests and the request's filter.
 func (r *reading) indexQuery(tests []*test) Query {
 	q := r.Query
-	q.Text, q.Sort, q.Categories, q.Attributes = r.Reading.Text, r.sort, nil, nil
+	q.Text, q.Sort, q.Categories, q.Attributes = r.Words, r.sort, nil, nil
 	q.plan = &plan{index: r.index, limits: noLimits, tests: slices.Concat(tests, r.firm.tests), hints: r.Hints}
 	if r.isTitle {
 		q.plan.title = r.AllTerms
@@ -225,7 +226,7 @@ func Sift(products []*Product, req Request) *Found {
 
 // entries returns all the products of the reading's own index, in their order.
 func (r *reading) entries() []entry {
-	words := r.index.text.Parse(r.Reading.Text)
+	words := r.index.text.Parse(r.Words)
 	entries := make([]entry, len(r.index.slots))
 	for i, s := range r.index.slots {
 		entries[i] = entry{s.product, s.product.Variants, s.facts, words.Lacks(i)}

@@ -33,7 +33,8 @@ func TestSizesAndAmounts(t *testing.T) {
 			half price skis; skis discounted by at least 30 percent; skis with 50% off or more; skis in the 700s; skis around 170cm; skis, $700 exactly`,
 		"enforcer":    `skis longer than 180cm; skis over 175 cm; skis 180cm or longer; skis at least 186cm; skis no shorter than 175; skis longer than 1.8m; skis 180cm+`,
 		"pearl smash": `skis shorter than 160; skis under 160cm; skis no longer than 156cm; skis -nordica; any skis but Nordica`,
-		"hawx":        `boots mondo 24.5; ski boots 24.5 mondo; ski boots in a 24.5; boots size 25 or smaller; mondopoint 24.5 ski boots; Atomic boots size 24-25`,
+		"hawx": `boots mondo 24.5; ski boots 24.5 mondo; ski boots in a 24.5; boots size 25 or smaller; mondopoint 24.5 ski boots;
+			boots size 24 and a half; Atomic boots size 24-25`,
 		"hawx cruise": `ski boots; ski boots in the 300s; boots in the $300's; ski boots 26.5; boots size 26 and up; boots 350ish; boots for $350 or so`,
 		"smash":       `skis for a couple hundred dollars`,
 		"":            `skis longer than 190cm; skis 60% off; skis 200cm; boots mondo 22.5; skis in the 500s`,
@@ -64,19 +65,8 @@ func TestSizesAndAmounts(t *testing.T) {
 }
 
 func TestWordsThatAreNoConditions(t *testing.T) {
-	store := openShop(t, skiShop)
-	answers(t, store, map[string]string{
-		"vantage ledge": `ski helmet; helmet for skiing; top of the range helmet; I ski a lot and need a helmet; helmet for my wife; a helmet for my son's birthday;
-			We're off to Japan in March, so I need a helmet; my old helmet cracked, what have you got?; helmet to go with my red jacket;
-			I just bought Nordica skis and want a helmet; helmet, mine got stolen last week; a decent helmet for my trip to Chamonix; helmets for the holidays`,
-		"smash":        `skis for my daughter, she's 8; skis for a 7 year old; my son is 9 and needs skis; looking for skis for my 6-year-old`,
-		"ledge":        `hey, my brother recommended Giro, any helmets?; helmet, I'm usually a small; going skiing next week, helmet under 100?`,
-		"shell":        `I need a jacket, it has to be waterproof; jacket, I'd like something waterproof; I want a really waterproof, red jacket; down-free jacket`,
-		"shell puffer": `a jacket to wear on our honeymoon; jacket because winter is coming; ski jacket`,
-		"":             `heated helmet; helmet with a visor; I need a helmet, it must be heated; bike helmet; helmet for my dog; helmet, ventilated`,
-	})
-	found := ask(t, store, "a helmet for my trip to Chamonix")
-	testutil.Contains(t, strings.Join(found.Notes, ""), "not checked", "Chamonix")
+	onBothBackends(t, parseShop(skiShop), testChat)
+	answers(t, openShop(t, skiShop), map[string]string{"vantage ledge": `ski helmet; helmet for skiing`, "shell puffer": `ski jacket`, "shell": `down-free jacket`})
 
 	answers(t, openShop(t, `rope|Rope Leash|Pell|Leashes|||-/-/20
 		city|City Dog Leash|Pell|Leashes|||-/-/25
@@ -88,7 +78,8 @@ func TestWordsThatAreNoConditions(t *testing.T) {
 		star|Star Charm|Pell|Charms|||-/-/5
 		kibble|Lamb Dog Food|Pell|Food|||-/-/30
 		starter|Puppy Food|Pell|Food|||-/-/30`), map[string]string{
-		"rope city":   `dog leash; leash for my puppy; my dog chewed through his leash, need a new one; pet leashes`,
+		"rope city":   `dog leash; leash for my puppy; my dog chewed through his leash, need a new one; pet leashes; dog lead`,
+		"donut nook":  `pet bed`,
 		"donut":       `dog bed; bed for my dog; large dog bed`,
 		"nook":        `cat bed; my cat needs a bed`,
 		"scout plain": `collars; dog collar`,
@@ -97,11 +88,29 @@ func TestWordsThatAreNoConditions(t *testing.T) {
 	})
 }
 
+func testChat(t *testing.T, store catalog.Products) {
+	answers(t, store, map[string]string{
+		"vantage ledge": `top of the range helmet; I ski a lot and need a helmet; helmet for my wife; a helmet for my son's birthday;
+			We're off to Japan in March, so I need a helmet; my old helmet cracked, what have you got?; helmet to go with my red jacket;
+			I just bought Nordica skis and want a helmet; helmet, mine got stolen last week; a decent helmet for my trip to Chamonix; helmets for the holidays`,
+		"smash": `skis for my daughter, she's 8; skis for a 7 year old; my son is 9 and needs skis; looking for skis for my 6-year-old;
+			skis for my 10 year old daughter; skis for a boy aged 7`,
+		"ledge":        `hey, my brother recommended Giro, any helmets?; helmet, I'm usually a small; going skiing next week, helmet under 100?`,
+		"shell":        `I need a jacket, it has to be waterproof; jacket, I'd like something waterproof; I want a really waterproof, red jacket`,
+		"shell puffer": `a jacket to wear on our honeymoon; jacket because winter is coming; jacket, it gets cold here`,
+		"": `heated helmet; helmet with a visor; I need a helmet, it must be heated; bike helmet; helmet for my dog; helmet, ventilated;
+			I have skis, I need a drone; my drone broke, need one under 100; drone for my kid, I want something small; helmet, I need a visor; 12 year old skis`,
+	})
+	found := ask(t, store, "a helmet for my trip to Chamonix")
+	testutil.Contains(t, strings.Join(found.Notes, ""), "not checked", "Chamonix")
+}
+
 func TestAlternativesAndSlips(t *testing.T) {
 	answers(t, openShop(t, skiShop), map[string]string{
 		"shell puffer": `waterproof or down jacket; red or chartreuse or blue jackets; jackets from 200 up`,
 		"ledge":        `Giro or Oakley helmet; Oakley or Giro helmet; helmet not Smith or Oakley; helmet undr 100; smal helmet; helmet size M up to 100`,
 		"vantage":      `blak helmet; whtie helmet; helmet w/o red; helmet, not Oakley or red`,
+		"enforcer":     `mens or unisex skis; the three cheapest skis for men`,
 	})
 	testutil.Equal(t, "order", " ledge vantage", fullMatches(ask(t, openShop(t, skiShop), "a new helmet, from cheepest to most expensive")))
 }
@@ -116,7 +125,11 @@ func TestGeneralKinds(t *testing.T) {
 		slim|Slim|Pell|Jeans|||32/Blue/80
 		crew|Base Layer Crew|Pell|Apparel|||M/Blue/50
 		merino|Merino|Pell|Base Layers|||M/Black/70
+		arc|Arc Floor Lamp|Pell|Lighting||Stands beside a table.|-/-/90
+		dot|Dot Table Lamp|Pell|Lighting|||-/-/40
+		oak|Oak Table|Pell|Tables|||-/-/400
 		hoop|Hoop|Pell|Earrings|||-/-/40`), map[string]string{
 		"court": "shoes; footwear under 100", "slim": "pants; blue trousers", "hoop": "jewellery for my mum", "crew merino": "base layers",
+		"dot": "table lamp", "arc dot": "lamps", "oak": "table; furniture",
 	})
 }

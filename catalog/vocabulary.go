@@ -114,14 +114,15 @@ func (x *Index) kindTest(v sentence.Value, terms, all []string) *test {
 	for _, kind := range v.Kinds {
 		t.keys = append(t.keys, key{asType, kind}, key{asHead, kind}, key{asTag, kind}, key{inTitle, kind})
 	}
-	// Where there are "Ski Boots", a snowboard boot that mentions skis is none.
+	// Where there are "Ski Boots", a snowboard boot that mentions skis is none. Nor is a
+	// "Floor Lamp" that looks good beside a table a table lamp.
 	var modifiers []string
 	for _, term := range terms {
-		for _, kind := range v.Kinds {
-			if len(v.Any) == 1 && !slices.Contains(v.Kinds, term) && x.typePairs[pairKey(term, kind)] > 0 && sentence.AudienceOf(term) == 0 {
-				modifiers = append(modifiers, term)
-				break
-			}
+		sorts := func(kind string) bool {
+			return x.typePairs[pairKey(term, kind)] > 0 || (x.count(asType, term) > 0 || sentence.IsTrade(term)) && vocabulary{x}.Follows(term, kind)
+		}
+		if len(v.Any) == 1 && x.hasTypes() && !slices.Contains(v.Kinds, term) && slices.ContainsFunc(v.Kinds, sorts) && sentence.AudienceOf(term) == 0 {
+			modifiers = append(modifiers, term)
 		}
 	}
 	if modifiers != nil && !hasAny(sentence.Terms(v.Any[0]), modifiers) {
@@ -136,7 +137,8 @@ func (x *Index) kindTest(v sentence.Value, terms, all []string) *test {
 			return true, nil // it was asked for by name
 		}
 		for _, m := range modifiers {
-			if !slices.Contains(typ.Terms, m) && !slices.Contains(category.Terms, m) && !slices.Contains(f.title.Terms, m) && !tagged(p, m, v.Kinds, typ.Heads == nil) {
+			named := slices.Contains(typ.Terms, m) || slices.Contains(category.Terms, m) || slices.Contains(f.title.Terms, m)
+			if !named && !tagged(p, m, v.Kinds, typ.Heads == nil || sentence.IsTrade(m) && !x.typed([]string{m})) {
 				return false, nil
 			}
 		}

@@ -137,7 +137,7 @@ func (x *Index) readCodes(q query) {
 func (x *Index) readCode(wants []want, text string, alone bool) bool {
 	digits := countDigits(text)
 	isNew := slices.ContainsFunc(wants, func(w want) bool { return len(w.readings) == 0 })
-	if len(text) < minCode || digits == 0 && !(alone && isNew) || digits < minPart && !alone && !isNew {
+	if len(text) < minCode || digits == 0 && (!alone || !isNew) || digits < minPart && !alone && !isNew {
 		return false
 	}
 	code := bareCode(text)

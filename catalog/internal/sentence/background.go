@@ -18,8 +18,10 @@ var (
 		spring summer autumn fall winter room living bedroom hallway`)
 
 	// demands come before a word that the product must have, and wishes before one that it should.
-	demands = set("with made be it its them")
-	wishes  = set("like likes love loves prefer prefers want wants need needs something into")
+	demands = set("with made be want wants need needs")
+	wishes  = set("like likes love loves prefer prefers is its something")
+	// purposes follow "to" in a clause such as "to wear at a party".
+	purposes = set("wear take go match keep use bring replace give put get help start try")
 
 	// trades holds what a whole store may be for, each with its other names. The entries of a
 	// list are rivals: a store that has two of them has to say which a product is for.
@@ -50,70 +52,71 @@ func (r *reader) age(i int) bool {
 	if end != i+1 || n%1000 != 0 {
 		return false
 	}
-	before := r.text(i - 1)
-	person := slices.Contains([]string{"shes", "hes", "whos", "im", "aged", "turning", "turned", "turns"}, before) ||
-		before == "is" && (r.text(i-2) == "she" || r.text(i-2) == "he" || r.text(i-2) == "who" || possessives[r.text(i-3)] && r.isRelative(i-3))
-	years := slices.Contains([]string{"year", "years", "yr", "yrs"}, r.text(end))
+	person := r.oneOf(i-1, "shes", "hes", "whos", "im", "turning", "turned", "turns") ||
+		r.oneOf(i-1, "is", "aged") && (r.oneOf(i-2, "she", "he", "who") || r.isRelative(i-2))
+	years := r.oneOf(end, "year", "years", "yr", "yrs")
 	switch {
-	case years && (r.text(end+1) == "old" || r.text(end+1) == "olds") && (person || r.idle(i-1) && !r.joined(end)):
-		end += 2
-	case r.text(end) == "yo" || person && (years || r.text(end) == "cm" && r.text(end+1) != "waist"):
+	case years && r.oneOf(end+1, "old", "olds") && (person || r.has(i-1, isPersonal) || !r.content(end+2) || r.isRelative(end+2)):
+		end += 2 // but not in "12 year old whisky"
+	case r.text(end) == "yo" || person && (years || r.text(end) == "cm" && !r.is(end+1, isSizeWord)):
 		end++
-	case !person || r.content(end) && !r.tokens[end].pause():
-		return false
-	case before == "im" && n < 50_000: // "I'm 10" is a shoe size
+	case !person || r.content(end) && !r.tokens[end].pause() || r.text(i-1) == "im" && n < 50_000: // "I'm 10" is a shoe size
 		return false
 	}
 	if n <= 12_000 {
 		r.Values = append(r.Values, Value{Attribute: Gender, Any: []string{Kids.String()}, Implied: true})
+	}
+	if person {
+		i--
 	}
 	r.Ignored = append(r.Ignored, r.span(i, end))
 	r.take(i, end)
 	return true
 }
 
+// isRelative reports whether the token at i is a word such as "daughter" or "boy".
 func (r *reader) isRelative(i int) bool {
-	m, _ := r.phrase(i, forWomen, forBoys)
-	return m != nothing || !r.content(i+1) || audience(r.text(i+1)) != 0
+	alone, _ := r.phrase(i, forWomen, forBoys)
+	mine, _ := r.phrase(i-1, forWomen, forBoys)
+	return alone != nothing || mine != nothing || audience(r.text(i)) != 0
+}
+
+// owns reports whether the token at i is a possessive before a thing that is not to be served,
+// as it is in "a case for my phone".
+func (r *reader) owns(i int) bool {
+	return possessives[r.tokens[i].text] && r.content(i+1) && !r.isRelative(i+1) &&
+		(i == 0 || !slices.Contains([]string{"for", "fit", "fits"}, r.tokens[i-1].text))
 }
 
 // owned takes what the shopper has already, if another product is asked for: the red
 // dress of "shoes to go with my red dress".
 func (r *reader) owned(i int) bool {
-	w, start := r.text(i), i+1
-	switch {
-	case possessives[w] && r.text(i-1) != "for" && !strings.HasPrefix(r.text(i-1), "fit") && !r.isRelative(i):
-	case (w == "i" || w == "ive" || w == "we") && !r.is(i-1, isFiller):
-		for r.text(start) == "just" || r.text(start) == "already" {
+	start := i + 1
+	if !r.owns(i) {
+		if r.oneOf(start, "just", "already") {
 			start++
 		}
-		if !slices.Contains([]string{"have", "got", "own", "bought"}, r.text(start)) {
+		if !r.oneOf(i, "i", "ive", "we") || !r.oneOf(start, "have", "got", "own", "bought") {
 			return false
 		}
 		for start++; r.idle(start) && !r.is(start, asks); {
 			start++
 		}
-	default:
-		return false
 	}
-	end := start
-	for r.content(end) && !r.tokens[end].pause() && !r.isKind(end) {
-		end++
+	end, named := start, false
+	for ; r.content(end) && !r.tokens[end].pause() && (!named || r.isKind(end)); end++ {
+		named = r.isKind(end)
 	}
-	if !r.isKind(end) || r.tokens[end].pause() {
-		return false
-	}
-	for end++; r.isKind(end) && !r.tokens[end].pause(); {
-		end++
-	}
+	wantsOther := r.oneOf(i-1, "with", "match", "matches")
 	for j := range r.tokens {
-		if (j < i || j >= end) && r.isKind(j) {
-			r.Ignored = append(r.Ignored, r.span(start, end))
-			r.take(i, end)
-			return true
-		}
+		wantsOther = wantsOther || named && (j < i || j >= end) && r.isKind(j)
 	}
-	return false
+	if !wantsOther || end == start {
+		return false
+	}
+	r.Ignored = append(r.Ignored, r.span(start, end))
+	r.take(i, end)
+	return true
 }
 
 // findRequest returns where the request itself starts, and marks as background what leads up
@@ -121,49 +124,52 @@ func (r *reader) owned(i int) bool {
 func (r *reader) findRequest() (from int) {
 	chatty := false
 	for i := range r.tokens {
-		chatty = chatty || r.has(i, isPersonal|startsClause|asks) || r.tokens[i].text == "to"
+		chatty = chatty || r.has(i, asks) || r.chats(i)
 	}
 	if !chatty {
 		return 0
 	}
 	from, noun := r.request()
 	r.background = 1<<from - 1
-	for i := noun - 1; i >= from && (r.content(i) || possessives[r.tokens[i].text]); i-- {
-		if !r.content(i) && !r.isRelative(i) && (i == 0 || r.tokens[i-1].text != "for") { // "my old helmet cracked"
-			r.background = 1<<len(r.tokens) - 1
-		}
+	before := noun - 1
+	for r.content(before) {
+		before--
 	}
-	for start := noun + 1; start < len(r.tokens); {
-		end, personal := start+1, r.has(start, isPersonal|startsClause) || r.startsPurpose(start)
-		for ; end < len(r.tokens) && !r.tokens[end].pause(); end++ {
-			if (r.has(end, isPersonal|startsClause) || r.startsPurpose(end)) && !personal {
-				if personal = true; !r.tokens[start].pause() {
-					start = end
-				}
+	inChat := before >= from && r.owns(before) // "my old helmet cracked"
+	if inChat {
+		r.background = 1<<noun - 1
+	}
+	for i := noun + 1; i < len(r.tokens); i++ {
+		if r.tokens[i].pause() {
+			inChat = r.chats(i)
+			for j := i + 1; j < len(r.tokens) && !r.tokens[j].pause(); j++ {
+				inChat = inChat || r.chats(j) && r.tokens[j-1].text != "for"
 			}
 		}
-		if personal && !r.joined(start) {
-			r.background |= (1<<end - 1) &^ (1<<start - 1)
+		if inChat = inChat || r.chats(i) && !r.joined(i); inChat {
+			r.background |= 1 << i
 		}
-		start = end
 	}
 	return from
 }
 
-// startsPurpose reports whether the token at i starts a clause such as "to wear at a party".
-func (r *reader) startsPurpose(i int) bool {
-	return r.tokens[i].text == "to" && i+1 < len(r.tokens) && purposes[r.tokens[i+1].text]
+// chats reports whether the token at i turns from the product to something else: "I", "because",
+// "to wear", or the "it" that starts a clause.
+func (r *reader) chats(i int) bool {
+	t := &r.tokens[i]
+	return r.has(i, isPersonal) || t.text == "to" && i+1 < len(r.tokens) && purposes[r.tokens[i+1].text] ||
+		t.pause() && (t.text == "it" || t.text == "its")
 }
 
-var purposes = set("wear take go match keep use bring replace give put get help start try")
-
 // request returns where the request starts, and the place of its first noun. It starts at the
-// word that asks for a kind of product, or else with the first clause that is not personal.
+// word that asks for something, or else with the first clause that is not personal.
 func (r *reader) request() (from, noun int) {
-	asked, personal, first := -1, false, -1
+	asked, personal := -1, false
+	mentioned := -1                   // a kind that was neither asked for nor named by itself
+	other := [2]int{0, len(r.tokens)} // the result if the store has no kind for what is wanted
 	for i := range r.tokens {
 		if t := &r.tokens[i]; t.pause() && (t.gap != ',' || asked < 0) {
-			if asked = -1; personal && first < 0 {
+			if asked = -1; personal && mentioned < 0 {
 				from, personal = i, false
 			}
 		}
@@ -172,39 +178,35 @@ func (r *reader) request() (from, noun int) {
 		case r.has(i, asks) && !r.free(i) && (asked < 0 || r.has(i-1, isPersonal)), r.tokens[i].text == "you" && asked < 0:
 			asked = i
 		case !r.isKind(i):
+			if r.content(i) && other[1] == len(r.tokens) && (asked >= 0 || !personal) {
+				other = [2]int{max(from, asked), i}
+			}
 		case asked >= 0:
 			return asked, i
 		case !personal && !r.content(i+1):
 			return from, i
-		case first < 0:
-			first = i
+		case mentioned < 0:
+			mentioned = i
 		}
 	}
-	if first >= 0 {
-		return from, first
+	if mentioned >= 0 && (other[0] < mentioned || other[1] == len(r.tokens)) {
+		return from, mentioned
 	}
-	for i := range r.tokens { // the store has no kind for it
-		if r.content(i) && (i > asked || !r.hasContent(asked)) {
-			return min(i, max(0, asked)), i
-		}
-	}
-	return 0, len(r.tokens)
+	return other[0], other[1]
 }
 
-// dropBackground takes the words that no product of the kind needs to have.
+// dropBackground takes the words that no product of the kind needs to have. A word of the
+// background stays if the shopper demands it, or if the store uses it for such products.
 func (r *reader) dropBackground(kinds []string) {
-	if !r.hasContent(0) {
-		return
-	}
-	var drop uint64
-	cue, inFor := "", false // the latest word that bears on those after it, and whether it is in "for …"
+	var drop, occasional uint64
+	cue, inFor := "", false // the latest word that bears on those after it, and whether that is in "for …"
 	for i := range r.tokens {
 		t := &r.tokens[i]
 		if t.pause() {
 			cue, inFor = "", false
 		}
 		if !r.content(i) {
-			if !r.has(i, isGlue) || demands[t.text] || t.text == "for" {
+			if demands[t.text] || wishes[t.text] && !demands[cue] || r.has(i, isPersonal) || t.text == "for" || t.text == "to" {
 				cue = t.text
 			}
 			inFor = t.text == "for" && !r.has(i-1, asks) || inFor && !demands[t.text]
@@ -215,23 +217,26 @@ func (r *reader) dropBackground(kinds []string) {
 		case slices.Contains(kinds, t.term):
 		case kinds != nil && r.isImplied(i, kinds) || r.namesOption(i, kinds):
 			r.take(i, i+1)
-		case occasions[t.text] && (background || inFor || cue == "gift" || cue == "present"):
-			if !r.joined(i) && !r.joined(i+1) && (background || !r.store.KindSays(kinds, t.term, false)) || kinds != nil && !r.store.KindSays(kinds, t.term, false) {
+		case occasions[t.text] && (background || inFor):
+			if kinds == nil && !r.joined(i) && !r.joined(i+1) || !r.store.KindSays(kinds, t.term, false) {
+				occasional |= 1 << i
+			}
+		case !background || demands[cue] || r.has(i, isAnimal):
+		case t.class == number:
+			if !r.content(i-1) || drop&(1<<(i-1)) != 0 { // "for my Pixel 8" keeps its number
 				drop |= 1 << i
 			}
-		case !background || demands[cue] || r.has(i, isAnimal) || inFor && t.class == number && r.content(i-1) && drop&(1<<(i-1)) == 0:
-		case t.class == number && !r.joined(i) || !r.store.KindSays(kinds, t.term, wishes[cue] || inFor && possessives[cue]):
+		case !r.store.KindSays(kinds, t.term, wishes[cue] || inFor && possessives[cue]):
 			drop |= 1 << i
 		}
 	}
-	taken := r.taken
-	if r.taken |= drop; kinds == nil && taken == 0 && !r.hasContent(0) {
-		r.taken = taken
-		return
+	if r.taken |= drop | occasional; kinds == nil && !r.hasContent() {
+		r.taken &^= drop // they are all that tells what is wanted
+		drop = 0
 	}
 	for i := 0; i < len(r.tokens); i++ {
 		start := i
-		for drop&(1<<i) != 0 {
+		for (drop|occasional)&(1<<i) != 0 {
 			i++
 		}
 		if i > start {
@@ -245,6 +250,13 @@ func (r *reader) namesOption(i int, kinds []string) bool {
 	term := r.tokens[i].term
 	return (r.has(i, isSizeWord) && !r.content(i-1) && r.Values != nil || r.store.Has(Option, term) && r.store.KindHas(kinds, Option, term)) &&
 		len(r.tokens) > 1 && !r.joined(i) && !r.joined(i+1) && !r.isKind(i)
+}
+
+// IsTrade reports whether a term says what a product is for, as "dog" and "ski" do.
+func IsTrade(term string) bool {
+	return slices.ContainsFunc(trades, func(rivals [][]string) bool {
+		return slices.ContainsFunc(rivals, func(names []string) bool { return names[0] == term })
+	})
 }
 
 // isImplied reports whether the token at i says only what the store is for, as "dog" does in a store
@@ -263,8 +275,13 @@ func (r *reader) isImplied(i int, kinds []string) bool {
 			} else if said && term != names[0] {
 				return false // puppy food is not just any dog food
 			}
-			if slices.ContainsFunc(names, func(name string) bool { return r.store.Share(name) >= need }) &&
-				!slices.ContainsFunc(rivals, func(rival []string) bool { return rival[0] != names[0] && r.store.KindSays(kinds, rival[0], false) }) {
+			for _, name := range names {
+				need -= r.store.Share(name)
+			}
+			isSaid := func(rival []string) bool {
+				return !slices.Contains(rival, term) && r.store.KindSays(kinds, rival[0], false)
+			}
+			if need <= 0 && !slices.ContainsFunc(rivals, isSaid) {
 				return true
 			}
 		}

@@ -29,6 +29,8 @@ var narrower = func() map[string][2][]string {
 		glove: ; mitten mitt
 		bag: ; backpack tote duffel handbag purse clutch satchel
 		handbag purse: ; bag clutch tote satchel
+		lead: ; leash
+		carpet: ; rug
 		jewelry: ; ring necklace earring bracelet pendant brooch anklet
 		board: ; snowboard surfboard skateboard
 		light lighting: ; lamp sconce chandelier lantern headlamp
@@ -105,7 +107,7 @@ func (r *reader) kind(from int) []string {
 	for i := from; i < len(r.tokens); i++ {
 		t := &r.tokens[i]
 		qualifies := asides[t.text] && t.gap != '-' && (!r.isNumber(i+1) || r.tokens[i+1].gap != 0) || t.pause() && t.gap != '.' && !r.listsKind(i)
-		if seen && qualifies && (heads != nil || r.free(i) && r.content(i+1)) || heads != nil && r.has(i, isPersonal|startsClause) && !r.joined(i) {
+		if seen && qualifies && (heads != nil || r.free(i) && r.content(i+1)) || heads != nil && r.has(i, isPersonal) && !r.joined(i) {
 			break
 		}
 		if !r.content(i) || t.class != word || r.has(i, isAnimal) {

@@ -69,10 +69,12 @@ var phrases = func() map[string][]phrase {
 		orSo:      `or so/thereabouts, ish, give or take, more or less`,
 		below:     `under, south of, shy of, short of, lt, below, beneath, sub, <, less/cheaper/lower than/then, less expensive than, unter, weniger als, moins/menos de, meno di, onder, sotto`,
 		atMost: `up to, upto, max, maximum, at most, at the most, within, < =, ≤, budget, limit, cap, capped at, ceiling, bis, hasta,
-			at or below/under, less than or equal to, budgets, only/just have/got, spend, afford, pay, top/tops/max/maxing/maxes out at, as much/high as`,
+			at or below/under, less than or equal to, budgets, only/just have/got, spend, afford, pay,
+			top/tops/max/maxing/maxes out at, as much/high as`,
 		above:   `over, above, >, more/higher/greater/pricier/dearer than/then, more expensive than, exceed, exceeds, exceeding, beyond, north of, uber, plus/mas de`,
 		atLeast: `at least, at or above/over, more/greater than or equal to, min, minimum, > =, ≥, upwards/upward of, starting/start/starts at/from, ab`,
-		about:   `around, about, approximately, approx, roughly, near, close to, circa, ~, in the region/ballpark/neighborhood/neighbourhood of`,
+		about: `around, about, approximately, approx, roughly, near, close to, circa, ~,
+			in the region/ballpark/neighborhood/neighbourhood of`,
 		between: `between, from, zwischen, entre`,
 		orLess:  `or/and less/under/below/lower/cheaper/down, max, maximum, tops, at most, at the most, budget, limit, is my/the budget/limit/max/maximum/ceiling, to spend, at max`,
 		orMore:  `or/and more/over/above/higher/up/upwards, +, plus, min, minimum, at least, up, upwards`,
@@ -85,7 +87,7 @@ var phrases = func() map[string][]phrase {
 			marked down, markdown, markdowns, deal, deals, bargain, bargains, special offer/offers, price drop/drops/cut/cuts/reduced, on markdown, with a discount, money off, promo, promos,
 			reductions, sales, slashed, specials, closeout, closeouts`,
 		fullPrice: `full/regular price/priced`,
-		inStock: `in stock, instock, available, on hand, ready to ship, in store, can buy/order/get, can actually/still buy/order/get,
+		inStock: `in stock, instock, available, on hand, on the shelf/shelves, ready to ship, in store, can buy/order/get, can actually/still buy/order/get,
 			ships/ship now/today, ship right away/now, ready to go`,
 		soldOut: `out of stock, sold out, soldout, unavailable`,
 		cheapest: `cheapest, cheap, cheaper, inexpensive, affordable, budget, budget friendly, least expensive/costly/pricey, most affordable,
@@ -97,10 +99,10 @@ var phrases = func() map[string][]phrase {
 		newest: `newest, latest, new, most recent, recent, new arrival/arrivals/in, just in/arrived/added/released, recently/newly added/arrived/released/listed,
 			just came/come/got in, just dropped/landed, latest/newest/recent arrival/arrivals/addition/additions/release/releases`,
 		bestSelling: `best/top selling/seller/sellers, bestselling, bestseller, bestsellers, popular, most popular, trending`,
-		forWomen:    `for her, for a lady, my wife/girlfriend/mom/mum/mother/sister/aunt/grandma/grandmother`,
-		forMen:      `for him, for a guy, my husband/boyfriend/dad/father/brother/uncle/grandpa/grandfather`,
-		forGirls:    `my daughter/granddaughter/niece`,
-		forBoys:     `my son/grandson/nephew`,
+		forWomen:    `for her, for a lady, my wife/girlfriend/mom/mum/mother/sister/aunt/grandma/grandmother, wife`,
+		forMen:      `for him, for a guy, my husband/boyfriend/dad/father/brother/uncle/grandpa/grandfather, husband`,
+		forGirls:    `my daughter/granddaughter/niece, daughter, granddaughter, niece, daughters`,
+		forBoys:     `my son/grandson/nephew, son, grandson, nephew`,
 		forAdults:   `adult, adults, grown ups`,
 		aside: `for sale, right now, at the moment, price range/point, i wear/take, thank you, sort/sorted/order/ordered/rank/ranked by, as/so long as, let me see,
 			any color/colour/brand/size/price, no matter, kind/kinds/type/types/sort of, a pair of, pair/pairs of, as well, by any chance, by the way,
@@ -176,9 +178,8 @@ const (
 	isSizeWord
 	isColorWord
 	startsAmount
-	isPersonal
-	startsClause
-	asks
+	isPersonal // it starts talk of the shopper
+	asks       // for what follows
 	isAnimal
 )
 
@@ -200,7 +201,7 @@ var usages = func() map[string]*usage {
 	add(isPersonal, strings.FieldsSeq("i im id ive ill me my mine we weve our she shes he hes her his him you thanks cheers"))
 	add(isPersonal, strings.FieldsSeq("going heading flying moving starting planning hoping trying"))
 	add(isAnimal, strings.FieldsSeq("dog dogs puppy pup cat cats kitten bird horse rabbit hamster"))
-	add(startsClause, strings.FieldsSeq("because since cause cuz although though"))
+	add(isPersonal, strings.FieldsSeq("because since cause cuz although though"))
 	add(asks, strings.FieldsSeq("need needs want wants wanted looking searching shopping show find recommend suggest buy get sell carry any after"))
 	add(startsAmount, maps.Keys(currencies))
 	add(startsAmount, maps.Keys(dollarPrefixes))

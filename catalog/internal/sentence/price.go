@@ -165,7 +165,7 @@ func (r *reader) price(i int) bool {
 		}
 	}
 	m, start := r.phrase(at, below, between)
-	for m != nothing && m != between && slices.Contains([]string{"of", "is", "my", "price", "budget", "about", "around"}, r.text(start)) ||
+	for m != nothing && m != between && r.oneOf(start, "of", "is", "my", "price", "budget", "about", "around") ||
 		m != nothing && r.text(start) == "a" && (r.text(start+1) == "budget" || r.text(start+1) == "$" && r.tokens[start+1].gap != 0 || r.isNumber(start+1)) {
 		start++
 	}
@@ -275,7 +275,7 @@ func (r *reader) discount(i int) bool {
 		r.PercentOff = int(min(percent/1000, 100))
 	}
 	_, end = r.phrase(end, orMore, orMore)
-	r.OnSale = true
+	r.Reduced = true
 	r.take(i, end)
 	return true
 }

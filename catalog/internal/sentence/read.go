@@ -51,9 +51,9 @@ const (
 
 // A Reading is what a sentence asks for.
 type Reading struct {
-	Text     string   // the sentence without its conditions, but with the kind of product
-	General  string   // a kind that Text leaves out, because it covers others
-	Terms    []string // of the words in Text that say something
+	Words    string   // the sentence without its conditions, but with the kind of product
+	General  string   // a kind that Words leaves out, because it covers others
+	Terms    []string // of the words in Words that say something
 	AllTerms []string // of the whole sentence
 	Values   []Value
 	Prices   []Price
@@ -62,10 +62,10 @@ type Reading struct {
 	Hints    []string // words that no product needs, but that raise one which has them
 	Order    Order
 
-	PercentOff                          int // the least discount, if OnSale is set
-	OnSale, FullPrice, InStock, SoldOut bool
+	PercentOff                           int // the least discount, if Reduced is set
+	Reduced, FullPrice, InStock, SoldOut bool
 
-	// Doubtful reports that Text lost words which a store could have in a name.
+	// Doubtful reports that Words lost words which a store could have in a name.
 	Doubtful bool
 }
 
@@ -127,8 +127,10 @@ func Parse(text string) Sentence {
 
 // Read reads s for a store whose currency has so many decimal places.
 func (s Sentence) Read(store Store, currency string, places int) Reading {
+	typed := s.text
 	s = s.corrected(store)
 	r := reader{sentence: s.text, tokens: s.tokens, store: store, currency: currency, places: places}
+	r.Doubtful = s.text != typed
 	if r.AllTerms = s.terms; len(r.AllTerms) >= minName && store.IsTitle(r.AllTerms) {
 		r.kind(0)
 		r.taken = 0
@@ -145,7 +147,7 @@ func (s Sentence) Read(store Store, currency string, places int) Reading {
 			r.condition(i)
 		}
 	}
-	if r.taken != 0 || r.hasContent(0) {
+	if r.taken != 0 || r.hasContent() {
 		r.dropFiller()
 	}
 	kinds := r.kind(r.findRequest())
@@ -170,6 +172,9 @@ func (r *reader) text(i int) string {
 	return r.tokens[i].text
 }
 
+// oneOf reports whether the token at i is free and is one of some words.
+func (r *reader) oneOf(i int, words ...string) bool { return slices.Contains(words, r.text(i)) }
+
 func (r *reader) take(start, end int) {
 	for i := start; i < end; i++ {
 		r.taken |= 1 << i
@@ -183,9 +188,8 @@ func (r *reader) span(start, end int) string {
 
 func (r *reader) content(i int) bool { return r.free(i) && r.tokens[i].class != symbol && !r.idle(i) }
 
-// hasContent reports whether any token from a place on says something.
-func (r *reader) hasContent(from int) bool {
-	for i := from; i < len(r.tokens); i++ {
+func (r *reader) hasContent() bool {
+	for i := range r.tokens {
 		if r.content(i) {
 			return true
 		}
@@ -212,34 +216,25 @@ func (r *reader) isName(start, end int) bool {
 
 // condition reads the fixed phrase or the value that starts at i.
 func (r *reader) condition(i int) bool {
-	if before := r.sentence[:r.tokens[i].start]; strings.HasSuffix(before, " -") && r.tokens[i].class == word && r.exclusion(i, i) {
-		return true // "hoodie -nike"
-	}
-	if r.text(i) == "but" && r.content(i+1) && r.anyBefore(i) {
-		if _, end := r.value(i+1, true); end > i+1 { // "any saddle but Brooks"
-			return r.exclusion(i, i+1)
-		}
-	}
 	if r.holds(i) {
 		r.take(i, i+1)
 		return true
 	}
-	if r.text(i+1) == "free" && r.lacksSilently(i) {
-		r.add(Value{Attribute: Word, Any: []string{r.span(i, i+1)}, Not: true}, i, i+2)
+	if r.briefExclusion(i) {
 		return true
 	}
 	m, end := r.phrase(i, negation, aside)
 	if brandEnd := r.brand(i); brandEnd > i && brandEnd >= end {
 		m = nothing // "New Balance"
 	}
-	switch {
-	case m == nothing:
+	switch m {
+	case nothing:
 		v, end := r.value(i, false)
 		if end > i {
 			r.add(v, i, end)
 		}
 		return end > i
-	case m == negation:
+	case negation:
 		return r.exclusion(i, end)
 	}
 	doubtful := r.Doubtful
@@ -247,11 +242,11 @@ func (r *reader) condition(i int) bool {
 		return false
 	}
 	r.Doubtful = doubtful || end == i+1 && !strings.HasSuffix(r.text(i), "est") && r.content(end)
-	if r.text(i) == "new" && end == i+1 && (r.text(i-1) == "a" || r.text(i-1) == "some" || r.has(i-1, asks) && r.text(i-1) != "any") {
+	if r.text(i) == "new" && end == i+1 && (r.oneOf(i-1, "a", "some") || r.has(i-1, asks) && r.text(i-1) != "any") {
 		m = aside // "I need a new harness"
 	}
 	r.apply(m, false)
-	if m >= cheapest && m <= bestSelling && r.isNumber(i-1) && len(r.text(i-1)) < 3 && (!r.content(i-2) || r.text(i-2) == "top") {
+	if m >= cheapest && m <= bestSelling && (r.isNumber(i-1) && len(r.text(i-1)) < 3 || numberWords[r.text(i-1)] > 0) && (!r.content(i-2) || r.text(i-2) == "top") {
 		if i--; r.text(i-1) == "top" { // "top 3 cheapest"
 			i--
 		}
@@ -260,23 +255,11 @@ func (r *reader) condition(i int) bool {
 	return true
 }
 
-func (r *reader) anyBefore(i int) bool {
-	return slices.ContainsFunc(r.tokens[max(0, i-4):i], func(t token) bool { return t.text == "any" || t.text == "all" || t.text == "every" })
-}
-
-// lacksSilently reports whether the store names a thing in the products that have it, and
-// never says that one is free of it. "Wool-free" is then an exclusion, and no words to find.
-func (r *reader) lacksSilently(i int) bool {
-	term := r.tokens[i].term
-	return r.content(i) && !r.content(i-1) && !r.joined(i+1) && !r.store.Has(Denied, term) && r.store.Share(term) > 0 &&
-		!r.store.KindSays(nil, "free", false) && r.store.Kinds(term, false) == nil
-}
-
 func (r *reader) apply(m meaning, negated bool) {
 	switch m {
 	case onSale, fullPrice:
-		r.OnSale = (m == onSale) != negated
-		r.FullPrice = !r.OnSale
+		r.Reduced = (m == onSale) != negated
+		r.FullPrice = !r.Reduced
 	case inStock, soldOut:
 		r.InStock = (m == inStock) != negated
 		r.SoldOut = !r.InStock
@@ -291,71 +274,6 @@ func (r *reader) apply(m meaning, negated bool) {
 	case forAdults:
 		r.Values = append(r.Values, Value{Attribute: Gender, Any: []string{Kids.String()}, Not: !negated})
 	}
-}
-
-// exclusion reads what follows a word such as "not", which spans start to at.
-func (r *reader) exclusion(start, at int) bool {
-	if !r.free(at) {
-		return false
-	}
-	// "No. 5", "no-show socks" and "Not Your Average Tee" are names.
-	r.Doubtful = true
-	if r.joined(at) && (!r.idle(at) || r.joined(at+1)) || r.text(start) == "no" && r.isNumber(at) {
-		return false
-	}
-	for ; r.free(at); at++ {
-		if m, end := r.phrase(at, onSale, forAdults); m != nothing && r.brand(at) < end {
-			r.apply(m, true)
-			r.take(start, end)
-			return true
-		}
-		if v, end := r.value(at, true); end > at {
-			v.Not = true
-			r.add(v, start, end)
-			if next := r.alternative(end, false); next > end { // "not red or leather"
-				r.exclusion(end, next)
-			}
-			return true
-		}
-		if !r.idle(at) && !holding[r.text(at)] {
-			break
-		}
-	}
-	if !r.content(at) {
-		return false
-	}
-	// In "non-leather belts" the thing that is wanted is yet to come.
-	named := false
-	for i := range start {
-		named = named || r.content(i)
-	}
-	v := Value{Attribute: Word, Not: true}
-	for {
-		end := at + 1
-		for named && r.content(end) && !r.tokens[end].pause() && !r.startsCondition(end) {
-			end++
-		}
-		v.Any = append(v.Any, r.span(at, end))
-		if at = r.alternative(end, true); at == end || !r.content(at) || r.startsCondition(at) {
-			// "Not boots" rules out a kind, where "no hood" rules out a part.
-			if w := r.text(start); len(v.Any) == 1 && w != "no" && w != "non" && w != "without" {
-				if v.Kinds = r.store.Kinds(r.tokens[end-1].term, false); v.Kinds != nil && r.store.Has(Type, v.Kinds[0]) {
-					v.Attribute = Kind
-				}
-			}
-			r.Values = append(r.Values, v)
-			if r.take(start, end); at > end && r.text(end) != "and" {
-				r.exclusion(end, at)
-			}
-			return true
-		}
-	}
-}
-
-func (r *reader) startsCondition(i int) bool {
-	m, _ := r.phrase(i, negation, aside)
-	_, end := r.value(i, false)
-	return m != nothing || end > i
 }
 
 // alternative returns where the next of several values starts, after an "or" at i, or else i.
@@ -425,7 +343,7 @@ func (r *reader) dropFiller() {
 	r.taken |= drop
 }
 
-// finish sets Text to what is left of the sentence.
+// finish sets Words to what is left of the sentence.
 func (r *reader) finish() {
 	isTaken := func(i int) bool { return 0 <= i && i < len(r.tokens) && !r.free(i) }
 	for i := range r.tokens {
@@ -453,7 +371,7 @@ func (r *reader) finish() {
 			runs = append(runs, r.sentence[r.tokens[start].start:end])
 		}
 	}
-	if r.Text = strings.Join(runs, " "); r.taken == 0 {
-		r.Text = strings.TrimSpace(r.sentence)
+	if r.Words = strings.Join(runs, " "); r.taken == 0 {
+		r.Words = strings.TrimSpace(r.sentence)
 	}
 }

@@ -3,7 +3,6 @@ package sentence
 import (
 	"cmp"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -20,7 +19,7 @@ func (r *reader) size(i int, sure bool) (string, int) {
 		splits := r.free(end) && r.tokens[end].gap == 0 && r.tokens[end].class != symbol || r.text(end-1) == "in" && r.free(end)
 		size := r.marked(i, end)
 		if key := SizeKey(size); !splits && (hasSize(r.store.Has, key) || IsLetterSize(key) && (sure || r.text(i-1) == "in")) {
-			return size, end
+			return r.andAHalf(size, end)
 		}
 	}
 	for end := last; end > i+2 && (sure || r.store.Has(Size, "")); end-- {
@@ -33,7 +32,7 @@ func (r *reader) size(i int, sure bool) (string, int) {
 		at++
 	}
 	if n := numberWords[r.text(at)]; n > 0 && sure {
-		return strconv.FormatInt(n, 10), at + 1
+		return r.andAHalf(strconv.FormatInt(n, 10), at+1)
 	}
 	if !r.isNumber(at) {
 		return "", i
@@ -43,9 +42,17 @@ func (r *reader) size(i int, sure bool) (string, int) {
 		end++
 	}
 	if size := r.marked(i, end); sure || r.text(i-1) == "in" || r.store.Has(Size, BareSize(SizeKey(size))) && end > i+1 && (!units[r.text(end-1)] || r.text(end-1) == "cm") {
-		return size, end
+		return r.andAHalf(size, end)
 	}
 	return "", i
+}
+
+// andAHalf returns a size that ends at i, with the "and a half" that may follow.
+func (r *reader) andAHalf(size string, i int) (string, int) {
+	if r.text(i) == "and" && r.text(i+1) == "a" && r.text(i+2) == "half" {
+		return size + ".5", i + 3
+	}
+	return size, i
 }
 
 // marked returns tokens as they were typed, with the sign for feet or inches that follows.
@@ -138,12 +145,10 @@ func (r *reader) sizeRange(i int) bool {
 	case m == about && unit != "":
 		bounds.low, bounds.high = n*0.97, n*1.03
 	case m != nothing && m <= atLeast:
-		if upper = upper != (not != nothing); (m != atMost && m != atLeast) != (not != nothing) {
-			n = math.Nextafter(n, map[bool]float64{true: 0, false: math.Inf(1)}[upper])
-		}
-		bounds.set(upper, n)
+		negated := not != nothing
+		bounds.set(n, upper != negated, (m != atMost && m != atLeast) != negated)
 	case after != nothing:
-		bounds.set(after == orLess || after == orSmaller, n)
+		bounds.set(n, after == orLess || after == orSmaller, false)
 		sure, end = sure || after == orSmaller || after == orLarger, afterEnd
 	default:
 		return false
@@ -156,16 +161,8 @@ func (r *reader) sizeRange(i int) bool {
 		i++
 	}
 	r.Values = append(r.Values, Value{Attribute: Size, Any: []string{r.marked(i, end)}, Range: bounds})
-	if r.take(i, end); slices.Contains([]string{"long", "wide", "tall"}, r.text(end)) {
+	if r.take(i, end); r.oneOf(end, "long", "wide", "tall") {
 		r.take(end, end+1)
 	}
 	return true
-}
-
-func (r *Range) set(upper bool, n float64) {
-	if upper {
-		r.high = n
-	} else {
-		r.low = n
-	}
 }

@@ -102,6 +102,18 @@ type Range struct {
 	unit      string
 }
 
+func (r *Range) set(n float64, upper, exclusive bool) {
+	var margin float64
+	if exclusive {
+		margin = n / 1e6
+	}
+	if upper {
+		r.high = n - margin
+	} else {
+		r.low = n + margin
+	}
+}
+
 // Has reports whether a [SizeKey] is in the range. A number with no unit is taken to have the other's.
 func (r *Range) Has(key string) bool {
 	n, unit, ok := measure(key)

@@ -14,14 +14,15 @@ var slips = func() map[string]string {
 				m[w[:i-1]+w[i:i+1]+w[i-1:i]+w[i+1:]] = w
 			}
 			for _, vowel := range "aeiou" {
-				if len(w) > 6 && strings.Contains("aeiou", w[i:i+1]) {
+				if len(w) > 6 && strings.ContainsAny(w[i:i+1], "aeiou") {
 					m[w[:i]+string(vowel)+w[i+1:]] = w
 				}
 			}
 		}
 	}
+	words := set("back blow brow whit women expansive")
 	for slip, w := range m {
-		if len(slip) < 4 || slip == w || usages[slip] != nil || strings.Contains(" back blow brow whit women expansive ", " "+slip+" ") {
+		if len(slip) < 4 || slip == w || usages[slip] != nil || words[slip] {
 			delete(m, slip)
 		}
 	}
