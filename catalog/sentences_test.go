@@ -235,6 +235,7 @@ func TestOnShopify(t *testing.T) {
 func TestAnySentenceIsAnswered(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	parts := strings.Split(`not|no|under|over|between|and|or|to|from|size|in|for|by|my|wife|max|a|hundred|k|$|€|us|<|=|+|-|,|.|/|"|'s|½|&|(|0|000|5|1.5|158|cm|99999999999999999999|`+
+		"'|%|off|x|w|32|waist|the|s|longer|than|half|she's|year|old|i|have|need|it|with|free|but|any|dog|bag|shoes|blak|"+
 		"black|light|navy|xl|m|t|shirt|ski|boots|set|Burton|Bell|on|sale|cheapest|new|kids|color|赤|\xff|\u0301|ﷺ", "|")
 	onBothBackends(t, parseShop(sportShop), func(t *testing.T, store catalog.Products) {
 		for range 3000 {

@@ -110,7 +110,7 @@ func (r *reader) kind(from int) []string {
 		if seen && qualifies && (heads != nil || r.free(i) && r.content(i+1)) || heads != nil && r.has(i, isPersonal) && !r.joined(i) {
 			break
 		}
-		if !r.content(i) || t.class != word || r.has(i, isAnimal) {
+		if !r.content(i) || t.class != word || r.has(i, isAnimal) || groupings[r.text(i+1)] {
 			continue
 		}
 		seen = true
