@@ -14,6 +14,7 @@ import (
 	"github.com/storetools/storetools/cart/record"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/quota"
+	"github.com/storetools/storetools/internal/visitor"
 )
 
 // IdleLimit is how long [NewBackend] keeps a cart, and [NewShoppers] a shopper, after
@@ -23,8 +24,9 @@ const IdleLimit = 30 * 24 * time.Hour
 
 func dueForRenewal(used time.Time) bool { return time.Since(used) > 24*time.Hour }
 
-// smallCart is how many lines a guest's cart can reach without the quota being asked.
-const smallCart = 20
+// smallCart is how many bytes a guest's cart can grow to without the quota being
+// asked. It is room for about 20 plain lines.
+const smallCart = 4 << 10
 
 // NewBackend returns a [Backend] that keeps one shop's carts in db, and prices them from
 // products on every read. It does not support selling plans.
@@ -46,6 +48,20 @@ type storedCart struct {
 	Entries []Entry   `json:"entries"`
 	Used    time.Time `json:"used"`
 	Details
+}
+
+// size returns roughly how many bytes the cart takes when stored.
+func (c *storedCart) size() int {
+	const line = 200 // its ids and its quantity
+	b := c.Buyer
+	n := len(c.Note) + len(b.FirstName) + len(b.LastName) + len(b.Email) + len(b.Phone)
+	for _, code := range c.Codes {
+		n += len(code)
+	}
+	for _, e := range c.Entries {
+		n += line + len(e.Attributes.object)
+	}
+	return n
 }
 
 func cartKey(shopID, cartID string) string { return record.Key("cart", shopID, cartID) }
@@ -77,17 +93,22 @@ func (r *recordCarts) Cart(ctx context.Context, id string) (*Cart, error) {
 // catalog may be an outside service, so it is never read during one.
 var errMoreItems = errors.New("cart: more items are needed")
 
+// errGrows ends an update that would make a guest's cart large, so that the quota
+// can be asked.
+var errGrows = errors.New("cart: the cart grows")
+
 func (r *recordCarts) ChangeCart(ctx context.Context, c Change) (_ *Cart, err error) {
 	id := c.CartID
 	var stored storedCart
 	if id == "" {
 		err = quota.Admit(ctx, r.db, quota.Start)
-	} else if stored, err = r.load(ctx, r.db, id); len(c.VariantIDs) > 0 && len(stored.Entries)+len(c.VariantIDs) > smallCart {
-		err = quota.Admit(ctx, r.db, quota.Continue)
+	} else {
+		stored, err = r.load(ctx, r.db, id)
 	}
 	if err != nil {
 		return nil, err
 	}
+	mayGrow := id == "" || !visitor.IsGuest(ctx)
 	for {
 		lookedUp := append(variantIDs(stored.Entries), c.VariantIDs...)
 		items, err := r.products.Items(ctx, lookedUp)
@@ -121,11 +142,22 @@ func (r *recordCarts) ChangeCart(ctx context.Context, c Change) (_ *Cart, err er
 			default:
 				id = newCartID(entries[0].VariantID)
 			}
-			stored = storedCart{withLineIDs(entries, id), time.Now(), details}
+			next := storedCart{withLineIDs(entries, id), time.Now(), details}
+			if !mayGrow && next.size() > max(stored.size(), smallCart) {
+				return errGrows
+			}
+			quota.Renew(tx, cartKey(r.shop.ID, id), stored.Used.Add(IdleLimit))
+			stored = next
 			return record.Save(tx, cartKey(r.shop.ID, id), stored, IdleLimit)
 		})
 		switch {
 		case errors.Is(err, errMoreItems):
+			continue
+		case errors.Is(err, errGrows):
+			if err := quota.Admit(ctx, r.db, quota.Continue); err != nil {
+				return nil, err
+			}
+			mayGrow = true
 			continue
 		case err != nil:
 			return nil, err

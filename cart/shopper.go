@@ -63,6 +63,7 @@ func (s *shoppers) UpdateShopper(ctx context.Context, id string, fn func(*Shoppe
 	}
 	return s.db.Update(ctx, func(tx record.Tx) error {
 		return record.Change(ctx, tx, s.key(id), IdleLimit, func(stored *storedShopper) error {
+			quota.Renew(tx, s.key(id), stored.Used.Add(IdleLimit))
 			fn(&stored.Shopper)
 			stored.Used = time.Now()
 			return nil

@@ -2,7 +2,8 @@
 //
 // [Meter] counts what guests' requests add, until it expires. It never refuses a
 // write, since that could strand a payment. Instead, whatever is about to start
-// something new for a guest asks [Admit] first.
+// something new for a guest asks [Admit] first, and whatever lets a guest keep a
+// record for longer calls [Renew].
 package quota
 
 import (
@@ -84,6 +85,16 @@ func Admit(ctx context.Context, db record.DB, p Purpose) error {
 	return guess.Limit{DB: m.DB, ShopID: m.shopID, Kind: "room", Most: whenFull}.Count(ctx, 1)
 }
 
+// Renew says that an update is about to store again a record that it has read, and
+// that was to expire at the time given. The record then counts until its new expiry.
+// Otherwise guests could keep their records alive while the room for them came back.
+func Renew(tx record.Tx, key string, expires time.Time) {
+	if c, ok := tx.(*countingTx); ok {
+		c.renewed, c.renewedFrom = c.renewed+int64(c.sizes[key]), expires
+		delete(c.sizes, key)
+	}
+}
+
 // Update keeps the ledger by sampling: an addition smaller than a step counts as
 // a whole one, with a chance in proportion to its size. So the ledger is right
 // on average, and few updates have to wait for it.
@@ -97,22 +108,29 @@ func (m *meter) Update(ctx context.Context, fn func(record.Tx) error) error {
 		if err := fn(counted); err != nil {
 			return err
 		}
-		added := (counted.added + rand.Int64N(step)) / step * step
+		from, to := roundUp(counted.renewedFrom), roundUp(counted.expires)
+		if from == to { // as for most changes to a cart, which come on the same day
+			counted.added, counted.renewed = counted.added-counted.renewed, 0
+		}
+		chance := rand.Int64N(step)
+		added, renewed := (counted.added+chance)/step*step, (counted.renewed+chance)/step*step
 		if added <= 0 {
 			return nil
 		}
 		return record.Change(ctx, tx, m.key(), 0, func(l *ledger) error {
 			kept := ledger{}
 			maps.Copy(kept, *l)
-			kept[roundUp(counted.expires)] += added
-			maps.DeleteFunc(kept, func(expires, _ int64) bool { return expires <= time.Now().Unix() })
+			kept[from] -= renewed
+			kept[to] += added
+			maps.DeleteFunc(kept, func(expires, n int64) bool { return n <= 0 || expires <= time.Now().Unix() })
 			*l = kept
 			return nil
 		})
 	})
 }
 
-// roundUp keeps the ledger short: it has hours for the next day, and then days.
+// roundUp keeps the ledger short: it has hours for the next day, and then days. So a
+// record that is renewed on its last day counts twice until that day is over.
 func roundUp(t time.Time) int64 {
 	unit := time.Hour
 	if time.Until(t) > 24*time.Hour {
@@ -128,6 +146,9 @@ type countingTx struct {
 	sizes   map[string]int
 	added   int64
 	expires time.Time // the latest of the records that grew
+
+	renewed     int64 // the part of added that is already in the ledger
+	renewedFrom time.Time
 }
 
 func (tx *countingTx) Get(ctx context.Context, keys ...string) ([][]byte, error) {
