@@ -108,6 +108,19 @@ func Ignored(ctx context.Context, path, why string) {
 	})
 }
 
+// TakeIgnored returns the entries that [Ignored] has for the call so far, and
+// removes them. It is for a tool whose document has its own place for them.
+func TakeIgnored(ctx context.Context) (entries []string) {
+	if r := requestFrom(ctx); r != nil {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		if r.extras != nil {
+			entries, r.extras.ignored = r.extras.ignored, nil
+		}
+	}
+	return entries
+}
+
 // addTo returns a copy of res with the extras.
 func (x *extras) addTo(t *Tool, res Result) *Result {
 	res.Attachments = slices.Concat(res.Attachments, x.attachments)

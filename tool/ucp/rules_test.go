@@ -171,3 +171,16 @@ func TestOlderRecordsStillCount(t *testing.T) {
 		call(shopper, "create_cart", `"cart":{`+ucptest.Lines(21, 1)+`}`).Want("id", made.At("id"))
 	}
 }
+
+func TestIgnoredArgumentsAreNamedInMessages(t *testing.T) {
+	s := open(t)
+	for _, test := range []struct{ operation, arguments, codes, path string }{
+		{"search_catalog", `"catalog":{"query":"submarine","sort":"price"}`, "arguments_ignored", "catalog.sort"},
+		{"create_cart", `"cart":{"note":"Ring twice",` + ucptest.Lines(21, 1) + `}`, "arguments_ignored", "cart.note"},
+		{"get_product", `"catalog":{"id":"nothing","color":"red"}`, "not_found,arguments_ignored", "catalog.color"},
+		{"ask_business", `"ask":{"query":"can I return an unused item?","order":"1001"}`, "arguments_ignored", "ask.order"},
+	} {
+		doc := s.call(test.operation, "%s", test.arguments).Want("messages.*.code", test.codes, "ignored_arguments", "")
+		testutil.Contains(t, doc.At("messages.*.content"), test.path+": there is no such argument")
+	}
+}

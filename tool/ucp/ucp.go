@@ -19,8 +19,10 @@ import (
 	"encoding/json"
 	"log/slog"
 	"slices"
+	"strings"
 
 	"github.com/storetools/storetools"
+	"github.com/storetools/storetools/internal/jsonenc"
 	"github.com/storetools/storetools/internal/ucp"
 	"github.com/storetools/storetools/tool"
 	"github.com/storetools/storetools/tool/internal/business"
@@ -90,7 +92,7 @@ func Tools(source storetools.Source, opts *Options) []*tool.Tool {
 		define(s, ucp.AskBusiness, "Ask the store",
 			"Ask about the store's policies and services, such as returns and shipping. The answer comes from what the store has published.",
 			askBusiness, tool.ReadOnly),
-	}, tool.Not(tool.ReadOnly), tool.Not(tool.Destructive), tool.Idempotent, tool.Not(tool.OpenWorld), tool.Untrusted, tool.Closed, toolset.Checked(source), tool.ErrorDocument(s.failure))
+	}, tool.Not(tool.ReadOnly), tool.Not(tool.Destructive), tool.Idempotent, tool.Not(tool.OpenWorld), tool.Untrusted, toolset.Checked(source), tool.ErrorDocument(s.failure))
 }
 
 type server struct {
@@ -112,13 +114,35 @@ func define[A interface{ meta() (profile, key string) }](s *server, operation, t
 		var failure *ucp.Failure
 		if b.Has(capability) {
 			doc, err := do(ctx, b, args)
+			if err == nil {
+				return withIgnored(ctx, doc)
+			}
 			if failure = business.Refusal(err); failure == nil {
-				return doc, protocolError(err, store)
+				return nil, protocolError(err, store)
 			}
 		} else {
 			failure = ucp.Fail(ucp.Incompatible, ucp.Unrecoverable, "The agent's profile does not list "+capability+" at version "+ucp.Version+".")
 		}
 		failure.ContinueURL = store.Shop.URL
-		return failure, nil
+		return withIgnored(ctx, failure)
 	}), append(opts, tool.Title(title), offered)...)
+}
+
+// withIgnored adds a warning to a response for the arguments that had no effect.
+// A UCP client reads only the response, and some responses can have no other members.
+func withIgnored(ctx context.Context, response any) (any, error) {
+	ignored := tool.TakeIgnored(ctx)
+	if len(ignored) == 0 {
+		return response, nil
+	}
+	encoded, err := jsonenc.Append(nil, response)
+	if err != nil {
+		return nil, err
+	}
+	doc, err := ucp.ParseResource(encoded) // which keeps the members of any response
+	if err != nil {
+		return nil, err
+	}
+	doc.Add(ucp.Warning("arguments_ignored", "These arguments had no effect. %s.", toolset.Clip(strings.Join(ignored, "; "), 1000)))
+	return doc.Encode()
 }
