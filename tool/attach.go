@@ -98,7 +98,7 @@ func SetMeta(ctx context.Context, key string, value any) {
 //
 // A result that is a JSON object gains the key "ignored_arguments", with a list
 // such as ["filters.price: this store has no ratings"]. Any other result, and
-// that of a tool that is [Closed] or whose output schema forbids other keys, gains a
+// that of a tool whose output schema forbids other keys, gains a
 // [Text] attachment. A failed call gains nothing. Only the first ten are listed.
 func Ignored(ctx context.Context, path, why string) {
 	add(ctx, func(t *Tool, x *extras) {
@@ -133,7 +133,7 @@ func (x *extras) addTo(t *Tool, res Result) *Result {
 		x.ignored = append(x.ignored[:most], "and more")
 	}
 	doc := []byte(res.Text)
-	if !strings.HasPrefix(res.Text, "{") || !jsonenc.IsCompact(doc) || t.Is(Closed) || member(membersOf(doc), schema.IgnoredKey) != nil {
+	if !strings.HasPrefix(res.Text, "{") || !jsonenc.IsCompact(doc) || t.Is(closed) || member(membersOf(doc), schema.IgnoredKey) != nil {
 		res.Attachments = append(res.Attachments, Text(validUTF8("Ignored arguments: "+strings.Join(x.ignored, "; ")+".")))
 		return &res
 	}

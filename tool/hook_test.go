@@ -85,7 +85,11 @@ func TestIgnoredArgumentsAreNamed(t *testing.T) {
 		}
 		return struct{}{}, nil
 	}
-	r := tooltest.Registry(t, tool.New("read", "Reads.", fn, tool.ReadOnly), tool.New("write", "Writes.", fn), tool.New("closed", "Reads.", fn, tool.Closed),
+	closed := func(ctx context.Context, a args) (struct{}, error) {
+		_, err := fn(ctx, a)
+		return struct{}{}, err
+	}
+	r := tooltest.Registry(t, tool.New("read", "Reads.", fn, tool.ReadOnly), tool.New("write", "Writes.", fn), tool.New("closed", "Reads.", closed, tool.WithOutputSchema),
 		tool.New("browse", "Opens a page.", fn, tool.Idempotent, tool.Not(tool.Destructive)), tool.New("clear", "Empties.", fn, tool.Idempotent))
 	const n8n = `"toolCallId":"c","sessionId":"s","action":"sendMessage","chatInput":"hi"`
 	for _, c := range [][3]string{

@@ -34,9 +34,8 @@ const (
 	// WithOutputSchema publishes the schema of the tool's result type, which
 	// must be a struct or a pointer to one.
 	WithOutputSchema
-	// Closed says that the tool's results follow a schema that allows no other keys.
-	// [Ignored] then adds its note as a text attachment, and not as a key.
-	Closed
+
+	closed // the output schema allows no other keys; the Registry sets it
 )
 
 func (f Flag) apply(s *settings) { s.declared, s.on = s.declared|f, s.on|f }

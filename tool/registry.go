@@ -89,7 +89,7 @@ func (r *Registry) add(t Tool) (err error) {
 		}
 		t.output = schema.EditDescriptions(t.output, t.mention)
 		if string(member(membersOf(t.output), "additionalProperties")) == "false" {
-			Closed.apply(&t.settings)
+			closed.apply(&t.settings)
 		}
 	}
 	for _, e := range t.after {

@@ -84,4 +84,5 @@ func TestAGuestGetsToAFeedsLink(t *testing.T) {
 	testutil.Check(t, mountFeed(t.Context(), mux, path))
 	found := callAsGuest(t, testutil.Serve(t, mux), "search_catalog", `{"catalog":{"query":"mug"}}`)
 	testutil.Contains(t, found, `"url":"https://acme.example/p/7"`, `"currency":"EUR"`)
+	testutil.Equal(t, "advice to use a cart", false, strings.Contains(found, "To buy"))
 }

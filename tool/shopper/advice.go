@@ -74,7 +74,7 @@ func advice(ctx context.Context, sentences ...string) []string {
 // buyVariant returns the advice on how to buy.
 func (s *set) buyVariant() string {
 	if s.OneStore {
-		return "To buy, put a variant's id in the line_items of a cart or a checkout."
+		return "To buy, pass a variant's id to create_cart or create_checkout."
 	}
 	return "To buy, pass a variant's id, and its seller.domain as shop, to create_cart or create_checkout."
 }
