@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/invopop/jsonschema"
+
 	"github.com/storetools/storetools/internal/testutil"
 	"github.com/storetools/storetools/tool"
 	"github.com/storetools/storetools/tool/tooltest"
@@ -71,6 +73,12 @@ func TestHooksSeeRepairedArguments(t *testing.T) {
 	testutil.Equal(t, "arguments", []string{`{"catalog":{"query":"12","pagination":{"limit":5}}}`, "12"}, seen)
 }
 
+type closedResult struct{}
+
+func (closedResult) JSONSchemaExtend(s *jsonschema.Schema) {
+	s.AdditionalProperties = jsonschema.FalseSchema
+}
+
 func TestIgnoredArgumentsAreNamed(t *testing.T) {
 	type args struct {
 		Prose bool   `json:"prose,omitempty"`
@@ -85,9 +93,9 @@ func TestIgnoredArgumentsAreNamed(t *testing.T) {
 		}
 		return struct{}{}, nil
 	}
-	closed := func(ctx context.Context, a args) (struct{}, error) {
+	closed := func(ctx context.Context, a args) (closedResult, error) {
 		_, err := fn(ctx, a)
-		return struct{}{}, err
+		return closedResult{}, err
 	}
 	r := tooltest.Registry(t, tool.New("read", "Reads.", fn, tool.ReadOnly), tool.New("write", "Writes.", fn), tool.New("closed", "Reads.", closed, tool.WithOutputSchema),
 		tool.New("browse", "Opens a page.", fn, tool.Idempotent, tool.Not(tool.Destructive)), tool.New("clear", "Empties.", fn, tool.Idempotent))
