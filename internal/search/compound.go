@@ -99,7 +99,7 @@ func (x *Index) readCompounds(w *want, forms []string, lang language) {
 func (x *Index) readFirstPart(w *want) {
 	const minHalf = 4
 	for i := minHalf; i <= len(w.text)-minHalf; i++ {
-		if _, known := x.lookup(w.text[i:]); !known {
+		if _, known := x.ids[w.text[i:]]; !known {
 			continue
 		}
 		if r := x.read(w, w.text[:i], relatedTrust); r != nil {

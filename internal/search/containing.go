@@ -74,7 +74,7 @@ func (x *Index) Containing(phrases [][]string) Set {
 func (x *Index) Count(term string) (named, all int) {
 	x.mu.RLock()
 	defer x.mu.RUnlock()
-	id, ok := x.lookup(term)
+	id, ok := x.ids[term]
 	if !ok {
 		return 0, 0
 	}
@@ -86,7 +86,7 @@ func (x *Index) Count(term string) (named, all int) {
 func (x *Index) AnyHas(docs []int32, term string, anywhere bool) bool {
 	x.mu.RLock()
 	defer x.mu.RUnlock()
-	id, ok := x.lookup(term)
+	id, ok := x.ids[term]
 	return ok && slices.ContainsFunc(docs, func(doc int32) bool {
 		_, named := find(x.terms[id].postings, int(doc))
 		return named || anywhere && x.terms[id].mentions.has(int(doc))

@@ -19,7 +19,6 @@ type Index struct {
 	endings   endings  // the same words, by how they end
 	docs      []document
 	typed     Set // the documents that have a type
-	known     termFilter
 	codes     codeTable
 	synonyms  thesaurus
 	languages [romance + 1]int // how many documents show each
@@ -210,15 +209,5 @@ func (x *Index) intern(tok token) termID {
 	}
 	text := strings.Clone(tok.text) // or it would keep the whole field alive
 	x.ids[text], x.terms[id] = id, term{text: text, kind: tok.kind}
-	x.known.add(text, x.ids)
 	return id
-}
-
-// lookup returns the id of a term, if the index has it.
-func (x *Index) lookup(text string) (termID, bool) {
-	if !x.known.mayHave(text) {
-		return 0, false
-	}
-	id, ok := x.ids[text]
-	return id, ok
 }

@@ -32,7 +32,7 @@ func (r *reading) isGuess() bool { return r.trust <= mistypedTrust }
 
 // read lets the term text, if there is one, satisfy w. It returns the reading if it is new, and else nil.
 func (x *Index) read(w *want, text string, trust float32) *reading {
-	id, ok := x.lookup(text)
+	id, ok := x.ids[text]
 	if ok && !slices.ContainsFunc(w.readings, func(r reading) bool { return r.first == id && r.last == id }) {
 		w.readings = append(w.readings, reading{first: id, last: id, postings: x.terms[id].postings, mentions: x.terms[id].mentions, trust: trust})
 		return &w.readings[len(w.readings)-1]
@@ -87,11 +87,11 @@ func (x *Index) readSplit(w *want) {
 
 // readPair lets the documents that have both a and b in their title or keywords satisfy w.
 func (x *Index) readPair(w *want, a, b string, trust float32, adjacent bool) {
-	first, ok := x.lookup(a)
+	first, ok := x.ids[a]
 	if !ok {
 		return
 	}
-	last, ok := x.lookup(b)
+	last, ok := x.ids[b]
 	if !ok || first == last {
 		return
 	}
