@@ -9,54 +9,6 @@ import (
 	"github.com/storetools/storetools/internal/search"
 )
 
-// A test is one condition on a product's text or options. Filters and sentences
-// both come down to tests.
-type test struct {
-	attribute string
-	label     string // such as "size M"
-	not       bool
-	names     [][]string // see [sentence.Value]
-
-	// has says whether a product has the attribute. If only some variants do, it also
-	// returns the choices that have it.
-	has func(p *Product, f *facts) (ok bool, choices []Choice)
-
-	// A product that has the attribute is listed under one of keys or is among
-	// worded. If keys is nil, it may be any product.
-	keys   []key
-	worded *mentions
-}
-
-// A verdict is what a test makes of a product.
-type verdict struct {
-	fails   bool
-	choices []Choice // if there are any, a variant needs one of them
-	not     bool     // or must have none of them
-}
-
-func (t *test) on(p *Product, f *facts) verdict {
-	ok, choices := t.has(p, f)
-	switch {
-	case choices != nil:
-		return verdict{choices: choices, not: t.not}
-	case t.not:
-		return verdict{fails: ok}
-	}
-	return verdict{fails: !ok && !slices.ContainsFunc(t.names, func(name []string) bool { return hasRun(f.title.Terms, name) })}
-}
-
-func (v *verdict) allows(variant *Variant) bool {
-	if v.choices == nil {
-		return !v.fails
-	}
-	for _, c := range variant.Choices {
-		if slices.Contains(v.choices, c) {
-			return !v.not
-		}
-	}
-	return v.not
-}
-
 // attributeTest returns the test of an explicit attribute.
 func (x *Index) attributeTest(a Attribute) *test {
 	v := sentence.Value{Attribute: sentence.Attribute(a.Name), Any: a.Values}
@@ -128,7 +80,7 @@ func (x *Index) sizeTest(t *test, sizes []string, explicit bool) {
 	if explicit && numeric != nil {
 		t.worded = x.mentions(numeric)
 	}
-	t.has = func(p *Product, f *facts) (ok bool, choices []Choice) {
+	t.choose = func(f *facts) (choices []Choice) {
 		sized := f.offers(sentence.Size)
 		for _, w := range wanted {
 			counts := func(v *value) bool {
@@ -138,30 +90,43 @@ func (x *Index) sizeTest(t *test, sizes []string, explicit bool) {
 			if choices = f.choose(choices, func(v *value) bool { return counts(v) && v.sizes[0] == w[0] }); len(choices) == n {
 				choices = f.choose(choices, func(v *value) bool { return counts(v) && (slices.Contains(v.sizes, w[0]) || v.sizes[0] == w[1]) })
 			}
-			ok = ok || slices.Contains(f.sizes, w[0])
 		}
-		return ok || choices != nil || !sized && t.worded != nil && t.worded.in(p, f), choices
+		return choices
+	}
+	t.has = func(p *Product, f *facts) bool {
+		return slices.ContainsFunc(wanted, func(w [3]string) bool { return slices.Contains(f.sizes, w[0]) }) ||
+			t.worded != nil && !f.offers(sentence.Size) && t.worded.in(p, f)
 	}
 }
 
 func rangeTest(t *test, sizes *sentence.Range) {
 	t.keys = nil
-	t.has = func(_ *Product, f *facts) (bool, []Choice) {
+	fits := func(size string, named bool) bool { return (named || sentence.SizeForm(size) != "") && sizes.Has(size) }
+	t.choose = func(f *facts) []Choice {
 		sized := f.offers(sentence.Size)
-		fits := func(size string, named bool) bool { return (named || sentence.SizeForm(size) != "") && sizes.Has(size) }
-		choices := f.choose(nil, func(v *value) bool { return v.sizes != nil && fits(v.sizes[0], !sized || v.attribute == sentence.Size) })
-		return choices != nil || slices.ContainsFunc(f.sizes, func(size string) bool { return fits(size, false) }), choices
+		return f.choose(nil, func(v *value) bool { return v.sizes != nil && fits(v.sizes[0], !sized || v.attribute == sentence.Size) })
+	}
+	t.has = func(_ *Product, f *facts) bool {
+		return slices.ContainsFunc(f.sizes, func(size string) bool { return fits(size, false) })
 	}
 }
 
 // optionTest holds a product to the variants that a term names, if it has it in a value of
-// an option, and all of that value is among the terms. Any other product passes.
+// an option and not in its title, and all of that value is among the terms. Any other
+// product passes.
 func optionTest(term string, terms []string) *test {
-	return &test{attribute: inValue, label: term, has: func(_ *Product, f *facts) (bool, []Choice) {
-		return true, f.choose(nil, func(v *value) bool {
-			return slices.Contains(v.terms, term) && hasAll(terms, v.terms) && !hasAll(f.title.Terms, v.terms)
-		})
-	}}
+	return &test{
+		attribute: inValue, label: term, inTitle: term,
+		choose: func(f *facts) []Choice {
+			return f.choose(nil, func(v *value) bool { return slices.Contains(v.terms, term) && hasAll(terms, v.terms) })
+		},
+		has: func(*Product, *facts) bool { return true },
+	}
+}
+
+// rarest returns the key of the term that the fewest products have in a field.
+func (x *Index) rarest(field string, terms []string) key {
+	return key{field, slices.MinFunc(terms, func(a, b string) int { return x.count(field, a) - x.count(field, b) })}
 }
 
 // valueTest tests for a color, a value of a named option, or words.
@@ -179,7 +144,8 @@ func (x *Index) valueTest(t *test, values []string, explicit bool) {
 		}
 		if len(terms) > 0 {
 			wanted, shades = append(wanted, terms), append(shades, others)
-			for _, term := range append([]string{terms[0]}, others...) {
+			t.keys = append(t.keys, x.rarest(inValue, terms), x.rarest(inTitle, terms))
+			for _, term := range others {
 				t.keys = append(t.keys, key{inValue, term}, key{inTitle, term})
 			}
 		}
@@ -187,7 +153,7 @@ func (x *Index) valueTest(t *test, values []string, explicit bool) {
 	if explicit || !isColor {
 		t.worded = x.mentions(values)
 	}
-	t.has = func(p *Product, f *facts) (ok bool, choices []Choice) {
+	t.choose = func(f *facts) (choices []Choice) {
 		offered := f.offers(t.attribute)
 		counts := func(v *value) bool { return !offered || v.attribute == t.attribute }
 		for i, terms := range wanted {
@@ -198,14 +164,21 @@ func (x *Index) valueTest(t *test, values []string, explicit bool) {
 			if len(choices) == n {
 				choices = f.choose(choices, func(v *value) bool { return counts(v) && (hasAll(v.terms, terms) || isShade(v.terms, shades[i])) })
 			}
-			if len(terms) == 1 && sentence.IsColor(terms[0]) && isColor {
-				ok = ok || slices.Contains(f.colors, terms[0]) || hasAny(f.colors, shades[i])
-			} else if hasAll(f.title.Terms, terms) && (!offered || !explicit && !slices.ContainsFunc(terms, sentence.IsColor)) && !hasAll(f.denied, terms) {
-				// Every variant of a "Denim Jacket" is denim, unless an option says which are.
-				ok = true
+		}
+		return choices
+	}
+	t.has = func(p *Product, f *facts) bool {
+		offered := f.offers(t.attribute)
+		for i, terms := range wanted {
+			if isColor && len(terms) == 1 && sentence.IsColor(terms[0]) {
+				if slices.Contains(f.colors, terms[0]) || hasAny(f.colors, shades[i]) {
+					return true
+				}
+			} else if (!offered || !explicit && !slices.ContainsFunc(terms, sentence.IsColor)) && hasAll(f.title.Terms, terms) && !hasAll(f.denied, terms) {
+				return true // every variant of a "Denim Jacket" is denim, unless an option says which are
 			}
 		}
-		return ok || choices != nil || !offered && t.worded != nil && t.worded.in(p, f), choices
+		return !offered && t.worded != nil && t.worded.in(p, f)
 	}
 }
 
@@ -227,10 +200,10 @@ func brandTest(t *test, brands []string) {
 			t.keys = append(t.keys, key{inVendor, terms[0]}, key{inTitle, terms[0]})
 		}
 	}
-	t.has = func(_ *Product, f *facts) (bool, []Choice) {
+	t.has = func(_ *Product, f *facts) bool {
 		return slices.ContainsFunc(wanted, func(terms []string) bool {
 			return hasAll(f.vendor, terms) || slices.Equal(f.title.Terms[:min(len(terms), len(f.title.Terms))], terms)
-		}), nil
+		})
 	}
 }
 
@@ -243,25 +216,26 @@ func genderTest(t *test, wanted sentence.Audience, unisex bool) {
 			t.keys = append(t.keys, key{sentence.Gender, a.String()})
 		}
 	}
-	t.has = func(_ *Product, f *facts) (bool, []Choice) {
-		if f.offers(sentence.Gender) {
-			choices := f.choose(nil, func(v *value) bool { return v.attribute == sentence.Gender && sentence.AudienceOf(v.Value)&wanted != 0 })
-			return choices != nil, choices
-		}
+	t.choose = func(f *facts) []Choice {
+		return f.choose(nil, func(v *value) bool { return v.attribute == sentence.Gender && sentence.AudienceOf(v.Value)&wanted != 0 })
+	}
+	t.has = func(_ *Product, f *facts) bool {
 		switch adults := f.audience & both; {
+		case f.offers(sentence.Gender):
+			return false
 		case unisex:
-			return adults == both, nil
+			return adults == both
 		case t.not && adults == both: // "not women's" leaves what is also for men
-			return f.audience&wanted&sentence.Kids != 0, nil
+			return f.audience&wanted&sentence.Kids != 0
 		}
-		return f.audience&wanted != 0, nil
+		return f.audience&wanted != 0
 	}
 }
 
 // deniedTest keeps a product that says "no leather" from matching the word "leather".
 func deniedTest(term string) *test {
-	return &test{attribute: asDenied, label: term, not: true, keys: []key{{asDenied, term}}, has: func(_ *Product, f *facts) (bool, []Choice) {
-		return slices.Contains(f.denied, term) && !slices.Contains(f.title.Terms, term), nil
+	return &test{attribute: asDenied, label: term, not: true, keys: []key{{asDenied, term}}, has: func(_ *Product, f *facts) bool {
+		return slices.Contains(f.denied, term) && !slices.Contains(f.title.Terms, term)
 	}}
 }
 
@@ -273,61 +247,8 @@ func categoryTest(categories []string) *test {
 			wanted, t.keys = append(wanted, words), append(t.keys, key{inCategory, words[0]})
 		}
 	}
-	t.has = func(_ *Product, f *facts) (bool, []Choice) {
-		return slices.ContainsFunc(wanted, func(words []string) bool { return hasAll(f.shelf.words[0], words) || hasAll(f.shelf.words[1], words) }), nil
+	t.has = func(_ *Product, f *facts) bool {
+		return slices.ContainsFunc(wanted, func(words []string) bool { return hasAll(f.shelf.words[0], words) || hasAll(f.shelf.words[1], words) })
 	}
 	return t
-}
-
-// mentions tells which products have all the words of one of some phrases.
-type mentions struct {
-	phrases [][]string
-	set     search.Set // of index at version; nil if the index cannot tell
-	index   *Index
-	version int
-}
-
-func (x *Index) mentions(phrases []string) *mentions {
-	m := &mentions{index: x, version: x.version}
-	for _, phrase := range phrases {
-		if words := search.Keywords(phrase); len(words) > 0 {
-			m.phrases = append(m.phrases, words)
-		}
-	}
-	m.set = x.text.Containing(m.phrases)
-	return m
-}
-
-func (m *mentions) in(p *Product, f *facts) bool {
-	if len(f.denied) > 0 && !slices.ContainsFunc(m.phrases, func(words []string) bool { return !slices.Contains(f.denied, words[0]) }) {
-		return false // "no leather" does not mention leather
-	}
-	if f.index == m.index && f.version <= m.version {
-		return m.set.Has(f.slot)
-	}
-	d := document(p)
-	have := slices.Concat(search.Words(d.Title), search.Words(d.Type), search.Words(d.Keywords), search.Words(d.Body))
-	return slices.ContainsFunc(m.phrases, func(words []string) bool { return hasAll(have, words) })
-}
-
-func hasAll(have, want []string) bool {
-	for _, w := range want {
-		if !slices.Contains(have, w) {
-			return false
-		}
-	}
-	return true
-}
-
-func hasAny(have, want []string) bool {
-	return slices.ContainsFunc(want, func(w string) bool { return slices.Contains(have, w) })
-}
-
-func hasRun(have, run []string) bool {
-	for i := 0; i+len(run) <= len(have); i++ {
-		if slices.Equal(have[i:i+len(run)], run) {
-			return true
-		}
-	}
-	return false
 }

@@ -3,6 +3,7 @@ package catalog_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -63,6 +64,7 @@ func BenchmarkSearch(b *testing.B) {
 		{"deep page in stock", catalog.Query{Filter: catalog.Filter{Availability: catalog.InStock}, Offset: 10_000}},
 		{"all conditions", catalog.Query{Text: "black wool jacket size M under 200, not Maker7"}},
 		{"last page", catalog.Query{Text: "cheapest in M or L, not pink, not kids, not Maker7, no silk, no nylon, no fur", Offset: 99_000}},
+		{"most values", catalog.Query{Filter: catalog.Filter{Attributes: []catalog.Attribute{{Name: "Color", Values: slices.Repeat([]string{"red M", "S L", "wool hat", "M blue"}, 25)}}}}},
 		{"worst", catalog.Query{Text: "not black or white or red or blue or green or gray, not size S or M or L, no wool, no cotton, no linen, not kids"}},
 	} {
 		b.Run(c.name, func(b *testing.B) {

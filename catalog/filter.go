@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unique"
 
 	"github.com/storetools/storetools/internal/search"
 )
@@ -125,13 +124,7 @@ type matcher struct {
 	// These keep a scan of a whole index quick.
 	suspects []search.Set // for each exclusion, the slots that it may rule out; nil if any
 	begun    int
-	known    map[optionsTest]verdict
-}
-
-// The verdict that picks among a product's options holds for all with the same options.
-type optionsTest struct {
-	options unique.Handle[string]
-	test    *test
+	known    knownChoices
 }
 
 // matcher prepares a filter. The caller holds x.mu.
@@ -159,20 +152,15 @@ func (x *Index) matcher(f *Filter) *matcher {
 // begin turns to a product, and reports whether any variant of it may match.
 func (m *matcher) begin(p *Product, f *facts) bool {
 	m.verdicts = m.verdicts[:0]
-	const scan = 64 // products, after which verdicts are worth remembering
+	const scan = 64 // products, after which choices are worth remembering
 	if m.begun++; m.begun == scan {
-		m.known = map[optionsTest]verdict{}
+		m.known = knownChoices{}
 	}
 	for i, t := range m.tests {
 		if i < len(m.suspects) && m.suspects[i] != nil && !m.suspects[i].Has(f.slot) {
 			continue
 		}
-		v, ok := m.known[optionsTest{f.options, t}]
-		if !ok {
-			if v = t.on(p, f); v.choices != nil && m.known != nil {
-				m.known[optionsTest{f.options, t}] = v
-			}
-		}
+		v := t.on(p, f, m.known)
 		if v.fails {
 			return false
 		}

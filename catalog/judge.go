@@ -35,7 +35,7 @@ func (r *reading) judge(entries []entry) []judged {
 			continue
 		}
 		for i, t := range r.tests {
-			verdicts[i] = t.on(p, f)
+			verdicts[i] = t.on(p, f, nil)
 		}
 		j := judged{Match: Match{Product: p}}
 		for i := range e.variants {

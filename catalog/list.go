@@ -96,7 +96,7 @@ func (x *Index) matches(q *Query, words *search.Query, n int) []int {
 	if q.plan != nil && (q.Sort == PriceAscending || q.Sort == PriceDescending) {
 		return x.byVariantPrice(order, n, q.Sort, m, func(i int) bool { return (among == nil || among.Has(i)) && keep(i) })
 	}
-	var matches []int
+	matches := make([]int, 0, min(n, len(order)))
 	for _, i := range order {
 		if (among == nil || among.Has(int(i))) && keep(int(i)) {
 			if matches = append(matches, int(i)); len(matches) == n {

@@ -106,3 +106,23 @@ func TestReportedWords(t *testing.T) {
 		}
 	}
 }
+
+// A scan remembers what it made of a set of options, which must not carry over another product's title.
+func TestAMatchDoesNotDependOnItsNeighbors(t *testing.T) {
+	lined := func(fabric string, price int64) catalog.Variant {
+		return catalog.Variant{Price: catalog.Money{Amount: price}, Choices: []catalog.Choice{{Name: "Lining", Value: fabric}}}
+	}
+	jacket := func(title string, sales int) *catalog.Product {
+		return &catalog.Product{Title: title, Type: "Jacket", Sales: sales, Variants: []catalog.Variant{lined("Twill", 1000), lined("Ripstop", 9000)}}
+	}
+	for _, neighbors := range []int{3, 300} {
+		var products []*catalog.Product
+		for n := range neighbors {
+			products = append(products, jacket(fmt.Sprint("Work Jacket ", n), 1))
+		}
+		store := testutil.Must(memory.New(memory.Data{Products: append(products, jacket("Ripstop Field Jacket", 0))}))(t)
+		request := catalog.Request{Query: catalog.Query{Text: "ripstop under $20", Sort: catalog.BestSelling, Limit: 1}}
+		first := testutil.Must(catalog.Search(t.Context(), store.Catalog(), request))(t).Matches[0]
+		testutil.Equal(t, fmt.Sprint("among ", neighbors), "Ripstop Field Jacket []", fmt.Sprint(first.Product.Title, " ", first.Lacks))
+	}
+}

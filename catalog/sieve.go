@@ -44,7 +44,7 @@ func (x *Index) candidates(m *matcher) (among search.Set) {
 			copy(s, t.worded.set)
 		}
 		for _, name := range t.names {
-			union(s, key{inTitle, slices.MinFunc(name, func(a, b string) int { return x.count(inTitle, a) - x.count(inTitle, b) })})
+			union(s, x.rarest(inTitle, name))
 		}
 		if union(s, t.keys...); t.not {
 			m.suspects[n] = s

@@ -131,31 +131,31 @@ func (x *Index) kindTest(v sentence.Value, terms, all []string) *test {
 	if t.not = v.Not; t.not {
 		t.label = "not " + t.label
 	}
-	t.has = func(p *Product, f *facts) (bool, []Choice) {
+	t.has = func(p *Product, f *facts) bool {
 		typ, category := &f.shelf.typ, &f.shelf.category
 		if len(f.title.Terms) > 1 && hasRun(all, f.title.Terms) {
-			return true, nil // it was asked for by name
+			return true // it was asked for by name
 		}
 		for _, m := range modifiers {
 			named := slices.Contains(typ.Terms, m) || slices.Contains(category.Terms, m) || slices.Contains(f.title.Terms, m)
 			if !named && !tagged(p, m, v.Kinds, typ.Heads == nil || sentence.IsTrade(m) && !x.typed([]string{m})) {
-				return false, nil
+				return false
 			}
 		}
 		titled := hasAny(f.title.Heads, v.Kinds)
 		for _, name := range []*sentence.Name{typ, category} {
 			if hasAny(name.Heads, v.Kinds) {
 				// A scarf among the "Hats & Scarves" is no hat, nor a "Saddle Bag" among the saddles a saddle.
-				return titled || (!name.Several || !hasAny(name.Heads, f.title.Heads)) && !x.describes(&f.title, v.Kinds), nil
+				return titled || (!name.Several || !hasAny(name.Heads, f.title.Heads)) && !x.describes(&f.title, v.Kinds)
 			}
 		}
 		if len(typ.Heads) == 0 && !titled && x.mayName(f.title.Terms, v.Kinds) {
-			return true, nil
+			return true
 		}
 		if !titled && (typed && typ.Heads != nil || !hasAny(f.tagKinds, v.Kinds) || x.describes(&f.title, v.Kinds)) {
-			return false, nil
+			return false
 		}
-		return titled && !typed || !slices.ContainsFunc(typ.Heads, x.isClear), nil
+		return titled && !typed || !slices.ContainsFunc(typ.Heads, x.isClear)
 	}
 	return t
 }
