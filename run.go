@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/storetools/storetools/conversation/webhook"
-	"github.com/storetools/storetools/internal/outbox"
 	"github.com/storetools/storetools/internal/panics"
 	"github.com/storetools/storetools/internal/wait"
 )
@@ -36,7 +35,6 @@ func (s *Store) Run(ctx context.Context) error {
 	}
 	var wg sync.WaitGroup
 	if s.Can(Checkout) {
-		wg.Go(func() { s.settler().Beat(ctx) })
 		wg.Go(func() { s.repeat(ctx, "settling payments", s.CheckoutService().Settle) })
 		wg.Go(func() { s.repeat(ctx, "refunding requests", s.RequestService().Settle) })
 	}
@@ -57,10 +55,6 @@ func (s *Store) Run(ctx context.Context) error {
 	<-ctx.Done()
 	wg.Wait()
 	return nil
-}
-
-func (s *Store) settler() outbox.Worker {
-	return outbox.Worker{DB: s.Records, Job: "unsettled payments", Shop: s.Shop.ID}
 }
 
 // repeat runs work again and again, with a pause in between, until ctx ends.

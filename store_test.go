@@ -124,6 +124,33 @@ func TestRunSuitsEveryStore(t *testing.T) {
 	})
 }
 
+func TestOnlyWorkThatNobodyDoesIsReported(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var log strings.Builder
+		ctx, s := t.Context(), newStore(t)
+		s.Logger = slog.New(slog.NewTextHandler(&log, nil))
+		reminders := func(job string) int { return strings.Count(log.String(), job+" are waiting") }
+
+		buy(t, s, paytest.Timeout)
+		testutil.Equal(t, "with nothing that settles", 1, reminders("payments"))
+		for range 15 { // the app's own loop, in place of Run
+			testutil.Check(t, s.CheckoutService().Settle(ctx))
+			time.Sleep(time.Minute)
+		}
+		buy(t, s, paytest.Timeout)
+		testutil.Equal(t, "with a loop around Settle", 1, reminders("payments"))
+
+		desk := s.Conversations()
+		testutil.Must(desk.Start(ctx, conversation.Conversation{ID: "1"}))(t)
+		testutil.Must(desk.Webhooks().Add(ctx, "http://127.0.0.1/bot", []webhook.EventType{webhook.ConversationCreated}, &webhook.Options{AllowLoopback: true}))(t)
+		_, err := desk.Start(ctx, conversation.Conversation{ID: "1"})
+		testutil.Equal(t, "the refusal of a repeated seed", true, errors.Is(err, conversation.ErrExists))
+		testutil.Equal(t, "with nothing queued", 0, reminders("webhooks"))
+		testutil.Must(desk.Start(ctx, conversation.Conversation{ID: "2"}))(t)
+		testutil.Equal(t, "with a webhook queued", 1, reminders("webhooks"))
+	})
+}
+
 // ownSystems moves a store's stock and orders to a database of the app's.
 func ownSystems(s *storetools.Store) {
 	db := memory.NewRecords()

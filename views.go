@@ -139,7 +139,6 @@ func (s *Store) CheckoutService() *checkout.Service {
 		Stock: s.Stock(), Inventory: s.Inventory, Orders: s.OrderService(),
 		Discounts: s.Discounts, Shipping: s.Shipping, Tax: s.Tax, TaxIncluded: s.TaxIncluded,
 		Payments: s.Payments, Challenges: s.Challenges, Refunds: s.Refunds,
-		Unsettled: func(ctx context.Context) { s.settler().Remind(ctx, s.Log()) },
 	}
 }
 

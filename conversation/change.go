@@ -51,7 +51,11 @@ func (d *Desk) transact(ctx context.Context, fn func(*change) error) error {
 	if err != nil {
 		return err
 	}
-	return d.db.Update(ctx, func(tx record.Tx) error { return fn(&change{desk: d, tx: tx, queue: queue}) })
+	err = d.db.Update(ctx, func(tx record.Tx) error { return fn(&change{desk: d, tx: tx, queue: queue}) })
+	if err == nil {
+		queue.Remind(ctx)
+	}
+	return err
 }
 
 // update runs fn on a conversation of the desk's shop, and saves it if fn

@@ -38,9 +38,6 @@ type Service struct {
 	// Logger receives the failures that no caller hears of. Nil means [slog.Default].
 	Logger *slog.Logger
 
-	// Unsettled, if not nil, is called when a call leaves work for [Service.Settle].
-	Unsettled func(context.Context)
-
 	agent   bool
 	shopper string
 }

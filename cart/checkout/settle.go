@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/storetools/storetools/cart/record"
+	"github.com/storetools/storetools/internal/outbox"
 	"github.com/storetools/storetools/internal/panics"
 )
 
@@ -24,7 +25,11 @@ const settleBatch = 16
 // Should the payment turn up after that, its order is placed all the same, unless
 // the service has Refunds and another order has taken the cart or the discount's
 // last use. Then the money is given back.
+//
+// A call that leaves such work logs an error if no replica has called Settle in the
+// last few minutes.
 func (s *Service) Settle(ctx context.Context) error {
+	s.settler().Mark(ctx)
 	now := time.Now()
 	var attempts error
 	if s.Payments != nil {
@@ -32,6 +37,12 @@ func (s *Service) Settle(ctx context.Context) error {
 	}
 	return errors.Join(attempts, sweep(ctx, s.Records, record.Prefix("checkout-task", s.Shop.ID), now, func(t task) error { return s.retryTask(ctx, t) }))
 }
+
+func (s *Service) settler() outbox.Worker {
+	return outbox.Worker{DB: s.Records, Job: "unsettled payments", Shop: s.Shop.ID}
+}
+
+func (s *Service) remind(ctx context.Context) { s.settler().Remind(ctx, s.log()) }
 
 // sweep calls work for each record of a queue that was due at the given time.
 func sweep[T any](ctx context.Context, db record.DB, prefix string, at time.Time, work func(T) error) (failure error) {

@@ -68,12 +68,6 @@ func (s *Service) postponed(ctx context.Context, t *task, err error) {
 	s.remind(ctx)
 }
 
-func (s *Service) remind(ctx context.Context) {
-	if s.Unsettled != nil {
-		s.Unsettled(ctx)
-	}
-}
-
 func (s *Service) run(ctx context.Context, t *task) error {
 	switch t.Kind {
 	case releaseStock, commitStock:

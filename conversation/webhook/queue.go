@@ -5,6 +5,7 @@ import (
 	"context"
 	"log/slog"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/storetools/storetools/cart/record"
@@ -17,24 +18,20 @@ func worker(db record.DB) outbox.Worker { return outbox.Worker{DB: db, Job: "web
 
 // A Queue takes a shop's events for its subscriptions.
 type Queue struct {
-	shopID string
-	subs   []Subscription // the active ones
+	from  *Subscriptions
+	subs  []Subscription // the active ones
+	added atomic.Bool
 }
 
 // Queue returns the queue of the subscriptions as they are now. Call it just
 // before the update that raises events: reading them inside would have all of a
 // shop's updates wait for one record. A conversation.Desk does this by itself.
-//
-// If there are subscriptions and no process is delivering, it logs an error.
 func (s *Subscriptions) Queue(ctx context.Context) (*Queue, error) {
 	subs, err := loadSubscriptions(ctx, s.db, s.shopID)
 	if err != nil {
 		return nil, err
 	}
-	if subs = slices.DeleteFunc(subs, func(s Subscription) bool { return !s.Active }); len(subs) > 0 {
-		worker(s.db).Remind(ctx, cmp.Or(s.Logger, slog.Default()))
-	}
-	return &Queue{s.shopID, subs}, nil
+	return &Queue{from: s, subs: slices.DeleteFunc(subs, func(s Subscription) bool { return !s.Active })}, nil
 }
 
 // Add writes an event about a conversation to tx, for each subscription that
@@ -44,9 +41,18 @@ func (q *Queue) Add(tx record.Tx, typ EventType, conversationID string, data any
 	if len(subs) == 0 {
 		return nil
 	}
+	q.added.Store(true)
 	body, err := outbox.Body(string(typ), data)
 	for i := 0; err == nil && i < len(subs); i++ {
-		err = box.Add(tx, outbox.Message{Shop: q.shopID, Receiver: subs[i].ID, Subject: conversationID, Body: body})
+		err = box.Add(tx, outbox.Message{Shop: q.from.shopID, Receiver: subs[i].ID, Subject: conversationID, Body: body})
 	}
 	return err
+}
+
+// Remind logs an error if q has taken an event and no process is delivering. Call
+// it after the update has succeeded.
+func (q *Queue) Remind(ctx context.Context) {
+	if q.added.Load() {
+		worker(q.from.db).Remind(ctx, cmp.Or(q.from.Logger, slog.Default()))
+	}
 }

@@ -24,11 +24,23 @@ type Worker struct {
 
 func (w Worker) key() string { return record.Key("worker", w.Shop, w.Job) }
 
-// Beat tells every replica that the worker is running, until ctx ends.
+// Mark tells every replica that the worker is running. It holds for two minutes at
+// least, and most calls that come sooner cost only a read.
+func (w Worker) Mark(ctx context.Context) {
+	if last, _, _ := record.Load[time.Time](ctx, w.DB, w.key()); time.Since(last) >= beatEvery {
+		w.save(ctx, time.Now(), 3*beatEvery)
+	}
+}
+
+// save ignores a failure, which costs only a needless reminder.
+func (w Worker) save(ctx context.Context, ran time.Time, keep time.Duration) {
+	_ = w.DB.Update(ctx, func(tx record.Tx) error { return record.Save(tx, w.key(), ran, keep) })
+}
+
+// Beat calls Mark until ctx ends.
 func (w Worker) Beat(ctx context.Context) {
 	for ctx.Err() == nil {
-		// A failure costs only a needless reminder, and the work itself reports it.
-		_ = w.DB.Update(ctx, func(tx record.Tx) error { return record.Save(tx, w.key(), true, 3*beatEvery) })
+		w.Mark(ctx)
 		_ = wait.For(ctx, beatEvery)
 	}
 }
@@ -40,5 +52,5 @@ func (w Worker) Remind(ctx context.Context, logger *slog.Logger) {
 		return
 	}
 	logger.ErrorContext(ctx, "storetools: "+w.Job+" are waiting, but no process is running Store.Run")
-	_ = w.DB.Update(ctx, func(tx record.Tx) error { return record.Save(tx, w.key(), false, remindEvery) })
+	w.save(ctx, time.Time{}, remindEvery)
 }
