@@ -76,10 +76,10 @@ var lookups = []struct {
 	run  func(context.Context, filled) error
 }{
 	{"OrderByNumber", func(ctx context.Context, f filled) error {
-		return errorOf(f.Orders.OrderByNumber(ctx, f.anyOrder()))
+		return errorOf(f.OrderFinder().OrderByNumber(ctx, f.anyOrder()))
 	}},
 	{"OrderByTracking", func(ctx context.Context, f filled) error {
-		return errorOf(f.Orders.OrderByTracking(ctx, "T"+f.anyOrder()))
+		return errorOf(f.OrderFinder().OrderByTracking(ctx, "T"+f.anyOrder()))
 	}},
 	{"OrderHistoryPage", func(ctx context.Context, f filled) error {
 		return errorOf(f.OrderBook().History(ctx, order.Query{Shopper: f.anyShopper()}))
