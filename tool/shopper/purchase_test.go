@@ -407,6 +407,33 @@ func TestGuestsKeysCountAgainstTheStoresLimit(t *testing.T) {
 	a.as("ada").call("update_cart", update, id, ucptest.Lines(21, 1), uuid.NewString())
 }
 
+func TestKeysOfFormat1StillReturnTheirCheckout(t *testing.T) {
+	const shop = "acme.example"
+	a := newAgent(t, nil)
+	create := func(key string) ucptest.Doc {
+		return a.call("create_checkout", `{"shop":%q,"checkout":{%s,%s},"meta":{"idempotency-key":%q}}`, shop, ucptest.Lines(21, 1), ucptest.Details, key)
+	}
+	open, paid, changed := uuid.NewString(), uuid.NewString(), uuid.NewString()
+	openID, paidID, changedID := create(open).At("id"), create(paid).At("id"), create(changed).At("id")
+	a.complete(shop, paidID, paytest.Approve)
+	a.call("update_checkout", `{"shop":%q,"id":%q,"checkout":{%s,%s}}`, shop, changedID, ucptest.Lines(21, 2), ucptest.Details)
+	origins := testutil.Must(a.home.Records.List(t.Context(), record.Range{Prefix: record.Prefix("ucp-origin")}))(t)
+	testutil.Equal(t, "the records that format 1 lacks", 3, len(origins))
+	testutil.Check(t, a.home.Records.Update(t.Context(), func(tx record.Tx) error {
+		for _, r := range origins {
+			tx.Delete(r.Key)
+		}
+		return nil
+	}))
+
+	create(open).Want("id", openID)
+	create(paid).Want("id", paidID)
+	if create(changed).At("id") == changedID {
+		t.Error("a checkout that had changed was given out again")
+	}
+	a.complete(shop, changedID, paytest.Approve).Want("order.label", "#1002")
+}
+
 func TestTwoChatsThatShareAKey(t *testing.T) {
 	atBoth(t, func(t *testing.T, a agent, shop string, store *storetools.Store) {
 		var key string

@@ -108,8 +108,11 @@ func (w Write) repeatCheckout(ctx context.Context, first *ucp.Resource) (*ucp.Re
 	if first.UCP.Status == tooLarge || len(encoded) > maxStored {
 		return w.Call(ctx, w.Operation, w.Request, "")
 	}
+	if err := w.adopt(ctx, first); err != nil {
+		return nil, err
+	}
 	o, err := w.changeOrigin(ctx, first.ID, func(o *origin) {
-		if o.Terms != "" && !o.Changed {
+		if !o.Changed {
 			o.Shared = request
 		}
 	})
@@ -123,6 +126,24 @@ func (w Write) repeatCheckout(ctx context.Context, first *ucp.Resource) (*ucp.Re
 		}
 	}
 	return w.Call(ctx, w.Operation, w.Request, "")
+}
+
+// adopt gives an origin to a checkout that was made under a key of format 1, which
+// kept none.
+func (w Write) adopt(ctx context.Context, first *ucp.Resource) error {
+	if _, found, err := record.Load[origin](ctx, w.Store.Records, w.originKey(first.ID)); found || err != nil {
+		return err
+	}
+	now, err := w.onID(ctx, ucp.GetCheckout, first.ID)
+	if err != nil {
+		return err
+	}
+	_, err = w.changeOrigin(ctx, first.ID, func(o *origin) {
+		if o.Terms == "" {
+			*o = origin{Terms: Digest(first.Terms()), Changed: now.Terms() != first.Terms(), Paid: now.Status == ucp.Completed}
+		}
+	})
+	return err
 }
 
 // readShared reads a shared checkout. If its terms have changed, as with a new
