@@ -225,6 +225,20 @@ func TestPriceBoundsInOtherCurrencies(t *testing.T) {
 	}
 }
 
+func TestStockThatIsMarkedSoldOutIsNotCounted(t *testing.T) {
+	data := backendtest.Data()
+	data.Products[0].Variants[0].SoldOut = true // 5 of the jacket's 16
+	type counted struct{ Inventory int }
+	jacket := call[struct {
+		Products []struct {
+			Inventory int
+			Variants  []counted
+		}
+	}](newBot(t, openMemory(t, data)), "product_lookup", `{"productHandles":["trail-jacket"]}`).Products[0]
+	testutil.Equal(t, "the product", 11, jacket.Inventory)
+	testutil.Equal(t, "the variant", false, slices.Contains(jacket.Variants, counted{5}))
+}
+
 func TestLookupAmongLookalikes(t *testing.T) {
 	data := largeData(0, 0)
 	add := func(title, kind string, prices map[string]int64) {

@@ -134,6 +134,15 @@ func byName(options []catalog.Option) map[string][]string {
 	return values
 }
 
+// unitsOnSale returns the stock of a tracked variant. What a shop has but has
+// marked as sold out does not count.
+func unitsOnSale(v *catalog.Variant) int {
+	if v.SoldOut {
+		return 0
+	}
+	return max(0, *v.Stock)
+}
+
 // describe sets the prices and stock from these variants alone.
 func (p *product) describe(variants []*catalog.Variant) {
 	low, high := variants[0].Price, variants[0].Price
@@ -145,7 +154,7 @@ func (p *product) describe(variants []*catalog.Variant) {
 		if v.Stock == nil {
 			p.Inventory = nil
 		} else if p.Inventory != nil && (!v.SharedStock || !counted) {
-			*p.Inventory += max(0, *v.Stock)
+			*p.Inventory += unitsOnSale(v)
 			counted = counted || v.SharedStock
 		}
 	}
@@ -189,7 +198,7 @@ func showVariant(shop *catalog.Shop, p *catalog.Product, v *catalog.Variant) var
 		out.CompareAtPrice = v.ListPrice.Decimal()
 	}
 	if v.Stock != nil {
-		out.Inventory = new(max(0, *v.Stock))
+		out.Inventory = new(unitsOnSale(v))
 	}
 	if v.URL != "" || shop.Links != nil {
 		out.URL = shop.VariantURL(p, v)
