@@ -8,7 +8,7 @@ const (
 	Browsing    Ability = iota // Products
 	Carts                      // Products, and Carts or Records
 	Sessions                   // the Carts ability, and Shoppers or Records
-	Checkout                   // Products and Records; with Carts set, also Payments
+	Checkout                   // Products and Records; with Carts set, also Payments and no HostedCheckout
 	OrderLookup                // Records, and Orders, OrderSystem or the Checkout ability
 	Support                    // Records
 )
@@ -23,7 +23,7 @@ func (s *Store) Can(a Ability) bool {
 	case Sessions:
 		return s.Can(Carts) && (s.Shoppers != nil || s.Records != nil)
 	case Checkout:
-		return s.Can(Browsing) && s.Records != nil && (s.Carts == nil || s.Payments != nil)
+		return s.Can(Browsing) && s.Records != nil && (s.Carts == nil || s.Payments != nil && !s.HostedCheckout)
 	case OrderLookup:
 		return s.Records != nil && (s.Orders != nil || s.OrderSystem != nil || s.Can(Checkout))
 	case Support:

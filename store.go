@@ -45,6 +45,11 @@ type Store struct {
 	Carts    cart.Backend
 	Shoppers cart.Shoppers
 
+	// HostedCheckout reports that the platform behind Carts takes their payment and
+	// their orders, as Shopify does. The store then has no checkout of its own, even
+	// with Payments, since the platform would never hear of those orders.
+	HostedCheckout bool
+
 	// Inventory is the app's own stock. Products then reports what is left to sell,
 	// and the library counts nothing.
 	Inventory stock.Inventory

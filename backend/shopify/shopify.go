@@ -51,7 +51,7 @@ func New(domain string, opts *Options) (*storetools.Store, error) {
 	if err := o.complete(home); err != nil {
 		return nil, fmt.Errorf("shopify: %w", err)
 	}
-	store := &storetools.Store{Shop: o.Shop, Records: memory.NewRecords()}
+	store := &storetools.Store{Shop: o.Shop, Records: memory.NewRecords(), HostedCheckout: true}
 	s := &shop{
 		store:         store,
 		home:          home,

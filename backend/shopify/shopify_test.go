@@ -12,6 +12,7 @@ import (
 	"github.com/storetools/storetools/backend/backendtest"
 	"github.com/storetools/storetools/backend/memory"
 	"github.com/storetools/storetools/backend/shopify"
+	"github.com/storetools/storetools/cart/paytest"
 	"github.com/storetools/storetools/catalog"
 	"github.com/storetools/storetools/internal/fakeshopify"
 	"github.com/storetools/storetools/internal/testutil"
@@ -29,6 +30,16 @@ const (
 func open(t testing.TB, data memory.Data) (*fakeshopify.Server, *storetools.Store) {
 	shop := fakeshopify.Start(t, data)
 	return shop, shop.Store(shopify.Options{AdminToken: fakeshopify.AdminToken})
+}
+
+func TestAGatewayDoesNotSellPastShopify(t *testing.T) {
+	_, store := open(t, backendtest.Data())
+	store.Payments = paytest.NewGateway(store.Records)
+	testutil.Check(t, store.Check())
+	testutil.Equal(t, "it has a checkout of its own", false, store.CheckoutService() != nil)
+
+	store.Carts = nil // the app takes only the catalog from Shopify
+	testutil.Equal(t, "it has one with carts of its own", true, store.CheckoutService() != nil)
 }
 
 // failsWith checks what the model would be told.
