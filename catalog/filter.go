@@ -60,14 +60,24 @@ func (f *Filter) Match(p *Product) bool { return len(f.variants(p, 1)) > 0 }
 // Variants returns the variants of p that meet the filter.
 func (f *Filter) Variants(p *Product) []*Variant { return f.variants(p, len(p.Variants)) }
 
-func (f *Filter) variants(p *Product, limit int) (matches []*Variant) {
+func (f *Filter) variants(p *Product, limit int) []*Variant {
 	x := noIndex
 	if f.plan != nil {
 		x = f.plan.index
-		x.mu.RLock()
-		defer x.mu.RUnlock()
 	}
-	m := x.matcher(f)
+	return x.variants(x.lockedMatcher(f), p, limit)
+}
+
+func (x *Index) lockedMatcher(f *Filter) *matcher {
+	x.mu.RLock()
+	defer x.mu.RUnlock()
+	return x.matcher(f)
+}
+
+// variants returns up to limit variants of p that match.
+func (x *Index) variants(m *matcher, p *Product, limit int) (matches []*Variant) {
+	x.mu.RLock()
+	defer x.mu.RUnlock()
 	if len(m.tests) > 0 && !m.begin(p, x.factsOf(p)) {
 		return nil
 	}
@@ -77,6 +87,14 @@ func (f *Filter) variants(p *Product, limit int) (matches []*Variant) {
 		}
 	}
 	return matches
+}
+
+// Matcher returns [Filter.Match] as the index applies it, which is with what it knows of the
+// store's kinds of product. It is for checking copies of its products that have other stock.
+// The function is not safe for concurrent use.
+func (x *Index) Matcher(f *Filter) func(*Product) bool {
+	m := x.lockedMatcher(f)
+	return func(p *Product) bool { return len(x.variants(m, p, 1)) > 0 }
 }
 
 // BarcodeKey returns what two spellings of one barcode share. A UPC, an EAN

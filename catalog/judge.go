@@ -151,10 +151,8 @@ func (r *reading) order(all []judged) {
 			return a.distance - b.distance
 		case a.distance > 0 && r.overshoot(a.Variant) != r.overshoot(b.Variant):
 			return cmp.Compare(r.overshoot(a.Variant), r.overshoot(b.Variant))
-		case r.sort == PriceAscending:
-			return cmp.Compare(a.Variant.Price.Amount, b.Variant.Price.Amount)
-		case r.sort == PriceDescending:
-			return cmp.Compare(b.Variant.Price.Amount, a.Variant.Price.Amount)
+		case r.sort.byPrice():
+			return comparePrices(a.Variant, b.Variant, r.sort)
 		case r.sort == Relevance || r.sort == BestSelling:
 			return 0
 		}

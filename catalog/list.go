@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/storetools/storetools/internal/search"
@@ -24,10 +23,6 @@ func (x *Index) List(q Query) *Page {
 		words = x.text.Parse(q.Text)
 	}
 	matches := x.matches(&q, words, offset+limit+1)
-	var byRank []int // the matches as the search for words gave them
-	if q.plan != nil && words != nil && q.Sort == Relevance {
-		byRank, matches = matches, x.titledFirst(matches, q.plan.title)
-	}
 	matches = matches[min(offset, len(matches)):]
 	page := &Page{Index: x, More: len(matches) > limit, Products: make([]*Product, min(limit, len(matches)))}
 	for n := range page.Products {
@@ -37,11 +32,7 @@ func (x *Index) List(q Query) *Page {
 		entries := make([]entry, len(page.Products))
 		for n, p := range page.Products {
 			entries[n] = entry{product: p, facts: x.slots[matches[n]].facts, variants: p.Variants}
-		}
-		for n := 0; byRank != nil && n < len(entries); n++ {
-			if byRank[offset+n] == matches[n] {
-				entries[n].lacks = words.ResultLacks(offset + n)
-			} else {
+			if words != nil && q.Sort == Relevance && !q.plan.allWords {
 				entries[n].lacks = words.Lacks(matches[n])
 			}
 		}
@@ -93,8 +84,8 @@ func (x *Index) matches(q *Query, words *search.Query, n int) []int {
 	} else {
 		order = x.ordered(l)
 	}
-	if q.plan != nil && (q.Sort == PriceAscending || q.Sort == PriceDescending) {
-		return x.byVariantPrice(order, n, q.Sort, m, func(i int) bool { return (among == nil || among.Has(i)) && keep(i) })
+	if q.plan != nil && q.Sort.byPrice() {
+		return x.byVariantPrice(order, n, q, m, func(i int) bool { return (among == nil || among.Has(i)) && keep(i) })
 	}
 	matches := make([]int, 0, min(n, len(order)))
 	for _, i := range order {
@@ -115,21 +106,38 @@ func (x *Index) ranked(words *search.Query, p *plan, n int, keep func(int) bool)
 	if p.title != nil {
 		n = max(n, shortlist)
 	}
-	if others := keep; p.allWords {
-		keep = func(i int) bool { return (others == nil || others(i)) && words.Has(i) }
+	isFull := func(i int) bool {
+		return words.Has(i) && (p.preferred == nil || !p.preferred.on(x.slots[i].product, x.slots[i].facts, nil).fails)
 	}
-	return words.Search(n, keep)
+	keepFull := func(i int) bool { return (keep == nil || keep(i)) && isFull(i) }
+	if p.allWords {
+		return x.titledFirst(words.Search(n, keepFull), p.title)
+	}
+	// Words alone may rank a near miss above a full match, even one of a later page.
+	best := words.Search(n, keep)
+	var full, near []int
+	for _, i := range best {
+		if isFull(i) {
+			full = append(full, i)
+		} else {
+			near = append(near, i)
+		}
+	}
+	if near != nil && len(best) == n {
+		full = words.Search(n, keepFull)
+	}
+	return append(x.titledFirst(full, p.title), near...)
 }
 
 // shortlist is among how many matches a product that was asked for by its title goes first.
 const shortlist = 32
 
-// titledFirst returns matches with those in front whose title has just these terms.
+// titledFirst moves to the front the matches whose title has just these terms.
 func (x *Index) titledFirst(matches []int, title []string) []int {
 	if title == nil {
 		return matches
 	}
-	matches, front := slices.Clone(matches), 0
+	front := 0
 	for at, i := range matches[:min(len(matches), shortlist)] {
 		if slices.Equal(x.slots[i].facts.title.Terms, title) {
 			copy(matches[front+1:], matches[front:at])
@@ -137,61 +145,4 @@ func (x *Index) titledFirst(matches []int, title []string) []int {
 		}
 	}
 	return matches
-}
-
-// byVariantPrice returns the first n matches by the price of the variant that each is
-// shown with. No such price comes before the product's own place in the order.
-func (x *Index) byVariantPrice(order []int32, n int, sort Sort, m *matcher, keep func(int) bool) []int {
-	type priced struct {
-		price int64 // negated for the dearest first
-		slot  int
-	}
-	var found []priced
-	var matches []int
-	settle := func(upTo int64, all bool) {
-		slices.SortStableFunc(found, func(a, b priced) int { return cmp.Compare(a.price, b.price) })
-		for len(found) > 0 && (all || found[0].price <= upTo) {
-			matches, found = append(matches, found[0].slot), found[1:]
-		}
-	}
-	for next, at := n, 0; at < len(order) && len(matches) < n; at++ {
-		i := int(order[at])
-		if !keep(i) {
-			continue
-		}
-		e, sign, bound := &x.ranges[i], int64(1), max(x.ranges[i].low, m.low)
-		if sort == PriceDescending {
-			sign, bound = -1, min(e.high, m.high)
-		}
-		price := bound
-		if s := &x.slots[i]; e.low != e.high && m.begin(s.product, s.facts) {
-			var best *Variant
-			for j := range s.product.Variants {
-				if v := &s.product.Variants[j]; m.meets(v) && (best == nil || compareVariants(v, best, sort) < 0) {
-					best, price = v, v.Price.Amount
-				}
-			}
-		}
-		if found = append(found, priced{sign * price, i}); len(found)+len(matches) >= next {
-			settle(sign*bound, false)
-			next *= 2
-		}
-	}
-	settle(0, true)
-	return matches
-}
-
-// compareVariants puts first the variant that a product is best shown with.
-func compareVariants(a, b *Variant, sort Sort) int {
-	switch {
-	case a.Available() && !b.Available():
-		return -1
-	case b.Available() && !a.Available():
-		return 1
-	case sort == PriceAscending:
-		return cmp.Compare(a.Price.Amount, b.Price.Amount)
-	case sort == PriceDescending:
-		return cmp.Compare(b.Price.Amount, a.Price.Amount)
-	}
-	return 0
 }

@@ -20,6 +20,14 @@ type plan struct {
 	hints    []string // see [sentence.Reading]
 	allWords bool     // only products that have every word of the text
 
+	// preferred, if set, is a test that a full match passes. Other products are listed last.
+	preferred *test
+
+	// These are for an order by price; see [reading.fetchByPrice]. If shown is not nil, a
+	// product that it lacks is placed by its best price, whether in stock or not.
+	shown  map[string]int64 // the prices that products were shown at, by id
+	placed map[string]bool  // the ids of products to leave out
+
 	listed listed
 }
 
@@ -47,16 +55,23 @@ func (l *listed) add(entries []entry) {
 	}
 }
 
-// entries returns those of the products that a backend gave for the plan. The backend
+// take returns all the entries, and forgets them.
+func (l *listed) take() (entries []entry) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	entries, l.entries = l.entries, nil
+	return entries
+}
+
+// entries returns those of the products that a backend just gave for the plan. The backend
 // may have dropped some that the index listed, and replaced others by corrected copies.
 func (p *plan) entries(products []*Product) []entry {
-	p.listed.mu.Lock()
-	defer p.listed.mu.Unlock()
-	if slices.EqualFunc(p.listed.entries, products, func(e entry, p *Product) bool { return e.product == p }) {
-		return p.listed.entries
+	listed := p.listed.take()
+	if slices.EqualFunc(listed, products, func(e entry, p *Product) bool { return e.product == p }) {
+		return listed
 	}
 	lacks := map[string][]string{}
-	for _, e := range p.listed.entries {
+	for _, e := range listed {
 		if e.lacks != nil {
 			lacks[e.product.ID] = e.lacks
 		}

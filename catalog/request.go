@@ -73,7 +73,8 @@ func Search(ctx context.Context, products Products, req Request) (*Found, error)
 		return nil, Errorf(CodeInvalid, "A search takes at most %d attributes, and %d values and categories in all.", maxAttributes, maxValues)
 	}
 	const most = 1 << 28 // beyond any catalog, and too few to overflow
-	req.Offset, req.Limit, req.Brief = min(max(0, req.Offset), most), min(max(1, req.Limit), most), false
+	req.Offset, req.Limit = min(max(0, req.Offset), most), min(max(1, req.Limit), most)
+	req.Brief, req.Survey = false, false
 
 	// The first call is the one that a backend with no index needs. It is made with
 	// what can be read without knowing the store.
@@ -104,11 +105,17 @@ func Search(ctx context.Context, products Products, req Request) (*Found, error)
 // unconditional reports whether the request has nothing to read.
 func (r *reading) unconditional() bool { return r.Text == "" && len(r.Wanted) == 0 }
 
-// list answers a request that the backend can answer as it is.
+// list answers a request that has no sentence, which any backend can do as it is.
 func (r *reading) list(ctx context.Context, products Products) (*Found, error) {
-	page, err := products.ListProducts(ctx, r.Query)
+	// An index can order by the variants that are shown, and knows the store's kinds.
+	q := r.Query
+	q.Survey = q.Sort.byPrice() || len(q.Attributes) > 0
+	page, err := products.ListProducts(ctx, q)
 	if err != nil {
 		return nil, err
+	}
+	if q.Survey && page.Index != nil {
+		return page.Index.read(r.Request, r.parsed, r.currency).searchIndex(ctx, products)
 	}
 	found := &Found{More: page.More, Collection: page.Collection}
 	r.describe(found)
@@ -134,23 +141,35 @@ func (r *reading) indexQuery(tests []*test) Query {
 	return q
 }
 
+// fetch lists and judges the products of an index query.
+func (r *reading) fetch(ctx context.Context, products Products, q Query) ([]judged, *Page, error) {
+	page, err := products.ListProducts(ctx, q)
+	if err != nil {
+		return nil, nil, err
+	}
+	return r.judge(q.plan.entries(page.Products)), page, nil
+}
+
 // searchIndex asks a backend that has the reading's index. It asks through the
 // backend, which may know the stock better.
 func (r *reading) searchIndex(ctx context.Context, products Products) (*Found, error) {
-	tests := r.tests
+	tests, preferred := r.tests, (*test)(nil)
 	if r.kind != nil && !r.typedKind && r.sort == Relevance && len(r.Terms) > 0 {
-		tests = tests[1:] // a title alone is too weak a sign to leave a product out
+		tests, preferred = tests[1:], r.kind // a title alone is too weak a sign to leave a product out
 	}
 	q := r.indexQuery(tests)
-	q.plan.limits, q.plan.allWords = r.limits, r.typedKind
+	q.plan.limits, q.plan.allWords, q.plan.preferred = r.limits, r.typedKind, preferred
 	q.Availability, q.Limit = cmp.Or(q.Availability, r.limits.stock), r.Limit+1
-	page, err := products.ListProducts(ctx, q)
+	fetch := r.fetch
+	if r.sort.byPrice() {
+		fetch = r.fetchByPrice
+	}
+	all, page, err := fetch(ctx, products, q)
 	if err != nil {
 		return nil, err
 	}
 	found := &Found{Collection: page.Collection}
 	r.describe(found)
-	all := r.judge(q.plan.entries(page.Products))
 	if len(all) > r.Limit {
 		found.More, all = all[r.Limit].distance == 0, all[:r.Limit]
 	}
@@ -166,7 +185,8 @@ func (r *reading) searchIndex(ctx context.Context, products Products) (*Found, e
 			found.Matches = append(found.Matches, j.Match)
 		}
 	}
-	if r.Offset > 0 || full >= few || len(all) == r.Limit || len(tests) == 0 && r.limits == noLimits && r.sort == Relevance {
+	nothingLeftOut := len(tests) == 0 && r.limits == noLimits && (r.sort == Relevance || r.Words == "")
+	if r.Offset > 0 || full >= few || len(all) == r.Limit || nothingLeftOut {
 		return found, nil
 	}
 
@@ -189,10 +209,9 @@ func (r *reading) searchIndex(ctx context.Context, products Products) (*Found, e
 		if q.Limit = pool; q.Text != "" {
 			q.Sort = Relevance
 		}
-		if page, err = products.ListProducts(ctx, q); err != nil {
+		if others, _, err = r.fetch(ctx, products, q); err != nil {
 			return nil, err
 		}
-		others = r.judge(q.plan.entries(page.Products))
 	}
 	r.addNearMisses(found, others)
 	return found, nil

@@ -126,3 +126,13 @@ func TestAMatchDoesNotDependOnItsNeighbors(t *testing.T) {
 		testutil.Equal(t, fmt.Sprint("among ", neighbors), "Ripstop Field Jacket []", fmt.Sprint(first.Product.Title, " ", first.Lacks))
 	}
 }
+
+// A title that the sentence happens to contain does not make a product the kind that it asks for.
+func TestATitleIsNoKind(t *testing.T) {
+	product := func(title, kind string) *catalog.Product {
+		return &catalog.Product{Title: title, Type: kind, Description: "Enough for a belt.", Variants: []catalog.Variant{{}}}
+	}
+	onBothBackends(t, []*catalog.Product{product("Soft Wool", "Yarn"), product("Soft Wool Belt", "Belts")}, func(t *testing.T, store catalog.Products) {
+		testutil.Equal(t, "matches", "soft-wool-belt", summary(ask(t, store, "soft wool belt")))
+	})
+}

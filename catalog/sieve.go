@@ -21,7 +21,7 @@ func intersect(a, b search.Set) search.Set {
 }
 
 // candidates returns a set that has every slot that matches and few others, or nil for all.
-// It also gives the matcher its suspects.
+// It also sets m.suspects.
 func (x *Index) candidates(m *matcher) (among search.Set) {
 	union := func(s search.Set, keys ...key) search.Set {
 		for _, k := range keys {

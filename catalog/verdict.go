@@ -85,7 +85,7 @@ func (v *verdict) allows(variant *Variant) bool {
 // mentions tells which products have all the words of one of some phrases.
 type mentions struct {
 	phrases [][]string
-	set     search.Set // of index at version; nil if the index cannot tell
+	set     search.Set // of index at version
 	index   *Index
 	version int
 }

@@ -133,7 +133,7 @@ func (x *Index) kindTest(v sentence.Value, terms, all []string) *test {
 	}
 	t.has = func(p *Product, f *facts) bool {
 		typ, category := &f.shelf.typ, &f.shelf.category
-		if len(f.title.Terms) > 1 && hasRun(all, f.title.Terms) {
+		if len(f.title.Terms) > 1 && hasRun(all, f.title.Terms) && hasAny(f.title.Terms, v.Kinds) {
 			return true // it was asked for by name
 		}
 		for _, m := range modifiers {

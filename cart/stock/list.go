@@ -98,7 +98,13 @@ func (v products) filter(ctx context.Context, q catalog.Query, unsure, doubted m
 		if err != nil {
 			return nil, err
 		}
-		if page.Index == nil && len(unsure) > 0 {
+		matches := q.Match
+		switch {
+		case page.Index != nil && q.Survey:
+			return page, nil
+		case page.Index != nil:
+			matches = page.Index.Matcher(&q.Filter)
+		case len(unsure) > 0:
 			return v.filter(ctx, q, nil, doubted, budget)
 		}
 		// A skipped product that the source is right about needs no second look.
@@ -111,7 +117,7 @@ func (v products) filter(ctx context.Context, q catalog.Query, unsure, doubted m
 		result.Collection, result.Index = page.Collection, page.Index
 		for i, p := range current {
 			switch {
-			case (unsure == nil || !trusted(i)) && !q.Match(p):
+			case (unsure == nil || !trusted(i)) && !matches(p):
 			case skip > 0:
 				skip--
 			case len(result.Products) == q.Limit:

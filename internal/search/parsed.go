@@ -27,9 +27,6 @@ func (q *Query) Search(limit int, keep func(id int) bool) []int {
 // Stop words and filler are never among them. It may be called from the keep function of a search.
 func (q *Query) Lacks(id int) []string { return q.lacks(q.missing(id)) }
 
-// ResultLacks is [Query.Lacks] for the nth result of the latest search, which knows it already.
-func (q *Query) ResultLacks(n int) []string { return q.lacks(q.found[n]) }
-
 // Has reports whether a document lacks no word of the query.
 func (q *Query) Has(id int) bool { return q.missing(id) == 0 }
 

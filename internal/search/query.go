@@ -36,7 +36,6 @@ type want struct {
 type query struct {
 	text  string // folded
 	wants []want
-	found []uint32 // for each result of the latest search, the wants that it lacks
 }
 
 func (x *Index) parse(text string, hints ...string) query {

@@ -38,10 +38,8 @@ func (x *Index) search(q *query, limit int, keep func(id int) bool) []int {
 	slices.Sort(top[:min(len(top), shortlist)])
 
 	ids := slices.Grow([]int(nil), len(top))
-	q.found = slices.Grow(q.found[:0], len(top))
 	for _, r := range top {
 		ids = append(ids, r.doc())
-		q.found = append(q.found, m.required&^m.hits[m.at[r.doc()]].has)
 	}
 	return ids
 }
