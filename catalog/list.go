@@ -106,27 +106,16 @@ func (x *Index) ranked(words *search.Query, p *plan, n int, keep func(int) bool)
 	if p.title != nil {
 		n = max(n, shortlist)
 	}
-	isFull := func(i int) bool {
-		return words.Has(i) && (p.preferred == nil || !p.preferred.on(x.slots[i].product, x.slots[i].facts, nil).fails)
+	// A score can put a product that lacks a word above one that has them all, so the two
+	// are searched for in turn.
+	some := func(n int, allWords bool) []int {
+		return words.Search(n, func(i int) bool { return (keep == nil || keep(i)) && words.Has(i) == allWords })
 	}
-	keepFull := func(i int) bool { return (keep == nil || keep(i)) && isFull(i) }
-	if p.allWords {
-		return x.titledFirst(words.Search(n, keepFull), p.title)
+	matches := x.titledFirst(some(n, true), p.title)
+	if len(matches) < n && !p.allWords {
+		matches = append(matches, some(n-len(matches), false)...)
 	}
-	// Words alone may rank a near miss above a full match, even one of a later page.
-	best := words.Search(n, keep)
-	var full, near []int
-	for _, i := range best {
-		if isFull(i) {
-			full = append(full, i)
-		} else {
-			near = append(near, i)
-		}
-	}
-	if near != nil && len(best) == n {
-		full = words.Search(n, keepFull)
-	}
-	return append(x.titledFirst(full, p.title), near...)
+	return matches
 }
 
 // shortlist is among how many matches a product that was asked for by its title goes first.

@@ -208,7 +208,8 @@ func (m *model) check(products []*catalog.Product, req catalog.Request) int {
 			}
 			got[match.Product.ID], last = match.Variant.ID, match
 		}
-		if more = found.More; more && len(got) != r.Offset+r.Limit || more != (len(got) < len(want)) {
+		// Without types, products of other kinds may be among the full matches of earlier pages.
+		if more = found.More; more && !m.untyped && len(got) != r.Offset+r.Limit || more != (len(got) < len(want)) {
 			t.Errorf("%s: More is %t at offset %d, after %d of %d full matches", what, more, r.Offset, len(got), len(want))
 			return 0
 		}

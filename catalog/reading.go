@@ -20,9 +20,6 @@ type plan struct {
 	hints    []string // see [sentence.Reading]
 	allWords bool     // only products that have every word of the text
 
-	// preferred, if set, is a test that a full match passes. Other products are listed last.
-	preferred *test
-
 	// These are for an order by price; see [reading.fetchByPrice]. If shown is not nil, a
 	// product that it lacks is placed by its best price, whether in stock or not.
 	shown  map[string]int64 // the prices that products were shown at, by id

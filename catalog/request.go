@@ -141,6 +141,14 @@ func (r *reading) indexQuery(tests []*test) Query {
 	return q
 }
 
+// pageQuery returns the index query for the request's page, and for one product more.
+func (r *reading) pageQuery(tests []*test, allWords bool) Query {
+	q := r.indexQuery(tests)
+	q.plan.limits, q.plan.allWords = r.limits, allWords
+	q.Availability, q.Limit = cmp.Or(q.Availability, r.limits.stock), r.Limit+1
+	return q
+}
+
 // fetch lists and judges the products of an index query.
 func (r *reading) fetch(ctx context.Context, products Products, q Query) ([]judged, *Page, error) {
 	page, err := products.ListProducts(ctx, q)
@@ -153,13 +161,13 @@ func (r *reading) fetch(ctx context.Context, products Products, q Query) ([]judg
 // searchIndex asks a backend that has the reading's index. It asks through the
 // backend, which may know the stock better.
 func (r *reading) searchIndex(ctx context.Context, products Products) (*Found, error) {
-	tests, preferred := r.tests, (*test)(nil)
-	if r.kind != nil && !r.typedKind && r.sort == Relevance && len(r.Terms) > 0 {
-		tests, preferred = tests[1:], r.kind // a title alone is too weak a sign to leave a product out
+	// A title alone is too weak a sign of a product's kind to leave it out, or to overrule
+	// the ranking of words that name the kind.
+	tests, byWords := r.tests, r.kind != nil && r.KindInWords && !r.typedKind && r.sort == Relevance && len(r.Terms) > 0
+	if byWords {
+		tests = tests[1:]
 	}
-	q := r.indexQuery(tests)
-	q.plan.limits, q.plan.allWords, q.plan.preferred = r.limits, r.typedKind, preferred
-	q.Availability, q.Limit = cmp.Or(q.Availability, r.limits.stock), r.Limit+1
+	q := r.pageQuery(tests, r.typedKind)
 	fetch := r.fetch
 	if r.sort.byPrice() {
 		fetch = r.fetchByPrice
@@ -171,7 +179,12 @@ func (r *reading) searchIndex(ctx context.Context, products Products) (*Found, e
 	found := &Found{Collection: page.Collection}
 	r.describe(found)
 	if len(all) > r.Limit {
-		found.More, all = all[r.Limit].distance == 0, all[:r.Limit]
+		next := all[r.Limit]
+		if found.More, all = next.distance == 0, all[:r.Limit]; byWords && next.otherKind && next.distance == kindCost {
+			if found.More, err = r.moreOfKind(ctx, products, q, all); err != nil {
+				return nil, err
+			}
+		}
 	}
 	found.Matches = make([]Match, 0, len(all))
 	for _, j := range all {
@@ -215,6 +228,27 @@ func (r *reading) searchIndex(ctx context.Context, products Products) (*Found, e
 	}
 	r.addNearMisses(found, others)
 	return found, nil
+}
+
+// moreOfKind reports whether a full match comes after a page of q, which mixes them with
+// products of other kinds.
+func (r *reading) moreOfKind(ctx context.Context, products Products, q Query, page []judged) (bool, error) {
+	if q.Offset, q.Limit = 0, r.Offset; r.Offset > 0 {
+		earlier, _, err := r.fetch(ctx, products, q)
+		if err != nil {
+			return false, err
+		}
+		page = append(earlier, page...)
+	}
+	q = r.pageQuery(r.tests, true)
+	q.Offset, q.Limit = 0, 1
+	for _, j := range page {
+		if j.distance == 0 {
+			q.Offset++
+		}
+	}
+	further, err := products.ListProducts(ctx, q)
+	return err == nil && len(further.Products) > 0, err
 }
 
 // Sift answers a request from products that the caller already has, as [Search] does

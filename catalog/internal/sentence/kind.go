@@ -145,6 +145,8 @@ func (r *reader) kind(from int) []string {
 	}
 	if len(heads) > 1 || general { // no product has all the words of "hats or gloves", and a sneaker need not say "shoe"
 		r.take(heads[0], heads[len(heads)-1]+1)
+	} else if heads != nil {
+		r.KindInWords = true
 	}
 	if len(heads) == 1 && general {
 		r.General = v.Any[0]

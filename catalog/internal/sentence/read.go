@@ -65,6 +65,9 @@ type Reading struct {
 	PercentOff                           int // the least discount, if Reduced is set
 	Reduced, FullPrice, InStock, SoldOut bool
 
+	// KindInWords reports that Values has a kind to look for, and Words still names it.
+	KindInWords bool
+
 	// Doubtful reports that Words lost words which a store could have in a name.
 	Doubtful bool
 }
@@ -132,7 +135,7 @@ func (s Sentence) Read(store Store, currency string, places int) Reading {
 	r := reader{sentence: s.text, tokens: s.tokens, store: store, currency: currency, places: places}
 	r.Doubtful = s.text != typed
 	if r.AllTerms = s.terms; len(r.AllTerms) >= minName && store.IsTitle(r.AllTerms) {
-		r.kind(0)
+		r.KindInWords = r.kind(0) != nil
 		r.taken = 0
 		r.finish()
 		return r.Reading
