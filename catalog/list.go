@@ -106,16 +106,11 @@ func (x *Index) ranked(words *search.Query, p *plan, n int, keep func(int) bool)
 	if p.title != nil {
 		n = max(n, shortlist)
 	}
-	// A score can put a product that lacks a word above one that has them all, so the two
-	// are searched for in turn.
-	some := func(n int, allWords bool) []int {
-		return words.Search(n, func(i int) bool { return (keep == nil || keep(i)) && words.Has(i) == allWords })
+	if others := keep; p.allWords {
+		keep = func(i int) bool { return (others == nil || others(i)) && words.Has(i) }
 	}
-	matches := x.titledFirst(some(n, true), p.title)
-	if len(matches) < n && !p.allWords {
-		matches = append(matches, some(n-len(matches), false)...)
-	}
-	return matches
+	words.LackingLast = true
+	return x.titledFirst(words.Search(n, keep), p.title)
 }
 
 // shortlist is among how many matches a product that was asked for by its title goes first.

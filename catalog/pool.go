@@ -8,6 +8,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/storetools/storetools/catalog/internal/sentence"
 )
 
 // A backend with no index is read in runs of these lengths. They are the same for
@@ -62,6 +64,18 @@ func (p *pool) add(products []*Product) {
 	}
 }
 
+// fills reports whether the pool has the first n full matches, given the backend's latest run.
+// A backend orders by lowest price, so a later product may yet be shown at less than the nth.
+func (p *pool) fills(n int, latest *Page) bool {
+	if p.full < n || p.sort != PriceAscending {
+		return p.full >= n
+	}
+	return slices.ContainsFunc(latest.Products, func(product *Product) bool {
+		low, _ := product.PriceRange()
+		return low.Amount >= p.all[n-1].Variant.Price.Amount
+	})
+}
+
 // searchBackend answers from a backend that has no index, and has given page for q.
 func (r *reading) searchBackend(ctx context.Context, products Products, q Query, page *Page) (*Found, error) {
 	if r.Offset > maxOffset {
@@ -89,13 +103,15 @@ func (r *reading) searchBackend(ctx context.Context, products Products, q Query,
 	// The products may have shown a word to be a brand, a size or a name.
 	want, more := r.Offset+r.Limit+1, page.More
 	q.Offset, q.Limit = len(page.Products), laterRun
-	if better := p.backendQuery(); better.Text != q.Text && (more || p.full == 0) || !reflect.DeepEqual(better.MinPrice, q.MinPrice) ||
+	// A backend takes "hats or belts" to ask for both.
+	either := slices.ContainsFunc(p.Values, func(v sentence.Value) bool { return !v.Not && len(v.Any) > 1 })
+	if better := p.backendQuery(); better.Text != q.Text && (more || p.full == 0 || either) || !reflect.DeepEqual(better.MinPrice, q.MinPrice) ||
 		!reflect.DeepEqual(better.MaxPrice, q.MaxPrice) || better.Availability != q.Availability && more {
-		q, more = better, true
+		q, more, page = better, true, &Page{}
 	}
-	for runs := 0; more && p.full < want && runs*laterRun < r.Offset+maxBeyond-laterRun; runs++ {
-		page, err := products.ListProducts(ctx, q)
-		if err != nil {
+	for runs := 0; more && !p.fills(want, page) && runs*laterRun < r.Offset+maxBeyond-laterRun; runs++ {
+		var err error
+		if page, err = products.ListProducts(ctx, q); err != nil {
 			return nil, err
 		}
 		p.add(page.Products)
@@ -103,7 +119,7 @@ func (r *reading) searchBackend(ctx context.Context, products Products, q Query,
 		more = page.More && slices.ContainsFunc(page.Products, func(product *Product) bool { return p.products[p.own.byID[product.ID]].lacks == nil })
 		q.Offset, q.Limit = q.Offset+len(page.Products), laterRun
 	}
-	if more && p.full < want {
+	if more && !p.fills(want, page) {
 		found.Notes = append(found.Notes, fmt.Sprintf("Only the first %d products with these words were checked, so others may match too.", len(p.products)))
 	}
 

@@ -136,3 +136,20 @@ func TestATitleIsNoKind(t *testing.T) {
 		testutil.Equal(t, "matches", "soft-wool-belt", summary(ask(t, store, "soft wool belt")))
 	})
 }
+
+func TestTheCheapestMayComeLateInABackendsOrder(t *testing.T) {
+	var lines strings.Builder
+	for i := range 40 {
+		fmt.Fprintf(&lines, "h%d|Hat %d|Pell|Hats|||S/Red/%d; M/Red/%d\n", i, i, 1+i, 100-i)
+	}
+	onBothBackends(t, parseShop(lines.String()), func(t *testing.T, store catalog.Products) {
+		testutil.Equal(t, "first", "h39", ask(t, store, "cheapest hats size M").Matches[0].Product.Handle)
+	})
+}
+
+func TestEitherOfTwoKinds(t *testing.T) {
+	shop := parseShop("hat|Sun Hat|Pell|Hats|||S/Red/5\nbelt|Web Belt|Pell|Belts|||S/Red/5\nboth|Hat Belt|Pell|Belts|||S/Red/5\n")
+	onBothBackends(t, shop, func(t *testing.T, store catalog.Products) {
+		testutil.Equal(t, "matches", []string{"belt", "both", "hat"}, sorted(summary(ask(t, store, "hats or belts"))))
+	})
+}

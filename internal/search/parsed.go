@@ -5,6 +5,10 @@ import "slices"
 // A Query is a text as one index reads it, for a caller that asks several things about it. It is not safe for
 // concurrent use, and must not be used once the index has changed.
 type Query struct {
+	// LackingLast makes Search list every document that has all the words before any that lacks one.
+	// Otherwise that holds only for those of the kind that the query names.
+	LackingLast bool
+
 	x *Index
 	query
 }
@@ -13,14 +17,14 @@ type Query struct {
 func (x *Index) Parse(text string, hints ...string) *Query {
 	x.mu.RLock()
 	defer x.mu.RUnlock()
-	return &Query{x, x.parse(text, hints...)}
+	return &Query{x: x, query: x.parse(text, hints...)}
 }
 
 // Search is [Index.Search] for q.
 func (q *Query) Search(limit int, keep func(id int) bool) []int {
 	q.x.mu.RLock()
 	defer q.x.mu.RUnlock()
-	return q.x.search(&q.query, limit, keep)
+	return q.x.search(q.wants, limit, keep, q.LackingLast)
 }
 
 // Lacks returns the words of the query that a document does not have, folded and otherwise as they were typed.

@@ -66,6 +66,6 @@ func (x *Index) addPhrasing(hits []rank, wants []want) {
 			j := bits.TrailingZeros32(paired)
 			score += pairBonus * (weights[j-1] + weights[j])
 		}
-		hits[i] = newRank(score, hit.doc()) & (hit | ^partial)
+		hits[i] = newRank(score, hit.doc()) & (hit | ^tier)
 	}
 }

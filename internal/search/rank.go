@@ -17,23 +17,22 @@ import (
 func (x *Index) Search(query string, limit int, keep func(id int) bool) []int {
 	x.mu.RLock()
 	defer x.mu.RUnlock()
-	q := x.parse(query)
-	return x.search(&q, limit, keep)
+	return x.search(x.parse(query).wants, limit, keep, false)
 }
 
-func (x *Index) search(q *query, limit int, keep func(id int) bool) []int {
+func (x *Index) search(wants []want, limit int, keep func(id int) bool, lackingLast bool) []int {
 	if limit <= 0 || limit > x.count {
 		limit = x.count
 	}
 	n := max(limit, shortlist)
-	m := x.match(q.wants, n, keep)
+	m := x.match(wants, n, keep)
 	defer m.release()
 
-	top := m.best(n)
+	top := m.best(n, lackingLast)
 	if len(top) > shortlist {
 		slices.Sort(top)
 	}
-	x.addPhrasing(top[:min(len(top), shortlist)], q.wants)
+	x.addPhrasing(top[:min(len(top), shortlist)], wants)
 	top = least(top, limit)
 	slices.Sort(top[:min(len(top), shortlist)])
 
@@ -78,28 +77,38 @@ func (x *Index) Matches(query string, keep func(id int) bool) []int {
 	return ids
 }
 
-// A rank is a score and a document in one number, which sorts full matches first, then by score, then by id.
+// A rank is a tier, a score and a document in one number, which sorts by them in that order.
 type rank uint64
 
-// partial is the bit of a rank that a full match lacks. It is the sign of the score, inverted.
-const partial rank = 1 << 63
+// The bits of a rank's tier. A full match has neither.
+const (
+	partial rank = 1 << 55 // the sign of the score, inverted
+	lacking rank = 1 << 56 // clear if having every word counts for more than the score
+	tier         = partial | lacking
+)
 
-func newRank(score float32, doc int) rank { return rank(^math.Float32bits(score))<<32 | rank(doc) }
-func (r rank) score() float32             { return math.Float32frombits(^uint32((r | partial) >> 32)) }
-func (r rank) doc() int                   { return int(uint32(r)) }
+// newRank returns a rank in the last tier.
+func newRank(score float32, doc int) rank {
+	return lacking | rank(^math.Float32bits(score))<<24 | rank(doc)
+}
+
+func (r rank) score() float32 { return math.Float32frombits(^uint32((r | partial) >> 24)) }
+func (r rank) doc() int       { return int(r % maxDocs) }
 
 // best returns the n best acceptable hits, in any order.
-func (m *matcher) best(n int) []rank {
+func (m *matcher) best(n int, lackingLast bool) []rank {
 	top := m.ranks[:0]
 	bar := newRank(m.floor, 0) // the nth best so far, once there are that many
 	for i := range m.hits {
 		h := &m.hits[i]
 		r := newRank(h.score, int(h.doc))
-		if r&^partial > bar {
+		if r&^tier > bar {
 			continue
 		}
 		if m.isFull(h) {
-			r &^= partial
+			r &^= tier
+		} else if lackingLast && m.required&^h.has == 0 {
+			r &^= lacking
 		}
 		if r > bar || !m.accepts(h) {
 			continue
