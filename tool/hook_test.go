@@ -93,9 +93,9 @@ func TestIgnoredArgumentsAreNamed(t *testing.T) {
 		}
 		return struct{}{}, nil
 	}
-	closed := func(ctx context.Context, a args) (closedResult, error) {
-		_, err := fn(ctx, a)
-		return closedResult{}, err
+	closed := func(ctx context.Context, _ args) (closedResult, error) {
+		tool.Ignored(ctx, "sort", "this store cannot sort")
+		return closedResult{}, nil
 	}
 	r := tooltest.Registry(t, tool.New("read", "Reads.", fn, tool.ReadOnly), tool.New("write", "Writes.", fn), tool.New("closed", "Reads.", closed, tool.WithOutputSchema),
 		tool.New("browse", "Opens a page.", fn, tool.Idempotent, tool.Not(tool.Destructive)), tool.New("clear", "Empties.", fn, tool.Idempotent))

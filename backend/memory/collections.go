@@ -102,8 +102,9 @@ func (s *shelves) membership(p *catalog.Product) []string {
 	return slices.Compact(handles)
 }
 
-func (r reader) Collections(ctx context.Context) ([]catalog.Collection, error) {
-	r.mu.RLock()
-	defer r.mu.RUnlock()
-	return r.collections, ctx.Err()
+// Collections returns the catalog's collections, as [catalog.Collections] does.
+func (c *Catalog) Collections(ctx context.Context) ([]catalog.Collection, error) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return c.collections, ctx.Err()
 }
