@@ -16,7 +16,8 @@ type Request struct {
 	Cart     *CartRequest
 	Checkout *CheckoutRequest
 	Pay      *Completion
-	CartID   string // that a new checkout is made from
+	CartID   string  // that a new checkout is made from
+	Note     *string // if set, replaces the cart's note; only a store in this process takes one
 }
 
 // MarshalJSON returns the arguments as the operation's tool takes them.
@@ -24,6 +25,9 @@ func (r Request) MarshalJSON() ([]byte, error) {
 	args := map[string]any{}
 	if r.ID != "" {
 		args["id"] = r.ID
+	}
+	if r.Note != nil {
+		args["note"] = r.Note
 	}
 	switch {
 	case r.Cart != nil:

@@ -65,6 +65,15 @@ func TestBuyAtOneStore(t *testing.T) {
 	a.call("search_orders", `{}`).Want("orders.0.line_items.0.attributes.initials", "AL")
 }
 
+func TestOneStoresCartTakesANote(t *testing.T) {
+	a, hat := newAgent(t, oneStore), ucptest.Lines(21, 1)
+	id := a.call("create_cart", `{"cart":{%s,"note":"Ring twice"}}`, hat).Want("note", "Ring twice").At("id")
+	a.call("update_cart", `{"id":%q,"cart":{%s}}`, id, hat).Want("note", "Ring twice")
+	a.call("create_checkout", `{"checkout":{"cart_id":%q}}`, id).Want("note", "Ring twice")
+	a.call("update_cart", `{"id":%q,"cart":{%s,"note":""}}`, id, hat).Want("note", "")
+	a.fail("too_long", "update_cart", `{"id":%q,"cart":{%s,"note":%q}}`, id, hat, strings.Repeat("x", 5001))
+}
+
 const savedCard = `{"id":%q,"checkout":{"payment":{"instruments":[{"id":"visa"}]}}}`
 
 func TestTheShopperConfirmsASavedCard(t *testing.T) {

@@ -53,12 +53,13 @@ type storeCart struct {
 	Buyer struct {
 		Email string `json:"email,omitempty"`
 	} `json:"buyer,omitzero"`
+	Note *string `json:"note,omitempty" jsonschema_description:"To the merchant. Stays if left out."`
 }
 
-func (c *storeCart) request() *ucp.CartRequest {
+func (c *storeCart) request(id string) ucp.Request {
 	r := c.storeContents.request()
 	r.Buyer.Email = c.Buyer.Email
-	return r
+	return ucp.Request{ID: id, Cart: r, Note: c.Note}
 }
 
 type storeID struct {
@@ -92,14 +93,14 @@ type (
 )
 
 func (s *set) createStoreCart(ctx context.Context, a createStoreCartArgs) (json.RawMessage, error) {
-	return s.purchase(ctx, ucp.CreateCart, "", a.Meta.Key, ucp.Request{Cart: a.Cart.request()})
+	return s.purchase(ctx, ucp.CreateCart, "", a.Meta.Key, a.Cart.request(""))
 }
 
 func (s *set) updateStoreCart(ctx context.Context, a updateStoreCartArgs) (json.RawMessage, error) {
 	if a.ID == "" || a.Cart.LineItems == nil {
 		return nil, catalog.Errorf(catalog.CodeMissing, "Give the cart's id, and cart.line_items with every line that should stay.")
 	}
-	return s.purchase(ctx, ucp.UpdateCart, "", "", ucp.Request{ID: a.ID, Cart: a.Cart.request()})
+	return s.purchase(ctx, ucp.UpdateCart, "", "", a.Cart.request(a.ID))
 }
 
 type storeCheckout struct {

@@ -38,7 +38,7 @@ func (b *Business) call(ctx context.Context, operation string, r ucp.Request) (*
 	var err error
 	switch operation {
 	case ucp.CreateCart, ucp.UpdateCart:
-		return b.putCart(ctx, r.ID, r.Cart)
+		return b.putCart(ctx, r.ID, r.Cart, r.Note)
 	case ucp.GetCart:
 		return b.getCart(ctx, r.ID)
 	case ucp.CancelCart:

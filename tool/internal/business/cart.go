@@ -92,8 +92,8 @@ func (b *Business) getCart(ctx context.Context, id string) (*ucp.Resource, error
 	return b.cart(c, contact(c.Buyer), where), nil
 }
 
-// putCart replaces a cart's contents, or makes a cart if id is empty.
-func (b *Business) putCart(ctx context.Context, id string, r *ucp.CartRequest) (*ucp.Resource, error) {
+// putCart replaces a cart's contents, or makes a cart if id is empty. A nil note stays as it is.
+func (b *Business) putCart(ctx context.Context, id string, r *ucp.CartRequest, note *string) (*ucp.Resource, error) {
 	if err := checkUnits(r.LineItems); err != nil {
 		return nil, err
 	}
@@ -108,6 +108,9 @@ func (b *Business) putCart(ctx context.Context, id string, r *ucp.CartRequest) (
 		return nil, err
 	}
 	edit := cart.Replace(entries(r.LineItems)...).WithBuyer(cartBuyer(r.Buyer.Buyer, Shopper(ctx))).WithCodes(r.Discounts.Codes...)
+	if note != nil {
+		edit = edit.WithNote(*note)
+	}
 	c, err := b.Store.CartService().Edit(ctx, id, edit)
 	switch {
 	case err != nil:
