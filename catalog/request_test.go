@@ -153,3 +153,11 @@ func TestEitherOfTwoKinds(t *testing.T) {
 		testutil.Equal(t, "matches", []string{"belt", "both", "hat"}, sorted(summary(ask(t, store, "hats or belts"))))
 	})
 }
+
+func TestSizeRangesBeyondThreeAreNoted(t *testing.T) {
+	onBothBackends(t, parseShop("belt|Web Belt|Pell|Belts|||85cm/Red/5\n"), func(t *testing.T, store catalog.Products) {
+		found := ask(t, store, "belts over 10cm over 20cm over 30cm over 90cm")
+		testutil.Equal(t, "applied", []string{"kind belts", "size over 10cm", "size over 20cm", "size over 30cm", "in stock"}, found.Applied)
+		testutil.Equal(t, "notes", []string{`Products were not checked for "over 90cm".`}, found.Notes)
+	})
+}

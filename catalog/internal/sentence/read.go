@@ -58,7 +58,7 @@ type Reading struct {
 	Values   []Value
 	Prices   []Price
 	Foreign  []string // bounds in another currency, as they were typed
-	Ignored  []string // words that tell of the shopper and not of the product, as they were typed
+	Ignored  []string // words that tell of the shopper, and size ranges beyond the limit, as they were typed
 	Hints    []string // words that no product needs, but that raise one which has them
 	Order    Order
 
@@ -91,6 +91,7 @@ const (
 	maxBytes  = 1024
 	maxTokens = 64
 	maxPhrase = 6 // tokens in a brand or a value
+	maxRanges = 3 // of sizes, each of which may be tried on every product
 )
 
 // minName is the fewest terms of a title that is read only as a name. "Black Belt" may
@@ -106,6 +107,7 @@ type reader struct {
 	store      Store
 	currency   string
 	places     int
+	ranges     int // how many of sizes have been read
 }
 
 // A Sentence is a text taken apart into words, which can then be read for any store.

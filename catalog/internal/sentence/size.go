@@ -160,7 +160,11 @@ func (r *reader) sizeRange(i int) bool {
 		r.take(i, i+1)
 		i++
 	}
-	r.Values = append(r.Values, Value{Attribute: Size, Any: []string{r.marked(i, end)}, Range: bounds})
+	if r.ranges++; r.ranges > maxRanges {
+		r.Ignored = append(r.Ignored, r.marked(i, end))
+	} else {
+		r.Values = append(r.Values, Value{Attribute: Size, Any: []string{r.marked(i, end)}, Range: bounds})
+	}
 	if r.take(i, end); r.oneOf(end, "long", "wide", "tall") {
 		r.take(end, end+1)
 	}
