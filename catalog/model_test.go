@@ -180,18 +180,23 @@ func (m *model) fresh() []*catalog.Product {
 	return testutil.Must(store.Products.ListProducts(m.t.Context(), catalog.Query{Limit: len(m.products)}))(m.t).Products
 }
 
-// check compares the pages of a search with what Sift makes of each product, and returns
-// the number of full matches.
-func (m *model) check(products []*catalog.Product, req catalog.Request) int {
-	t, what := m.t, string(testutil.Must(json.Marshal(req))(m.t))
-	whole := req
-	whole.Limit = 0
-	want, got := map[string]string{}, map[string]string{} // the variant shown, by product
-	for _, match := range catalog.Sift(products, whole).Matches {
+// wanted returns the variant that Sift shows for each full match, by product.
+func wanted(products []*catalog.Product, req catalog.Request) map[string]string {
+	req.Limit = 0
+	want := map[string]string{}
+	for _, match := range catalog.Sift(products, req).Matches {
 		if match.Lacks == nil && (req.Collection == "" || slices.Contains(match.Product.Collections, req.Collection)) {
 			want[match.Product.ID] = match.Variant.ID
 		}
 	}
+	return want
+}
+
+// check compares the pages of a search with what Sift makes of each product, and returns
+// the number of full matches.
+func (m *model) check(products []*catalog.Product, req catalog.Request) int {
+	t, what := m.t, string(testutil.Must(json.Marshal(req))(m.t))
+	want, got := wanted(products, req), map[string]string{}
 
 	var last catalog.Match
 	for r, more := req, true; more; r.Offset += r.Limit {

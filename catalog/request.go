@@ -63,7 +63,8 @@ const (
 //
 // A backend with an [Index] is searched whole. Of any other, Search reads the products
 // that the backend finds for the sentence's words, until the page is full or it has read
-// 300 beyond the offset. It fails with [CodeTooBroad] if the offset is above 1,000.
+// 300 beyond the offset. Pages of one Limit join up, and the notes say when products may
+// be missing or out of order. It fails with [CodeTooBroad] if the offset is above 1,000.
 func Search(ctx context.Context, products Products, req Request) (*Found, error) {
 	values := len(req.Categories)
 	for _, a := range slices.Concat(req.Attributes, req.Wanted) {

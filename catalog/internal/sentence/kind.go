@@ -48,6 +48,18 @@ var narrower = func() map[string][2][]string {
 	return m
 }()
 
+// CutGeneral splits off the last of some words if it may cover other kinds of product in a store
+// of which only a part is known.
+func CutGeneral(words string, store Store) (rest, general string) {
+	at := strings.LastIndexByte(words, ' ') + 1
+	if terms := Terms(words[at:]); len(terms) == 1 {
+		if lists, ok := narrower[terms[0]]; ok && (len(lists[0]) > 0 || !store.Has(Type, terms[0])) {
+			return strings.TrimSpace(words[:at]), words[at:]
+		}
+	}
+	return words, ""
+}
+
 // covered returns the store's kinds that a more general term covers, as "shoes" does sneakers.
 func (r *reader) covered(term string) (kinds []string) {
 	lists, ok := narrower[term]
