@@ -36,6 +36,11 @@ func (r *reading) backendQuery() Query {
 	return q
 }
 
+// samePrices reports whether two filters have the same price bounds.
+func (f *Filter) samePrices(other *Filter) bool {
+	return reflect.DeepEqual(f.MinPrice, other.MinPrice) && reflect.DeepEqual(f.MaxPrice, other.MaxPrice)
+}
+
 // A pool is the products that a backend has listed for one request. The store's names
 // and values are learned from them.
 type pool struct {
@@ -104,8 +109,7 @@ func (p *pool) refine() {
 	q, better := p.next, p.backendQuery()
 	// A backend takes "hats or belts" to ask for both.
 	either := slices.ContainsFunc(p.Values, func(v sentence.Value) bool { return !v.Not && len(v.Any) > 1 })
-	missed := better.Text != q.Text && (p.full == 0 || either) || better.Sort != q.Sort ||
-		!reflect.DeepEqual(better.MinPrice, q.MinPrice) || !reflect.DeepEqual(better.MaxPrice, q.MaxPrice)
+	missed := better.Text != q.Text && (p.full == 0 || either) || better.Sort != q.Sort || !better.samePrices(&q.Filter)
 	if missed {
 		clear(p.places)
 	}
@@ -150,7 +154,7 @@ func (p *pool) fill(ctx context.Context, offset int) error {
 	}
 	var err error
 	switch q := p.next; {
-	case !reflect.DeepEqual(q.MinPrice, p.MinPrice) || !reflect.DeepEqual(q.MaxPrice, p.MaxPrice) || q.Availability > p.Availability:
+	case !q.samePrices(&p.Filter) || q.Availability > p.Availability:
 		err = p.also(ctx, q.Text, Relevance)
 	case len(p.all) == 0 && len(p.Terms) > 1: // the backend may know only titles
 		err = p.also(ctx, p.Terms[len(p.Terms)-1], Relevance)
